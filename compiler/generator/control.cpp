@@ -1,0 +1,183 @@
+// Sequences, conditions, loops and `case`.
+#include "compiler/generator/generator.h"
+
+namespace carmine {
+
+void Generator::generate(StatementsNode& node, bool used) {
+  for (Node*& statement : node.statements) {
+    start_line();
+    compile(statement, used && &statement == &node.statements.back());
+  }
+}
+
+void Generator::generate(ParenthesesNode& node, bool used) {
+  auto* body = node_cast<StatementsNode>(node.body);
+  compile(body != nullptr && body->statements.size() == 1 ? body->statements[0] : node.body, used);
+}
+
+// Jumps if the condition's truth is `when`, and pushes nothing.
+void Generator::branch(Node* condition, bool when, Label target) {
+  if (condition != nullptr && too_deep(*condition)) return;
+  auto both = [&](Node* left, Node* right, bool stops_when) {
+    const Label decided = new_label();
+    branch(left, stops_when, stops_when == when ? target : decided);
+    branch(right, when, target);
+    bind(decided);
+  };
+  if (auto* conjunction = node_cast<AndNode>(condition)) return both(conjunction->left, conjunction->right, false);
+  if (auto* disjunction = node_cast<OrNode>(condition)) return both(disjunction->left, disjunction->right, true);
+  if (auto* parentheses = node_cast<ParenthesesNode>(condition)) return branch(parentheses->body, when, target);
+  if (auto* body = node_cast<StatementsNode>(condition); body != nullptr && body->statements.size() == 1)
+    return branch(body->statements[0], when, target);
+  if (condition == nullptr || condition->is<NilNode>() || condition->is<TrueNode>() || condition->is<FalseNode>()) {
+    if ((node_cast<TrueNode>(condition) != nullptr) == when) emit(Opcode::Jump, target);
+    return;
+  }
+  auto* call = node_cast<CallNode>(condition);
+  if (in_prelude() && call != nullptr && call->receiver == nullptr && call->name == "block_given?") {
+    emit(Opcode::PassBlock, 0, depth_of(scope_.home()));
+  } else {
+    push_without_proc(condition);
+  }
+  emit(when ? Opcode::JumpIf : Opcode::JumpUnless, target);
+}
+
+void Generator::short_circuit(Node* left, Node* right, bool stops_when, bool used) {
+  const Label end = new_label();
+  if (used) {
+    push(left);
+    duplicate();
+    emit(stops_when ? Opcode::JumpIf : Opcode::JumpUnless, end);
+    emit(Opcode::Pop);
+  } else {
+    branch(left, stops_when, end);
+  }
+  compile(right, used);
+  bind(end);
+}
+
+void Generator::generate(AndNode& node, bool used) { short_circuit(node.left, node.right, false, used); }
+void Generator::generate(OrNode& node, bool used) { short_circuit(node.left, node.right, true, used); }
+
+// A chain of `elsif` is walked, not recursed into, since it may be long.
+void Generator::generate(IfNode& node, bool used) {
+  const uint32_t base = depth();
+  const Label end = new_label();
+  Node* rest = &node;
+  while (auto* choice = node_cast<IfNode>(rest)) {
+    rest = choice->else_branch;
+    if (choice->then_branch == nullptr && !used) {
+      branch(choice->condition, true, end);
+      continue;
+    }
+    const Label otherwise = new_label();
+    branch(choice->condition, false, otherwise);
+    compile(choice->then_branch, used);
+    if (used || rest != nullptr) emit(Opcode::Jump, end);
+    bind(otherwise, base);
+  }
+  compile(rest, used);
+  bind(end);
+}
+
+void Generator::generate(FlipFlopNode& node) {
+  const Label on = new_label();
+  const Label yes = new_label();
+  const Label no = new_label();
+  const Label end = new_label();
+  auto set_state = [&](bool state) {
+    push_boolean(state);
+    emit_local(Opcode::SetLocal, *node.state);
+  };
+  emit_local(Opcode::GetLocal, *node.state);
+  emit(Opcode::JumpIf, on);
+  branch(node.left, false, no);
+  set_state(true);
+  if (node.exclusive) emit(Opcode::Jump, yes);
+  bind(on);
+  branch(node.right, false, yes);
+  set_state(false);
+  bind(yes);
+  emit(Opcode::PushTrue);
+  emit(Opcode::Jump, end);
+  bind(no, depth() - 1);
+  emit(Opcode::PushFalse);
+  bind(end);
+}
+
+// The test follows the body, so that each round takes one jump.
+void Generator::generate(WhileNode& node, bool used) {
+  const Region loop{.kind = Region::Loop, .depth = depth(), .start = new_label(), .next = new_label(), .end = new_label(), .keeps_value = used};
+  regions_.push_back(loop);
+  if (!node.body_first) emit(Opcode::Jump, loop.next);
+  bind(loop.start);
+  run(node.body);
+  bind(loop.next);
+  locate(node.condition->range);
+  branch(node.condition, !node.until, loop.start);
+  regions_.pop_back();
+  if (used) emit(Opcode::PushNil);
+  bind(loop.end);
+}
+
+void Generator::generate(CaseNode& node, bool used) {
+  const uint32_t base = depth();
+  const bool has_subject = node.subject != nullptr;
+  const Label otherwise = new_label();
+  const Label end = new_label();
+  std::vector<Label> bodies(node.clauses.size());
+  for (Label& body : bodies) body = new_label();
+  if (has_subject) {
+    push(node.subject);
+    emit_switch(node, bodies, otherwise);
+  }
+  for (size_t i = 0; i < bodies.size(); ++i)
+    for (Node* condition : node.clauses[i]->as<WhenNode>().conditions) test_when(condition, has_subject, bodies[i]);
+
+  auto compile_body = [&](Label label, Node* body) {
+    bind(label, base + (has_subject ? 1 : 0));
+    drop_to(base);
+    compile(body, used);
+  };
+  compile_body(otherwise, node.else_branch);
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    emit(Opcode::Jump, end);
+    compile_body(bodies[i], node.clauses[i]->as<WhenNode>().body);
+  }
+  bind(end);
+}
+
+// Only if every condition is a literal.
+void Generator::emit_switch(CaseNode& node, const std::vector<Label>& bodies, Label otherwise) {
+  std::vector<SwitchCase> cases;
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    for (Node* condition : node.clauses[i]->as<WhenNode>().conditions) {
+      const std::optional<Instruction> literal = as_literal(condition);
+      if (!literal || literal->opcode == Opcode::PushFloat || literal->opcode == Opcode::PushBigInteger) return;
+      cases.push_back({*literal, bodies[i].id});
+    }
+  }
+  draft().switch_tables.push_back(std::move(cases));
+  emit(Opcode::Switch, otherwise, static_cast<uint32_t>(draft().switch_tables.size() - 1));
+}
+
+void Generator::test_when(Node* condition, bool has_subject, Label body) {
+  locate(condition->range);
+  if (condition->is<SplatNode>()) {
+    push_array({&condition, 1});
+    if (has_subject) emit(Opcode::Pick, 1);
+    call_primitive("any_case_matches", has_subject ? 2 : 1);
+    return emit(Opcode::JumpIf, body);
+  }
+  if (!has_subject) return branch(condition, true, body);
+  if (const std::optional<Instruction> literal = as_literal(condition)) {
+    emit(*literal);
+  } else {
+    push(condition);
+  }
+  emit(Opcode::Pick, 1);
+  call_method("===", 1, CallDescription::MayBePrivate);
+  emit(Opcode::JumpIf, body);
+}
+
+}  // namespace carmine

@@ -1,0 +1,187 @@
+// Pattern matching. Each `match` pops the value, whether it falls through or jumps to `mismatch`.
+#include <algorithm>
+
+#include "compiler/generator/generator.h"
+
+namespace carmine {
+
+void Generator::generate(CaseInNode& node, bool used) {
+  const uint32_t base = depth();
+  const Label end = new_label();
+  push(node.subject);
+  for (Node* each : node.clauses) {
+    auto& clause = each->as<InNode>();
+    const Label next_clause = new_label();
+    duplicate();
+    match(clause.pattern, next_clause);
+    if (clause.guard != nullptr) branch(clause.guard, clause.unless, next_clause);
+    emit(Opcode::Pop);
+    compile(clause.body, used);
+    emit(Opcode::Jump, end);
+    bind(next_clause, base + 1);
+  }
+  if (node.else_branch == nullptr) {
+    locate(node.range);
+    call_primitive("raise_no_matching_pattern", 1);
+    if (!used) emit(Opcode::Pop);
+  } else {
+    emit(Opcode::Pop);
+    compile(node.else_branch, used);
+  }
+  bind(end);
+}
+
+void Generator::match(Node* pattern, Label mismatch) {
+  if (too_deep(*pattern)) return emit(Opcode::Pop);
+  if (pattern->is<LocalNode>()) return store_to(pattern);
+  const uint32_t base = depth() - 1;
+  const Label failed = new_label();  // With a value still pushed.
+  const Label end = new_label();
+  locate(pattern->range);
+  if (auto* alternative = node_cast<AlternativePatternNode>(pattern)) {
+    duplicate();
+    match(alternative->left, failed);
+    emit(Opcode::Pop);
+    emit(Opcode::Jump, end);
+    bind(failed, base + 1);
+    match(alternative->right, mismatch);
+    return bind(end);
+  }
+  if (auto* capture = node_cast<CapturePatternNode>(pattern)) {
+    duplicate();
+    match(capture->pattern, failed);
+    duplicate();
+    store_to(capture->target);
+  } else if (auto* array = node_cast<ArrayPatternNode>(pattern)) {
+    match_array(*array, failed);
+  } else if (auto* hash = node_cast<HashPatternNode>(pattern)) {
+    match_hash(*hash, failed);
+  } else {
+    push(pattern->is<PinNode>() ? pattern->as<PinNode>().value : pattern);
+    emit(Opcode::Reverse, 2);
+    call_method("===", 1, CallDescription::MayBePrivate);
+    return emit(Opcode::JumpUnless, mismatch);
+  }
+  emit(Opcode::Pop);
+  emit(Opcode::Jump, end);
+  bind(failed, base + 1);
+  emit(Opcode::Pop);
+  emit(Opcode::Jump, mismatch);
+  bind(end);
+}
+
+// The functions below leave one value pushed on either path.
+void Generator::require_deconstructible(Node* constant, Text method, Label mismatch) {
+  if (constant != nullptr) {
+    duplicate();
+    match(constant, mismatch);
+  }
+  duplicate();
+  push_symbol(method);
+  call_method("respond_to?", 1);
+  emit(Opcode::JumpUnless, mismatch);
+}
+
+void Generator::match_array(ArrayPatternNode& pattern, Label mismatch) {
+  require_deconstructible(pattern.constant, "deconstruct", mismatch);
+  call_method("deconstruct", 0);
+  call_primitive("check_deconstructed", 1);
+  const auto splats = std::ranges::count_if(pattern.elements, &Node::is<SplatNode>);
+  duplicate();
+  call_method("length", 0);
+  push_integer(std::ssize(pattern.elements) - splats);
+  call_method(splats == 0 ? "==" : ">=", 1);
+  emit(Opcode::JumpUnless, mismatch);
+  splats == 2 ? find_elements(pattern.elements, mismatch) : match_elements(pattern.elements, mismatch);
+}
+
+void Generator::match_elements(NodeList elements, Label mismatch) {
+  bool after_splat = false;
+  for (int64_t i = 0; i < std::ssize(elements); ++i) {
+    auto* splat = node_cast<SplatNode>(elements[i]);
+    after_splat = after_splat || splat != nullptr;
+    if (splat != nullptr && splat->value == nullptr) continue;
+    duplicate();
+    if (splat != nullptr) push_integer(i);
+    push_integer(after_splat ? i - std::ssize(elements) : i);
+    if (splat != nullptr) emit(Opcode::NewRange, 0);
+    call_method("[]", 1);
+    match(splat != nullptr ? splat->value : elements[i], mismatch);
+  }
+}
+
+// [*before, a, b, *after] tries each index in turn.
+void Generator::find_elements(NodeList elements, Label mismatch) {
+  const NodeList wanted = elements.subspan(1, elements.size() - 2);
+  const uint32_t array = depth() - 1;
+  const Label try_next = new_label();
+  const Label exhausted = new_label();
+  const Label found = new_label();
+  auto push_index = [&](int64_t offset) {
+    pick(array + 1);
+    push_integer(offset);
+    call_method("+", 1);
+  };
+  push_integer(-1);
+  bind(try_next);
+  push_integer(1);
+  call_method("+", 1);
+  push_index(std::ssize(wanted));
+  pick(array);
+  call_method("length", 0);
+  call_method("<=", 1);
+  emit(Opcode::JumpUnless, exhausted);
+  for (int64_t i = 0; i < std::ssize(wanted); ++i) {
+    pick(array);
+    push_index(i);
+    call_method("[]", 1);
+    match(wanted[i], try_next);
+  }
+  auto bind_rest = [&](Node* splat, Text method, int64_t offset) {
+    if (splat->as<SplatNode>().value == nullptr) return;
+    pick(array);
+    push_index(offset);
+    call_method(method, 1);
+    store_to(splat->as<SplatNode>().value);
+  };
+  bind_rest(elements.front(), "take", 0);
+  bind_rest(elements.back(), "drop", std::ssize(wanted));
+  emit(Opcode::Jump, found);
+  bind(exhausted);
+  emit(Opcode::Pop);
+  emit(Opcode::Jump, mismatch);
+  bind(found, array + 2);
+  emit(Opcode::Pop);
+}
+
+void Generator::match_hash(HashPatternNode& pattern, Label mismatch) {
+  require_deconstructible(pattern.constant, "deconstruct_keys", mismatch);
+  if (pattern.rest != nullptr || pattern.pairs.empty()) {
+    emit(Opcode::PushNil);
+  } else {
+    for (Node* pair : pattern.pairs) push(pair->as<PairNode>().key);
+    emit(Opcode::NewArray, static_cast<uint32_t>(pattern.pairs.size()));
+  }
+  call_method("deconstruct_keys", 1);
+  call_primitive("check_deconstructed_keys", 1);
+  const bool removes_keys = pattern.rest != nullptr || pattern.exact;
+  if (removes_keys) call_method("dup", 0);
+  for (Node* each : pattern.pairs) {
+    auto& pair = each->as<PairNode>();
+    duplicate();
+    push(pair.key);
+    call_method("key?", 1);
+    emit(Opcode::JumpUnless, mismatch);
+    duplicate();
+    push(pair.key);
+    call_method(removes_keys ? "delete" : "[]", 1);
+    match(pair.value, mismatch);
+  }
+  if (!removes_keys) return;
+  duplicate();
+  if (pattern.rest != nullptr) return store_to(pattern.rest);
+  call_method("empty?", 0);
+  emit(Opcode::JumpUnless, mismatch);
+}
+
+}  // namespace carmine
