@@ -56,7 +56,9 @@ class Disassembler {
     for (uint32_t i = 0; i < iseq.entry_points.size(); ++i)
       out_ += "entry with " + std::to_string(i) + " optional: " + padded(iseq.entry_points[i]) + "\n";
     for (const CatchEntry& entry : iseq.catch_table) {
-      out_.append("catch ").append(kinds[static_cast<size_t>(entry.kind)]).append(" " + padded(entry.begin) + "..." + padded(entry.end));
+      out_.append("catch ")
+          .append(kinds[static_cast<size_t>(entry.kind)])
+          .append(" " + padded(entry.begin) + "..." + padded(entry.end));
       if (entry.kind <= CatchEntry::Kind::Break) out_ += " -> " + padded(entry.target);
       out_ += " depth " + std::to_string(entry.depth) + "\n";
     }
@@ -65,7 +67,8 @@ class Disassembler {
   std::string describe(const Instruction& instruction) const {
     const InstructionInfo& info = info_of(instruction.opcode);
     std::string out(info.name);
-    for (const std::string& operand : {describe(instruction, info.first, instruction.first), describe(instruction, info.second, instruction.second)})
+    for (const std::string& operand :
+         {describe(instruction, info.first, instruction.first), describe(instruction, info.second, instruction.second)})
       if (!operand.empty()) out += " " + operand;
     return out;
   }
@@ -83,7 +86,9 @@ class Disassembler {
       case OperandKind::Text: return quoted(current().text(operand));
       case OperandKind::Name: return std::string(current().text(operand));
       case OperandKind::Encoding: return operand == static_cast<uint32_t>(LiteralEncoding::Utf8) ? "utf-8" : "";
-      case OperandKind::Slot: return describe_slot(operand, info_of(instruction.opcode).second == OperandKind::Depth ? instruction.second : 0);
+      case OperandKind::Slot:
+        return describe_slot(operand,
+                             info_of(instruction.opcode).second == OperandKind::Depth ? instruction.second : 0);
       case OperandKind::Depth: return operand == 0 ? "" : "up " + std::to_string(operand);
       case OperandKind::Call: return describe_call(current().calls[operand]);
       case OperandKind::Child: return operand == no_child ? "" : "child " + std::to_string(operand);
@@ -91,7 +96,8 @@ class Disassembler {
       case OperandKind::Table: break;
     }
     std::string cases;
-    for (const SwitchCase& entry : current().switch_tables[operand]) cases += "[" + describe(entry.literal) + " -> " + padded(entry.target) + "]";
+    for (const SwitchCase& entry : current().switch_tables[operand])
+      cases += "[" + describe(entry.literal) + " -> " + padded(entry.target) + "]";
     return cases;
   }
 
@@ -101,11 +107,14 @@ class Disassembler {
   }
 
   std::string describe_call(const CallDescription& call) const {
-    static constexpr std::string_view flags[] = {"self", "private", "variable", "*", "**", "&", "primitive", "implicit", "unpack", "on-block"};
+    static constexpr std::string_view flags[] = {"self", "private",   "variable", "*",      "**",
+                                                 "&",    "primitive", "implicit", "unpack", "on-block"};
     std::string out = std::string(current().text(call.name)) + "/" + std::to_string(call.argument_count);
-    for (uint32_t i = 0; i < call.keyword_count; ++i) out.append(" ").append(current().text(call.first_keyword + i)).append(":");
+    for (uint32_t i = 0; i < call.keyword_count; ++i)
+      out.append(" ").append(current().text(call.first_keyword + i)).append(":");
     for (size_t bit = 0; bit < std::size(flags); ++bit)
-      if ((call.flags >> bit & 1) != 0 && (bit != 1 || !call.has(CallDescription::ImplicitReceiver))) out.append(" ").append(flags[bit]);
+      if ((call.flags >> bit & 1) != 0 && (bit != 1 || !call.has(CallDescription::ImplicitReceiver)))
+        out.append(" ").append(flags[bit]);
     return out;
   }
 

@@ -49,9 +49,9 @@ struct CallDescription {
     Splat = 8,          // The last positional argument is spread.
     KeywordSplat = 16,  // The last argument is a Hash of keywords.
     BlockArgument = 32,
-    Primitive = 64,     // It names one of the runtime's hidden functions, not a method.
+    Primitive = 64,  // It names one of the runtime's hidden functions, not a method.
     ImplicitSuper = 128,
-    Unpack = 256,       // A yield of what the enclosing prelude block packed into its one parameter.
+    Unpack = 256,            // A yield of what the enclosing prelude block packed into its one parameter.
     OnBlockParameter = 512,  // The receiver comes from PassBlockParameter.
   };
 
@@ -62,17 +62,19 @@ struct CallDescription {
   uint32_t first_keyword;   // Their names follow one another in the ISeq's texts.
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
-  uint32_t stack_size() const { return argument_count + (has(ImplicitReceiver) ? 0 : 1) + (has(BlockArgument) ? 1 : 0); }
+  uint32_t stack_size() const {
+    return argument_count + (has(ImplicitReceiver) ? 0 : 1) + (has(BlockArgument) ? 1 : 0);
+  }
 };
 
 // What happens when unwinding reaches an instruction in [begin, end). Inner entries come first.
 struct CatchEntry {
   enum class Kind : uint32_t {
-    Rescue,           // Goes to `target` with the exception pushed.
-    Ensure,           // Goes to `target` with a value and what to resume pushed.
-    Break,            // The call's block broke out: goes to `target` with the value pushed.
-    RescueRunning,    // Catches nothing: `$!` is the value at `depth`.
-    EnsureRunning,    // Likewise, if an exception brought the clause about.
+    Rescue,         // Goes to `target` with the exception pushed.
+    Ensure,         // Goes to `target` with a value and what to resume pushed.
+    Break,          // The call's block broke out: goes to `target` with the value pushed.
+    RescueRunning,  // Catches nothing: `$!` is the value at `depth`.
+    EnsureRunning,  // Likewise, if an exception brought the clause about.
   };
 
   Kind kind;

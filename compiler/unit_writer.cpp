@@ -25,7 +25,8 @@ UnitWriter::Extent UnitWriter::append_text(std::string_view text) {
 
 UnitWriter::Extent UnitWriter::append_slices(const std::vector<Extent>& extents) {
   const uint32_t offset = reserve(extents.size() * sizeof(Slice<char>));
-  for (size_t i = 0; i < extents.size(); ++i) point(*new (bytes_.data() + offset + i * sizeof(Slice<char>)) Slice<char>, extents[i]);
+  for (size_t i = 0; i < extents.size(); ++i)
+    point(*new (bytes_.data() + offset + i * sizeof(Slice<char>)) Slice<char>, extents[i]);
   return {offset, extents.size()};
 }
 

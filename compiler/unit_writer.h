@@ -46,7 +46,9 @@ class UnitWriter {
   Extent append_text(std::string_view text);
   Extent append_slices(const std::vector<Extent>& extents);
   template <typename T>
-  void point(Slice<T>& slice, Extent extent) { slice.point_at(bytes_.data() + extent.offset, extent.size); }
+  void point(Slice<T>& slice, Extent extent) {
+    slice.point_at(bytes_.data() + extent.offset, extent.size);
+  }
 
   std::string bytes_;
   std::unordered_map<std::string_view, uint32_t> text_offsets_;

@@ -13,7 +13,8 @@ class Verifier {
     reach(0, 0);
     for (uint32_t entry : iseq_.entry_points) reach(entry, 0);
     for (const CatchEntry& entry : iseq_.catch_table)
-      if (entry.kind <= CatchEntry::Kind::Break) reach(entry.target, entry.depth + (entry.kind == CatchEntry::Kind::Ensure ? 2 : 1));
+      if (entry.kind <= CatchEntry::Kind::Break)
+        reach(entry.target, entry.depth + (entry.kind == CatchEntry::Kind::Ensure ? 2 : 1));
     while (!pending_.empty() && fault_.empty()) {
       current_ = pending_.back();
       pending_.pop_back();
@@ -27,7 +28,8 @@ class Verifier {
 
   void fail(std::string_view reason) {
     if (!fault_.empty()) return;
-    fault_ = "line " + std::to_string(iseq_.positions[current_].line) + ", instruction " + std::to_string(current_) + ": " + std::string(reason);
+    fault_ = "line " + std::to_string(iseq_.positions[current_].line) + ", instruction " + std::to_string(current_) +
+             ": " + std::string(reason);
   }
 
   void reach(uint32_t index, uint32_t depth) {
@@ -58,7 +60,8 @@ class Verifier {
     const bool is_outer = info.second == OperandKind::Depth && instruction.second > 0;
     if (!is_valid(info.first, instruction.first, is_outer) || !is_valid(info.second, instruction.second, false))
       return fail("an operand is out of range");
-    const StackEffect effect = stack_effect(instruction, info.first == OperandKind::Call ? iseq_.calls[instruction.first].stack_size() : 0);
+    const StackEffect effect =
+        stack_effect(instruction, info.first == OperandKind::Call ? iseq_.calls[instruction.first].stack_size() : 0);
     if (effect.popped > depth) return fail("the stack underflows");
     const uint32_t after = depth - effect.popped + effect.pushed;
     if (falls_through(instruction.opcode)) reach(current_ + 1, after);

@@ -35,11 +35,11 @@ class Dumper {
   void print(Node& any) {
     switch (any.kind) {
 #define FIELD(type, name) field(#name, node.name);
-#define NODE(name, fields)                                \
-  case NodeKind::name: {                                  \
-    [[maybe_unused]] auto& node = any.as<name##Node>();   \
-    out_ += #name;                                        \
-    fields break;                                         \
+#define NODE(name, fields)                              \
+  case NodeKind::name: {                                \
+    [[maybe_unused]] auto& node = any.as<name##Node>(); \
+    out_ += #name;                                      \
+    fields break;                                       \
   }
       CARMINE_NODES(NODE, FIELD)
 #undef NODE
@@ -69,7 +69,8 @@ class Dumper {
   void field(Text /*role*/, Variable* variable) { out_.append(" ").append(variable->name); }
   void field(Text /*role*/, Scope* scope) {
     out_ += " [";
-    for (const Variable& variable : scope->variables()) out_.append(variable.index > 0 ? " " : "").append(variable.name);
+    for (const Variable& variable : scope->variables())
+      out_.append(variable.index > 0 ? " " : "").append(variable.name);
     out_ += ']';
   }
   void field(Text /*role*/, CallStyle /*style*/) {}

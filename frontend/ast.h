@@ -30,7 +30,9 @@ struct Node {
   SourceRange range;
 
   template <typename T>
-  bool is() const { return kind == T::node_kind; }
+  bool is() const {
+    return kind == T::node_kind;
+  }
   template <typename T>
   T& as() {
     assert(is<T>());

@@ -8,44 +8,44 @@
 #include "frontend/source.h"
 
 // X(id, message). Each `%s` takes the next argument.
-#define CARMINE_DIAGNOSTICS(X)                                                                    \
-  X(UnexpectedToken, "unexpected %s, ignoring it")                                                \
-  X(ExpectedToken, "unexpected %s; expected %s")                                                  \
-  X(ExpectedClosing, "unexpected %s; expected %s to close the %s")                                \
-  X(UnexpectedCharacter, "Invalid character 0x%s")                                                \
-  X(InvalidMultibyte, "invalid multibyte char (%s)")                                              \
-  X(UnterminatedLiteral, "unterminated %s meets end of file")                                     \
-  X(UnterminatedHeredoc, "unterminated heredoc; can't find string \"%s\" anywhere before EOF")    \
-  X(UnterminatedComment, "embedded document meets end of file")                                   \
-  X(UnknownPercentLiteral, "unknown type of `%string`")                                           \
-  X(UnknownRegexpOption, "unknown regexp option - %s")                                            \
-  X(InvalidEscape, "invalid %s escape sequence")                                                  \
-  X(InvalidNumber, "%s")                                                                          \
-  X(InvalidVariableName, "'%s' is not allowed as %s variable name")                               \
-  X(NestingTooDeep, "nesting too deep")                                                           \
-  X(InvalidTarget, "unexpected write target")                                                     \
-  X(ReadOnlyTarget, "Can't %s")                                                                   \
-  X(DynamicConstant, "dynamic constant assignment")                                               \
-  X(MultipleSplats, "multiple splats in multiple assignment")                                     \
-  X(DuplicateParameter, "duplicated argument name")                                               \
-  X(ParameterOrder, "unexpected parameter order")                                                 \
-  X(NoAnonymousParameter, "unexpected `%s`; no anonymous %s parameter")                           \
-  X(NumberedParameterReserved, "%s is reserved for numbered parameters")                          \
-  X(ImplicitParameterConflict, "%s not allowed when %s")                                          \
-  X(BlockGivenTwice, "both block arg and actual block given; only one block is allowed")          \
-  X(ArgumentAfterBlock, "unexpected argument after a block argument")                             \
-  X(BlockArgumentNotAllowed, "block argument should not be given")                                \
-  X(InvalidJump, "Invalid %s")                                                                    \
-  X(ReturnInClassBody, "Invalid return in class/module body")                                     \
-  X(DefinitionInMethod, "unexpected %s definition in method body")                                \
-  X(ConstantNameExpected, "class/module name must be CONSTANT")                                   \
+#define CARMINE_DIAGNOSTICS(X)                                                                               \
+  X(UnexpectedToken, "unexpected %s, ignoring it")                                                           \
+  X(ExpectedToken, "unexpected %s; expected %s")                                                             \
+  X(ExpectedClosing, "unexpected %s; expected %s to close the %s")                                           \
+  X(UnexpectedCharacter, "Invalid character 0x%s")                                                           \
+  X(InvalidMultibyte, "invalid multibyte char (%s)")                                                         \
+  X(UnterminatedLiteral, "unterminated %s meets end of file")                                                \
+  X(UnterminatedHeredoc, "unterminated heredoc; can't find string \"%s\" anywhere before EOF")               \
+  X(UnterminatedComment, "embedded document meets end of file")                                              \
+  X(UnknownPercentLiteral, "unknown type of `%string`")                                                      \
+  X(UnknownRegexpOption, "unknown regexp option - %s")                                                       \
+  X(InvalidEscape, "invalid %s escape sequence")                                                             \
+  X(InvalidNumber, "%s")                                                                                     \
+  X(InvalidVariableName, "'%s' is not allowed as %s variable name")                                          \
+  X(NestingTooDeep, "nesting too deep")                                                                      \
+  X(InvalidTarget, "unexpected write target")                                                                \
+  X(ReadOnlyTarget, "Can't %s")                                                                              \
+  X(DynamicConstant, "dynamic constant assignment")                                                          \
+  X(MultipleSplats, "multiple splats in multiple assignment")                                                \
+  X(DuplicateParameter, "duplicated argument name")                                                          \
+  X(ParameterOrder, "unexpected parameter order")                                                            \
+  X(NoAnonymousParameter, "unexpected `%s`; no anonymous %s parameter")                                      \
+  X(NumberedParameterReserved, "%s is reserved for numbered parameters")                                     \
+  X(ImplicitParameterConflict, "%s not allowed when %s")                                                     \
+  X(BlockGivenTwice, "both block arg and actual block given; only one block is allowed")                     \
+  X(ArgumentAfterBlock, "unexpected argument after a block argument")                                        \
+  X(BlockArgumentNotAllowed, "block argument should not be given")                                           \
+  X(InvalidJump, "Invalid %s")                                                                               \
+  X(ReturnInClassBody, "Invalid return in class/module body")                                                \
+  X(DefinitionInMethod, "unexpected %s definition in method body")                                           \
+  X(ConstantNameExpected, "class/module name must be CONSTANT")                                              \
   X(EndlessSetter, "invalid method name; a setter method cannot be defined in an endless method definition") \
-  X(ElseWithoutRescue, "unexpected `else` in `begin` block; else without rescue is useless")      \
-  X(BeginNotAtTopLevel, "BEGIN blocks allowed only at toplevel")                                  \
-  X(NonAssociative, "unexpected %s; %s is a non-associative operator")                            \
-  X(VoidValue, "unexpected void value expression")                                                \
-  X(NoSuchLocal, "%s: no such local variable")                                                    \
-  X(DuplicatePatternName, "duplicated %s name")                                                   \
+  X(ElseWithoutRescue, "unexpected `else` in `begin` block; else without rescue is useless")                 \
+  X(BeginNotAtTopLevel, "BEGIN blocks allowed only at toplevel")                                             \
+  X(NonAssociative, "unexpected %s; %s is a non-associative operator")                                       \
+  X(VoidValue, "unexpected void value expression")                                                           \
+  X(NoSuchLocal, "%s: no such local variable")                                                               \
+  X(DuplicatePatternName, "duplicated %s name")                                                              \
   X(CaptureInAlternative, "variable capture in alternative pattern")
 
 namespace carmine {

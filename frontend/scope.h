@@ -42,9 +42,9 @@ class Scope {
   const Kind kind;
   Scope* const parent;
   ParametersNode* parameters = nullptr;
-  bool forwards_all = false;      // Declared with `...`.
-  int numbered_parameters = 0;    // The highest `_1`…`_9` seen.
-  bool numbered_inside = false;   // An inner block uses numbered parameters.
+  bool forwards_all = false;     // Declared with `...`.
+  int numbered_parameters = 0;   // The highest `_1`…`_9` seen.
+  bool numbered_inside = false;  // An inner block uses numbered parameters.
   Variable* it_parameter = nullptr;
 
  private:

@@ -31,14 +31,16 @@ bool has_distinct_keywords(NodeList elements) {
 void Generator::generate(CallNode& node) {
   if (generate_special_call(node)) return;
   uint16_t flags = 0;
-  const bool calls_block = node.name == "call" && !node.safe && node.block == nullptr && is_block_parameter(node.receiver);
+  const bool calls_block =
+      node.name == "call" && !node.safe && node.block == nullptr && is_block_parameter(node.receiver);
   if (calls_block) {
     push_without_proc(node.receiver);
     flags = CallDescription::OnBlockParameter;
   } else {
     flags = push_receiver(node.receiver);
   }
-  if (node.receiver == nullptr && node.style == CallStyle::Bare && node.block == nullptr && !node.name.ends_with('?') && !node.name.ends_with('!'))
+  if (node.receiver == nullptr && node.style == CallStyle::Bare && node.block == nullptr && !node.name.ends_with('?') &&
+      !node.name.ends_with('!'))
     flags |= CallDescription::VariableLike;
   const Label if_nil = new_label();
   if (node.safe) {
@@ -54,7 +56,8 @@ void Generator::generate(CallNode& node) {
 
 // Returns whether the call is one that the prelude, or a frozen literal, makes into something else.
 bool Generator::generate_special_call(CallNode& node) {
-  if (auto* text = node_cast<StringNode>(node.receiver); text != nullptr && node.name == "freeze" && node.arguments.empty() && node.block == nullptr) {
+  if (auto* text = node_cast<StringNode>(node.receiver);
+      text != nullptr && node.name == "freeze" && node.arguments.empty() && node.block == nullptr) {
     emit(as_literal(text).value_or(Instruction{}));
     call_method("freeze", 0);
     return true;
@@ -68,7 +71,8 @@ bool Generator::generate_special_call(CallNode& node) {
   const auto* constant = node_cast<ConstantNode>(node.receiver);
   if (constant == nullptr || constant->name != "Primitive") return false;
   const bool yields = node.name == "yield_unpacked";
-  CallDescription call = push_arguments(node.arguments, self_call | (yields ? CallDescription::Unpack : CallDescription::Primitive));
+  CallDescription call =
+      push_arguments(node.arguments, self_call | (yields ? CallDescription::Unpack : CallDescription::Primitive));
   push_block_argument(node.block, call);
   locate(node.range, node.name_offset);
   emit_call(yields ? Opcode::Yield : Opcode::Call, node.name, call, node.block);
@@ -86,12 +90,15 @@ CallDescription Generator::push_arguments(NodeList arguments, uint16_t flags, bo
   auto* keywords = arguments.empty() ? nullptr : node_cast<HashNode>(arguments.back());
   if (keywords != nullptr && keywords->braces) keywords = nullptr;
   const NodeList positional = arguments.first(arguments.size() - (keywords != nullptr ? 1 : 0));
-  const size_t plain = std::min<size_t>(std::ranges::find_if(positional, &Node::is<SplatNode>) - positional.begin(), most_arguments_on_stack);
+  const size_t plain = std::min<size_t>(std::ranges::find_if(positional, &Node::is<SplatNode>) - positional.begin(),
+                                        most_arguments_on_stack);
   for (Node* argument : positional.first(plain)) push(argument);
   call.argument_count = static_cast<uint32_t>(plain);
   if (plain < positional.size()) {
     // The call spreads the value itself, unless code that runs before then could change it.
-    auto* splat = plain + 1 == positional.size() && !keywords_in_hash && keywords == nullptr ? node_cast<SplatNode>(positional.back()) : nullptr;
+    auto* splat = plain + 1 == positional.size() && !keywords_in_hash && keywords == nullptr
+                      ? node_cast<SplatNode>(positional.back())
+                      : nullptr;
     splat != nullptr ? push(splat->value) : push_array(positional.subspan(plain));
     call.flags |= CallDescription::Splat;
     ++call.argument_count;
@@ -135,16 +142,20 @@ void Generator::emit_call(Opcode opcode, Text name, CallDescription call, Node* 
   call.name = intern(name);
   draft().calls.push_back(call);
   emit(opcode, static_cast<uint32_t>(draft().calls.size() - 1), second);
-  if (literal != nullptr) draft().catch_table.push_back({CatchEntry::Kind::Break, here() - 1, here(), here(), depth() - 1});
+  if (literal != nullptr)
+    draft().catch_table.push_back({CatchEntry::Kind::Break, here() - 1, here(), here(), depth() - 1});
 }
 
 void Generator::call_method(Text name, uint32_t argument_count, uint16_t flags) {
-  emit_call(Opcode::Call, name, {.name = 0, .flags = flags, .keyword_count = 0, .argument_count = argument_count, .first_keyword = 0});
+  emit_call(Opcode::Call, name,
+            {.name = 0, .flags = flags, .keyword_count = 0, .argument_count = argument_count, .first_keyword = 0});
 }
 
 void Generator::call_primitive(Text name, uint32_t argument_count, Node* block) {
   constexpr uint16_t flags = self_call | CallDescription::Primitive;
-  emit_call(Opcode::Call, name, {.name = 0, .flags = flags, .keyword_count = 0, .argument_count = argument_count, .first_keyword = 0}, block);
+  emit_call(Opcode::Call, name,
+            {.name = 0, .flags = flags, .keyword_count = 0, .argument_count = argument_count, .first_keyword = 0},
+            block);
 }
 
 void Generator::generate(SuperNode& node) {
@@ -164,14 +175,17 @@ void Generator::generate(SuperNode& node) {
 // The arguments that a bare `super` stands for.
 NodeList Generator::own_parameters(ParametersNode& parameters, SourceRange range) {
   auto read = [&](Node* parameter) { return make<LocalNode>(range, parameter->as<ParameterNode>().variable); };
-  auto keep_list = [&](const std::vector<Node*>& nodes) { return compilation_.tree.arena.copy(std::span<Node* const>(nodes)); };
+  auto keep_list = [&](const std::vector<Node*>& nodes) {
+    return compilation_.tree.arena.copy(std::span<Node* const>(nodes));
+  };
   std::vector<Node*> arguments;
   for (NodeList group : {parameters.required, parameters.optional})
     for (Node* parameter : group) arguments.push_back(read(parameter));
   if (parameters.rest != nullptr) arguments.push_back(make<SplatNode>(range, read(parameters.rest)));
   for (Node* parameter : parameters.post) arguments.push_back(read(parameter));
   std::vector<Node*> keywords;
-  if (parameters.keyword_rest != nullptr) keywords.push_back(make<DoubleSplatNode>(range, read(parameters.keyword_rest)));
+  if (parameters.keyword_rest != nullptr)
+    keywords.push_back(make<DoubleSplatNode>(range, read(parameters.keyword_rest)));
   for (Node* parameter : parameters.keywords) {
     Node* key = make<SymbolNode>(range, make<StringNode>(range, parameter->as<ParameterNode>().variable->name));
     keywords.push_back(make<PairNode>(range, key, read(parameter)));

@@ -107,7 +107,12 @@ void Generator::generate(FlipFlopNode& node) {
 
 // The test follows the body, so that each round takes one jump.
 void Generator::generate(WhileNode& node, bool used) {
-  const Region loop{.kind = Region::Loop, .depth = depth(), .start = new_label(), .next = new_label(), .end = new_label(), .keeps_value = used};
+  const Region loop{.kind = Region::Loop,
+                    .depth = depth(),
+                    .start = new_label(),
+                    .next = new_label(),
+                    .end = new_label(),
+                    .keeps_value = used};
   regions_.push_back(loop);
   if (!node.body_first) emit(Opcode::Jump, loop.next);
   bind(loop.start);

@@ -35,18 +35,20 @@ Text Generator::check_defined(Node* node, Label undefined) {
     return "expression";
   };
   switch (node->kind) {
-    case NodeKind::Nil: return "expression";
+    case NodeKind::Nil: return "nil";
     case NodeKind::Self: return "self";
-    case NodeKind::True:
-    case NodeKind::False: return "expression";
+    case NodeKind::True: return "true";
+    case NodeKind::False: return "false";
     case NodeKind::Local: return "local-variable";
     case NodeKind::Assign:
     case NodeKind::OperatorAssign: return "assignment";
     case NodeKind::InstanceVariable:
       emit(Opcode::PushSymbol, instance_variable_name(node->as<InstanceVariableNode>().name));
       return ask("is_instance_variable_defined", 1, "instance-variable");
-    case NodeKind::ClassVariable: return ask_by_name("is_class_variable_defined", node->as<ClassVariableNode>().name, "class variable");
-    case NodeKind::GlobalVariable: return ask_by_name("is_global_defined", node->as<GlobalVariableNode>().name, "global-variable");
+    case NodeKind::ClassVariable:
+      return ask_by_name("is_class_variable_defined", node->as<ClassVariableNode>().name, "class variable");
+    case NodeKind::GlobalVariable:
+      return ask_by_name("is_global_defined", node->as<GlobalVariableNode>().name, "global-variable");
     case NodeKind::Constant: return ask_by_name("is_constant_defined", node->as<ConstantNode>().name, "constant");
     case NodeKind::ScopedConstant: {
       Node* owner = node->as<ScopedConstantNode>().owner;
@@ -68,7 +70,9 @@ Text Generator::check_defined(Node* node, Label undefined) {
       return "method";
     case NodeKind::Array: return check_all(node->as<ArrayNode>().elements);
     case NodeKind::Hash: return check_all(node->as<HashNode>().elements);
-    case NodeKind::Pair: check_defined(node->as<PairNode>().key, undefined); return check_all({&node->as<PairNode>().value, 1});
+    case NodeKind::Pair:
+      check_defined(node->as<PairNode>().key, undefined);
+      return check_all({&node->as<PairNode>().value, 1});
     case NodeKind::Splat: return check_all({&node->as<SplatNode>().value, 1});
     case NodeKind::DoubleSplat: return check_all({&node->as<DoubleSplatNode>().value, 1});
     case NodeKind::Parentheses: return check_defined(node->as<ParenthesesNode>().body, undefined);

@@ -25,24 +25,29 @@ void Generator::generate(ClassNode& node) {
   if (node.superclass != nullptr) push(node.superclass);
   locate(node.range);
   call_primitive("open_class", node.superclass != nullptr ? 4 : 3);
-  emit(Opcode::RunClassBody, 0, compile_child(*node.scope, ISeq::Kind::Class, keep("<class:" + std::string(name) + ">"), node.body, node.range));
+  emit(Opcode::RunClassBody, 0,
+       compile_child(*node.scope, ISeq::Kind::Class, keep("<class:" + std::string(name) + ">"), node.body, node.range));
 }
 
 void Generator::generate(ModuleNode& node) {
   const Text name = push_definition_place(node.path);
   call_primitive("open_module", 3);
-  emit(Opcode::RunClassBody, 0, compile_child(*node.scope, ISeq::Kind::Class, keep("<module:" + std::string(name) + ">"), node.body, node.range));
+  emit(
+      Opcode::RunClassBody, 0,
+      compile_child(*node.scope, ISeq::Kind::Class, keep("<module:" + std::string(name) + ">"), node.body, node.range));
 }
 
 void Generator::generate(SingletonClassNode& node) {
   push(node.object);
   call_primitive("open_singleton_class", 1);
-  emit(Opcode::RunClassBody, 0, compile_child(*node.scope, ISeq::Kind::Class, "singleton class", node.body, node.range));
+  emit(Opcode::RunClassBody, 0,
+       compile_child(*node.scope, ISeq::Kind::Class, "singleton class", node.body, node.range));
 }
 
 void Generator::generate(AliasNode& node) {
   const bool of_globals = node.new_name->is<GlobalVariableNode>();
-  for (Node* name : {node.new_name, node.old_name}) of_globals ? push_symbol(name->as<GlobalVariableNode>().name) : push(name);
+  for (Node* name : {node.new_name, node.old_name})
+    of_globals ? push_symbol(name->as<GlobalVariableNode>().name) : push(name);
   call_primitive(of_globals ? "alias_global" : "alias_method", 2);
 }
 

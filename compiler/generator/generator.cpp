@@ -49,8 +49,9 @@ void Generator::assign_slots() {
     Signature& signature = draft().signature = signature_of(*parameters);
     signature.packs = in_prelude() && draft().kind == ISeq::Kind::Block && signature.has_only_required() &&
                       signature.required == 1 && !signature.spreads;
-    for (NodeList group : {parameters->required, parameters->optional, NodeList(&parameters->rest, 1), parameters->post,
-                           parameters->keywords, NodeList(&parameters->keyword_rest, 1), NodeList(&parameters->block, 1)})
+    for (NodeList group :
+         {parameters->required, parameters->optional, NodeList(&parameters->rest, 1), parameters->post,
+          parameters->keywords, NodeList(&parameters->keyword_rest, 1), NodeList(&parameters->block, 1)})
       for (Node* node : group)
         if (auto* parameter = node_cast<ParameterNode>(node))
           assign(*parameter->variable, group.data() == parameters->keywords.data() && parameter->value == nullptr);
@@ -92,7 +93,8 @@ void Generator::compile(Node* node, bool used) {
     if (used) emit(Opcode::PushNil);
     return;
   }
-  const bool has_no_effect = node->kind <= NodeKind::SourceEncoding || node->is<IntegerNode>() || node->is<StringNode>() || node->is<LocalNode>();
+  const bool has_no_effect = node->kind <= NodeKind::SourceEncoding || node->is<IntegerNode>() ||
+                             node->is<StringNode>() || node->is<LocalNode>();
   if (has_no_effect && !used) return;
   locate(node->range);
   visit(*node, [&](auto& typed) {
@@ -137,7 +139,8 @@ void Generator::emit_local(Opcode opcode, const Variable& variable) {
 bool Generator::is_block_parameter(Node* node) const {
   const auto* local = node_cast<LocalNode>(node);
   const ParametersNode* parameters = local != nullptr ? local->variable->scope->parameters : nullptr;
-  return parameters != nullptr && parameters->block != nullptr && parameters->block->as<ParameterNode>().variable == local->variable;
+  return parameters != nullptr && parameters->block != nullptr &&
+         parameters->block->as<ParameterNode>().variable == local->variable;
 }
 
 void Generator::drop_to(uint32_t depth) {

@@ -22,7 +22,9 @@ uint32_t encoding_of(const StringNode& node) {
 
 // The one instruction that pushes the node's value, frozen, if there is such an instruction.
 std::optional<Instruction> Generator::as_literal(Node* node) {
-  auto of_text = [&](Opcode opcode, StringNode& text) { return Instruction{opcode, false, 0, intern(text.bytes), encoding_of(text)}; };
+  auto of_text = [&](Opcode opcode, StringNode& text) {
+    return Instruction{opcode, false, 0, intern(text.bytes), encoding_of(text)};
+  };
   switch (node->kind) {
     case NodeKind::Nil: return wide(Opcode::PushNil, 0);
     case NodeKind::True: return wide(Opcode::PushTrue, 0);
@@ -35,7 +37,8 @@ std::optional<Instruction> Generator::as_literal(Node* node) {
     case NodeKind::Integer: {
       const IntegerNode& integer = node->as<IntegerNode>();
       int64_t value = 0;
-      if (std::from_chars(integer.digits.data(), integer.digits.data() + integer.digits.size(), value, integer.base).ec == std::errc{})
+      if (std::from_chars(integer.digits.data(), integer.digits.data() + integer.digits.size(), value, integer.base)
+              .ec == std::errc{})
         return wide(Opcode::PushInteger, static_cast<uint64_t>(value));
       return Instruction{Opcode::PushBigInteger, false, 0, intern(integer.digits), static_cast<uint32_t>(integer.base)};
     }
@@ -68,7 +71,8 @@ void Generator::generate(ImaginaryNode& node) {
 }
 
 void Generator::generate(StringNode& node) {
-  const bool frozen = compilation_.tree.traits.frozen_string_literals.value_or(compilation_.options.frozen_string_literals);
+  const bool frozen =
+      compilation_.tree.traits.frozen_string_literals.value_or(compilation_.options.frozen_string_literals);
   emit(frozen ? Opcode::PushFrozenString : Opcode::NewString, intern(node.bytes), encoding_of(node));
 }
 
@@ -131,7 +135,8 @@ void Generator::push_array(NodeList elements) {
       gather();
       push(splat->value);
       emit(Opcode::SplatIntoArray);
-    } else if (keywords != nullptr && !keywords->braces && std::ranges::all_of(keywords->elements, &Node::is<DoubleSplatNode>)) {
+    } else if (keywords != nullptr && !keywords->braces &&
+               std::ranges::all_of(keywords->elements, &Node::is<DoubleSplatNode>)) {
       gather();
       push(keywords);
       call_primitive("append_unless_empty", 2);

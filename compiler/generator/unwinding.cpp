@@ -41,7 +41,8 @@ void Generator::compile_rescue_clause(RescueNode& clause, Label retry, Label end
     duplicate();
     if (!classes.empty()) classes[0]->is<SplatNode>() ? push_array(classes) : push(classes[0]);
     locate(clause.range);
-    call_primitive(!classes.empty() && classes[0]->is<SplatNode>() ? "any_rescues" : "rescues", classes.empty() ? 1 : 2);
+    call_primitive(!classes.empty() && classes[0]->is<SplatNode>() ? "any_rescues" : "rescues",
+                   classes.empty() ? 1 : 2);
     emit(Opcode::JumpIf, matched);
   };
   if (clause.classes.empty()) test({});
@@ -139,12 +140,14 @@ void Generator::generate(BreakNode& node) {
 
 void Generator::generate(NextNode& node) {
   const std::optional<size_t> loop = innermost(Region::Loop);
-  jump_out(node.value, loop ? Exit{*loop + 1, regions_[*loop].next, regions_[*loop].depth, false} : Exit{0, std::nullopt});
+  jump_out(node.value,
+           loop ? Exit{*loop + 1, regions_[*loop].next, regions_[*loop].depth, false} : Exit{0, std::nullopt});
 }
 
 void Generator::generate(RedoNode& /*node*/) {
   const std::optional<size_t> loop = innermost(Region::Loop);
-  jump_out(nullptr, loop ? Exit{*loop + 1, regions_[*loop].start, regions_[*loop].depth, false} : Exit{0, body_start_, 0, false});
+  jump_out(nullptr, loop ? Exit{*loop + 1, regions_[*loop].start, regions_[*loop].depth, false}
+                         : Exit{0, body_start_, 0, false});
 }
 
 void Generator::generate(RetryNode& /*node*/) {

@@ -12,7 +12,9 @@ void Generator::generate(LocalNode& node) {
 // Without its `@`, no Ruby program can see it.
 uint32_t Generator::instance_variable_name(Text name) { return intern(in_prelude() ? name.substr(1) : name); }
 
-void Generator::generate(InstanceVariableNode& node) { emit(Opcode::GetInstanceVariable, instance_variable_name(node.name)); }
+void Generator::generate(InstanceVariableNode& node) {
+  emit(Opcode::GetInstanceVariable, instance_variable_name(node.name));
+}
 void Generator::generate(GlobalVariableNode& node) { emit(Opcode::GetGlobal, intern(node.name)); }
 void Generator::generate(ConstantNode& node) { emit(Opcode::GetConstant, intern(node.name)); }
 
@@ -84,7 +86,8 @@ void Generator::generate(OperatorAssignNode& node, bool used) {
     push_symbol(scoped->name);
     call_primitive("is_scoped_constant_defined", 2);
     emit(Opcode::JumpUnless, assign);
-  } else if (node.name == "||" && (node.target->is<ConstantNode>() || node.target->is<ClassVariableNode>() || node.target->is<GlobalVariableNode>())) {
+  } else if (node.name == "||" && (node.target->is<ConstantNode>() || node.target->is<ClassVariableNode>() ||
+                                   node.target->is<GlobalVariableNode>())) {
     check_defined(node.target, assign);
   }
   load(place);
@@ -116,7 +119,8 @@ void Generator::assign_multiple(TargetsNode& targets, Node* value, bool used) {
   auto* values = node_cast<ArrayNode>(value);
   auto is_spread = [](Node* node) { return node->is<SplatNode>() || node->is<HashNode>(); };
   const bool pairs_up = !used && values != nullptr && values->elements.size() == targets.targets.size() &&
-                        std::ranges::none_of(values->elements, is_spread) && std::ranges::none_of(targets.targets, is_spread);
+                        std::ranges::none_of(values->elements, is_spread) &&
+                        std::ranges::none_of(targets.targets, is_spread);
   if (pairs_up) {
     for (Node* element : values->elements) push(element);
     emit(Opcode::Reverse, static_cast<uint32_t>(place.parts.size()));
@@ -144,7 +148,8 @@ Generator::Place Generator::prepare(Node* target, std::optional<Label> if_nil) {
       duplicate();
       emit(Opcode::JumpIfNil, *if_nil);
     }
-    place.call = push_arguments(call->arguments, call->receiver->is<SelfNode>() ? CallDescription::MayBePrivate : 0, true);
+    place.call =
+        push_arguments(call->arguments, call->receiver->is<SelfNode>() ? CallDescription::MayBePrivate : 0, true);
     place.call.flags &= ~CallDescription::KeywordSplat;
   }
   place.size = depth() - place.base;
@@ -154,7 +159,8 @@ Generator::Place Generator::prepare(Node* target, std::optional<Label> if_nil) {
 void Generator::load(const Place& place) {
   if (place.size == 0) return push(place.target);
   for (uint32_t i = 0; i < place.size; ++i) pick(place.base + i);
-  if (auto* constant = node_cast<ScopedConstantNode>(place.target)) return emit(Opcode::GetScopedConstant, intern(constant->name));
+  if (auto* constant = node_cast<ScopedConstantNode>(place.target))
+    return emit(Opcode::GetScopedConstant, intern(constant->name));
   const CallNode& call = place.target->as<CallNode>();
   locate(call.range, call.name_offset);
   emit_call(Opcode::Call, call.name, place.call);
@@ -167,7 +173,8 @@ void Generator::store(const Place& place) {
   locate(target->range);
   switch (target->kind) {
     case NodeKind::Local:
-      return emit_local(is_block_parameter(target) ? Opcode::SetBlockParameter : Opcode::SetLocal, *target->as<LocalNode>().variable);
+      return emit_local(is_block_parameter(target) ? Opcode::SetBlockParameter : Opcode::SetLocal,
+                        *target->as<LocalNode>().variable);
     case NodeKind::InstanceVariable:
       return emit(Opcode::SetInstanceVariable, instance_variable_name(target->as<InstanceVariableNode>().name));
     case NodeKind::GlobalVariable: return emit(Opcode::SetGlobal, intern(target->as<GlobalVariableNode>().name));

@@ -31,7 +31,8 @@ bool is_blank(char c) { return ascii::is_space(c) && c != '\n'; }
 
 // The value after `key:` or `key=`, where `-` in the comment stands for `_`.
 std::string_view magic_value(std::string_view comment, std::string_view key) {
-  auto found = std::ranges::search(comment, key, [](char c, char k) { return (c == '-' ? '_' : ascii::to_lower(c)) == k; });
+  auto found =
+      std::ranges::search(comment, key, [](char c, char k) { return (c == '-' ? '_' : ascii::to_lower(c)) == k; });
   if (found.empty()) return {};
   auto begin = std::find_if_not(found.end(), comment.end(), is_blank);
   if (begin == comment.end() || (*begin != ':' && *begin != '=')) return {};
@@ -56,7 +57,8 @@ Token Lexer::next() {
   token_.kind = stopped_ ? TokenKind::EndOfInput : scan();
   if (stopped_) token_.kind = TokenKind::EndOfInput;
   if (token_.range.end == 0) token_.range.end = std::max(position_, token_.range.begin);
-  if (token_.value.data() == nullptr) token_.value = text_.substr(token_.range.begin, token_.range.end - token_.range.begin);
+  if (token_.value.data() == nullptr)
+    token_.value = text_.substr(token_.range.begin, token_.range.end - token_.range.begin);
   token_.state = state_;
   return token_;
 }
@@ -225,7 +227,8 @@ void Lexer::skip_name() {
 // The `?` or `!` of `empty?`, but not of `a!=b`; and the `=` of a setter where a method's name is expected.
 void Lexer::skip_method_suffix() {
   if (peek() == '?' || peek() == '!') {
-    if (peek(1) != '=' || peek(2) == '~' || peek(2) == '>' || (peek(2) == '=' && in_state(LexerState::MethodName))) ++position_;
+    if (peek(1) != '=' || peek(2) == '~' || peek(2) == '>' || (peek(2) == '=' && in_state(LexerState::MethodName)))
+      ++position_;
   } else if (in_state(LexerState::MethodName) && peek() == '=') {
     if (peek(1) != '~' && peek(1) != '>' && (peek(1) != '=' || peek(2) == '>')) ++position_;
   }
@@ -243,8 +246,8 @@ TokenKind Lexer::scan_word() {
   const Keyword* keyword = in_state(LexerState::Dot) ? nullptr : find_keyword(word);
   if (keyword == nullptr) return classify_word(word, previous_state);
   if (in_state(LexerState::MethodName)) return take(keyword->kind, 0, LexerState::EndOfName);
-  const bool modifies = keyword->modifier != keyword->kind &&
-                        !in_state(LexerState::Beginning | LexerState::Labeled | LexerState::Class);
+  const bool modifies =
+      keyword->modifier != keyword->kind && !in_state(LexerState::Beginning | LexerState::Labeled | LexerState::Class);
   if (modifies) return take(keyword->modifier, 0, LexerState::Beginning | LexerState::Label);
   next_starts_statement_ = keyword->state == LexerState::Beginning;
   return take(keyword->kind, 0, keyword->state);

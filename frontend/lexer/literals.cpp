@@ -35,7 +35,8 @@ TokenKind Lexer::scan_percent_literal() {
     if (position_ + 1 >= text_.size() || !ascii::is_ascii({&type, 1})) return fail(DiagnosticId::UnknownPercentLiteral);
     return open_literal(TokenKind::StringBegin, Mode::String, 1, true);
   }
-  if (position_ + 2 >= text_.size() || ascii::is_alphanumeric(peek(2))) return fail(DiagnosticId::UnknownPercentLiteral);
+  if (position_ + 2 >= text_.size() || ascii::is_alphanumeric(peek(2)))
+    return fail(DiagnosticId::UnknownPercentLiteral);
   switch (type) {
     case 'q':
     case 'Q': return open_literal(TokenKind::StringBegin, Mode::String, 2, type == 'Q');
@@ -80,7 +81,8 @@ bool Lexer::at_interpolation() const {
   if (peek(1) == '@') return ascii::starts_name(peek(peek(2) == '@' ? 3 : 2));
   if (peek(1) != '$') return peek(1) == '{';
   if (peek(2) == '-') return ascii::continues_name(peek(3));
-  return ascii::continues_name(peek(2)) || std::string_view("~*$?!@/\\;,.=:<>\"&`'+").find(peek(2)) != std::string_view::npos;
+  return ascii::continues_name(peek(2)) ||
+         std::string_view("~*$?!@/\\;,.=:<>\"&`'+").find(peek(2)) != std::string_view::npos;
 }
 
 TokenKind Lexer::open_interpolation() {
@@ -109,12 +111,15 @@ TokenKind Lexer::scan_literal() {
       read_backslash(mode);
       continue;
     }
-    if (mode.opening != '\0') mode.depth += static_cast<int>(peek() == mode.opening) - static_cast<int>(peek() == mode.closing);
+    if (mode.opening != '\0')
+      mode.depth += static_cast<int>(peek() == mode.opening) - static_cast<int>(peek() == mode.closing);
     read_character();
   }
   if (at_end()) {
     token_.range.begin = mode.begin;
-    return fail(DiagnosticId::UnterminatedLiteral, mode.kind == Mode::Regexp ? "regexp" : mode.kind == Mode::Words ? "list" : "string");
+    return fail(DiagnosticId::UnterminatedLiteral, mode.kind == Mode::Regexp  ? "regexp"
+                                                   : mode.kind == Mode::Words ? "list"
+                                                                              : "string");
   }
   token_.value = buffer_.empty() ? "" : arena_.copy(buffer_);
   return TokenKind::StringContent;
@@ -130,7 +135,8 @@ TokenKind Lexer::close_literal() {
     while (ascii::is_alpha(peek())) ++position_;
     token_.value = text_.substr(options, position_ - options);
     const size_t unknown = token_.value.find_first_not_of("imxonesu");
-    if (unknown != std::string_view::npos) return fail(DiagnosticId::UnknownRegexpOption, token_.value.substr(unknown, 1));
+    if (unknown != std::string_view::npos)
+      return fail(DiagnosticId::UnknownRegexpOption, token_.value.substr(unknown, 1));
   }
   if (mode.may_be_label && peek() == ':' && peek(1) != ':')
     return take(TokenKind::LabelEnd, 1, LexerState::Argument | LexerState::Labeled);
@@ -223,7 +229,8 @@ void Lexer::read_escape() {
 int Lexer::read_byte_escape() {
   auto number = [&](int base, int most_digits) {
     int value = 0;
-    for (int i = 0; i < most_digits && ascii::digit_value(peek()) < base; ++i) value = value * base + ascii::digit_value(text_[position_++]);
+    for (int i = 0; i < most_digits && ascii::digit_value(peek()) < base; ++i)
+      value = value * base + ascii::digit_value(text_[position_++]);
     return value & 0xff;
   };
   auto operand = [&](std::string_view kind, bool needs_dash) {
@@ -233,7 +240,8 @@ int Lexer::read_byte_escape() {
     }
     if (needs_dash) ++position_;
     // `\M-\M-…` repeats nothing legal, and would recurse without a bound.
-    if (peek() == '\\' && position_ - token_.range.begin >= 6 && text_.substr(position_ - 6, 6).starts_with(text_.substr(position_, 3)))
+    if (peek() == '\\' && position_ - token_.range.begin >= 6 &&
+        text_.substr(position_ - 6, 6).starts_with(text_.substr(position_, 3)))
       fail(DiagnosticId::InvalidEscape, kind);
     if (stopped_) return 0;
     return peek() == '\\' ? read_byte_escape() : static_cast<int>(static_cast<unsigned char>(text_[position_++]));
@@ -258,7 +266,8 @@ void Lexer::read_unicode_escape() {
   auto read_code_point = [&](int fewest_digits, int most_digits) {
     uint32_t code = 0;
     int digits = 0;
-    for (; digits < most_digits && ascii::digit_value(peek()) < 16; ++digits) code = code * 16 + ascii::digit_value(text_[position_++]);
+    for (; digits < most_digits && ascii::digit_value(peek()) < 16; ++digits)
+      code = code * 16 + ascii::digit_value(text_[position_++]);
     if (digits < fewest_digits || digits > 6 || !utf8::is_scalar_value(code)) {
       fail(DiagnosticId::InvalidEscape, "Unicode");
       return;

@@ -111,10 +111,10 @@ TokenKind Lexer::scan_sign() {
 TokenKind Lexer::scan_less_than() {
   if (at("<=>")) return binary_operator(TokenKind::Equality, 3, false);
   if (peek(1) != '<') return binary_operator(TokenKind::Comparison, peek(1) == '=' ? 2 : 1, false);
-  const bool after_value = in_state(LexerState::End | LexerState::EndOfArgument | LexerState::EndOfName | LexerState::Class);
+  const bool after_value =
+      in_state(LexerState::End | LexerState::EndOfArgument | LexerState::EndOfName | LexerState::Class);
   const bool may_be_heredoc = !after_value && (expects_value() || token_.has(Token::SpaceBefore));
-  if (may_be_heredoc && open_heredoc())
-    return token_.value == "`" ? TokenKind::CommandBegin : TokenKind::StringBegin;
+  if (may_be_heredoc && open_heredoc()) return token_.value == "`" ? TokenKind::CommandBegin : TokenKind::StringBegin;
   return binary_operator(TokenKind::Shift, 2);
 }
 
@@ -145,8 +145,10 @@ TokenKind Lexer::scan_colon() {
     return take(TokenKind::Scope, 2, LexerState::Dot);
   }
   const bool after_value = in_state(LexerState::End | LexerState::EndOfArgument | LexerState::EndOfName);
-  if (after_value || ascii::is_space(following) || following == '#') return take(TokenKind::Colon, 1, LexerState::Beginning);
-  if (following == '"' || following == '\'') return open_literal(TokenKind::SymbolBegin, Mode::String, 1, following == '"');
+  if (after_value || ascii::is_space(following) || following == '#')
+    return take(TokenKind::Colon, 1, LexerState::Beginning);
+  if (following == '"' || following == '\'')
+    return open_literal(TokenKind::SymbolBegin, Mode::String, 1, following == '"');
   take(TokenKind::Symbol, 1, LexerState::MethodName);
   if (following == '@') {
     scan_instance_variable();
@@ -156,7 +158,8 @@ TokenKind Lexer::scan_colon() {
     skip_name();
     skip_method_suffix();
   } else {
-    return scan_operator_name() ? take(TokenKind::Symbol, 0, LexerState::End) : take(TokenKind::Colon, 0, LexerState::Beginning);
+    return scan_operator_name() ? take(TokenKind::Symbol, 0, LexerState::End)
+                                : take(TokenKind::Colon, 0, LexerState::Beginning);
   }
   token_.value = scanned().substr(1);
   return take(TokenKind::Symbol, 0, LexerState::End);

@@ -88,7 +88,8 @@ Node* Parser::as_target(Node* node) {
     const std::string text(tree_.source.text(node->range));
     if (node->is<SelfNode>()) return fail(DiagnosticId::ReadOnlyTarget, node->range, "change the value of self");
     if (node->is<MatchReferenceNode>()) return fail(DiagnosticId::ReadOnlyTarget, node->range, "set variable " + text);
-    if (node->kind <= NodeKind::SourceEncoding) return fail(DiagnosticId::ReadOnlyTarget, node->range, "assign to " + text);
+    if (node->kind <= NodeKind::SourceEncoding)
+      return fail(DiagnosticId::ReadOnlyTarget, node->range, "assign to " + text);
     return fail(DiagnosticId::InvalidTarget, node->range);
   }
   if (auto* call = node_cast<CallNode>(node); call != nullptr && call->receiver == nullptr)
@@ -98,7 +99,8 @@ Node* Parser::as_target(Node* node) {
     local->variable = declare(tree_.source.text(node->range), node->range);
   }
   const bool is_constant = node->is<ConstantNode>() || node->is<ScopedConstantNode>();
-  if (is_constant && !at(Kind::OperatorAssign) && scope_->home().kind == Scope::Kind::Method && &scope_->home() != &tree_.scope->home())
+  if (is_constant && !at(Kind::OperatorAssign) && scope_->home().kind == Scope::Kind::Method &&
+      &scope_->home() != &tree_.scope->home())
     complain(DiagnosticId::DynamicConstant, node->range);
   return node;
 }

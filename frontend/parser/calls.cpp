@@ -27,11 +27,13 @@ Node* Parser::parse_name(bool may_be_command) {
     if (!takes_block || (at(Kind::LeftBrace) && surroundings_.leaves_do && surroundings_.leaves_in))
       if (Node* variable = read_variable(name)) return variable;
   }
-  if (!takes_arguments && !takes_block && name.kind == Kind::Constant) return make<ConstantNode>(name.range, name.value);
+  if (!takes_arguments && !takes_block && name.kind == Kind::Constant)
+    return make<ConstantNode>(name.range, name.value);
   Arguments arguments;
   const CallStyle style = parse_call_arguments(arguments, may_be_command);
   parse_attached_block(arguments.block, style);
-  return make<CallNode>(since(name), nullptr, name.value, arguments.list, arguments.block, style, false, name.range.begin);
+  return make<CallNode>(since(name), nullptr, name.value, arguments.list, arguments.block, style, false,
+                        name.range.begin);
 }
 
 // Null if the name is not a variable.
@@ -64,7 +66,8 @@ Node* Parser::read_implicit_parameter(const Token& name) {
     nested = nested || outer->numbered_parameters > 0;
     outer->numbered_inside = true;
   }
-  if (nested) complain(DiagnosticId::ImplicitParameterConflict, name.range, subject, "an outer or inner block uses them");
+  if (nested)
+    complain(DiagnosticId::ImplicitParameterConflict, name.range, subject, "an outer or inner block uses them");
   while (block->numbered_parameters < name.value[1] - '0')
     block->add(tree_.arena.copy("_" + std::to_string(++block->numbered_parameters)));
   return make<LocalNode>(name.range, block->find_here(name.value));
@@ -84,14 +87,16 @@ Node* Parser::parse_member(Node* receiver, bool may_be_command) {
   Arguments arguments;
   const CallStyle style = parse_call_arguments(arguments, may_be_command);
   parse_attached_block(arguments.block, style);
-  return make<CallNode>(since(receiver), receiver, name.value, arguments.list, arguments.block, style, dot.kind == Kind::SafeDot, name.range.begin);
+  return make<CallNode>(since(receiver), receiver, name.value, arguments.list, arguments.block, style,
+                        dot.kind == Kind::SafeDot, name.range.begin);
 }
 
 Node* Parser::parse_index(Node* receiver) {
   const uint32_t bracket = token_.range.begin;
   Arguments arguments = parse_enclosed_arguments(Kind::RightBracket);
   parse_attached_block(arguments.block, CallStyle::Index);
-  return make<CallNode>(since(receiver), receiver, "[]", arguments.list, arguments.block, CallStyle::Index, false, bracket);
+  return make<CallNode>(since(receiver), receiver, "[]", arguments.list, arguments.block, CallStyle::Index, false,
+                        bracket);
 }
 
 // super := "super" call_arguments? block?
@@ -106,7 +111,8 @@ Node* Parser::parse_super(bool may_be_command) {
 // yield := "yield" call_arguments?
 Node* Parser::parse_yield(bool may_be_command) {
   const Token keyword = advance();
-  if (scope_->home().kind != Scope::Kind::Method && defined_depth_ == 0) complain(DiagnosticId::InvalidJump, keyword.range, "yield");
+  if (scope_->home().kind != Scope::Kind::Method && defined_depth_ == 0)
+    complain(DiagnosticId::InvalidJump, keyword.range, "yield");
   Arguments arguments;
   parse_call_arguments(arguments, may_be_command);
   if (arguments.block != nullptr) complain(DiagnosticId::BlockArgumentNotAllowed, arguments.block->range);
@@ -184,7 +190,8 @@ Parser::Arguments Parser::parse_arguments(Kind closing) {
     } else {
       Node* element = parse_list_element(values.empty() && pairs.empty());
       const bool is_pair = element->is<PairNode>() || element->is<DoubleSplatNode>();
-      if (!is_pair && !pairs.empty()) fail(DiagnosticId::ExpectedToken, element->range, "argument", "a key and a value");
+      if (!is_pair && !pairs.empty())
+        fail(DiagnosticId::ExpectedToken, element->range, "argument", "a key and a value");
       (is_pair ? pairs : values).push_back(element);
     }
   } while (accept(Kind::Comma));
@@ -231,8 +238,11 @@ Node* Parser::parse_labeled_value(Node* key) {
   }
   const Token name{.range = key->range, .value = key->as<SymbolNode>().text->as<StringNode>().bytes};
   if (name.value.ends_with('?') || name.value.ends_with('!')) return fail_expecting("a value in the hash literal");
-  Node* value = name.value[0] >= 'A' && name.value[0] <= 'Z' ? make<ConstantNode>(name.range, name.value) : read_variable(name);
-  if (value == nullptr) value = make<CallNode>(name.range, nullptr, name.value, NodeList{}, nullptr, CallStyle::Bare, false, name.range.begin);
+  Node* value =
+      name.value[0] >= 'A' && name.value[0] <= 'Z' ? make<ConstantNode>(name.range, name.value) : read_variable(name);
+  if (value == nullptr)
+    value =
+        make<CallNode>(name.range, nullptr, name.value, NodeList{}, nullptr, CallStyle::Bare, false, name.range.begin);
   return make<PairNode>(key->range, key, value);
 }
 
@@ -240,7 +250,10 @@ Node* Parser::anonymous_argument(Text name, SourceRange range) {
   Scope& method = scope_->home();
   Variable* variable = method.find_here(name);
   if (variable != nullptr && (!method.forwards_all || name == "&")) return make<LocalNode>(range, variable);
-  return fail(DiagnosticId::NoAnonymousParameter, range, name, name == "&" ? "block" : name == "*" ? "rest" : "keyword rest");
+  return fail(DiagnosticId::NoAnonymousParameter, range, name,
+              name == "&"   ? "block"
+              : name == "*" ? "rest"
+                            : "keyword rest");
 }
 
 // `...` stands for `*, **, &`.

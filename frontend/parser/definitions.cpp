@@ -39,7 +39,8 @@ Node* Parser::parse_def() {
 Text Parser::parse_method_name(Node*& receiver) {
   const Text rest = tree_.source.text().substr(token_.range.end);
   const Text following = rest.substr(std::min(rest.find_first_not_of(" \t"), rest.size()));
-  if (at(Kind::LeftParenthesis) || (following.starts_with('.') && !following.starts_with("..")) || following.starts_with("::")) {
+  if (at(Kind::LeftParenthesis) || (following.starts_with('.') && !following.starts_with("..")) ||
+      following.starts_with("::")) {
     receiver = parse_primary();
     if (!at(Kind::Dot) && !at(Kind::Scope)) fail_expecting("'.'");
     lexer_.set_state(LexerState::MethodName);
@@ -51,7 +52,8 @@ Text Parser::parse_method_name(Node*& receiver) {
 }
 
 Node* Parser::parse_endless_body(Text name, SourceRange name_range) {
-  if (name.ends_with('=') && (ascii::starts_name(name[0]) || name == "[]=")) complain(DiagnosticId::EndlessSetter, name_range);
+  if (name.ends_with('=') && (ascii::starts_name(name[0]) || name == "[]="))
+    complain(DiagnosticId::EndlessSetter, name_range);
   advance();
   allow_command();
   Node* body = parse_argument();
@@ -264,7 +266,8 @@ Node* Parser::parse_parameter_targets() {
 Variable* Parser::declare_parameter(const Token& name) {
   if (name.value.size() == 2 && name.value[0] == '_' && name.value[1] >= '1' && name.value[1] <= '9')
     complain(DiagnosticId::NumberedParameterReserved, name.range, name.value);
-  if (scope_->find_here(name.value) != nullptr && !name.value.starts_with('_')) complain(DiagnosticId::DuplicateParameter, name.range);
+  if (scope_->find_here(name.value) != nullptr && !name.value.starts_with('_'))
+    complain(DiagnosticId::DuplicateParameter, name.range);
   return scope_->add(name.value);
 }
 

@@ -27,7 +27,8 @@ Precedence precedence_of(TokenKind kind) {
 Precedence above(Precedence precedence) { return static_cast<Precedence>(static_cast<int>(precedence) + 1); }
 
 bool is_jump(const Node& node) {
-  return node.is<ReturnNode>() || node.is<BreakNode>() || node.is<NextNode>() || node.is<RedoNode>() || node.is<RetryNode>();
+  return node.is<ReturnNode>() || node.is<BreakNode>() || node.is<NextNode>() || node.is<RedoNode>() ||
+         node.is<RetryNode>();
 }
 
 }  // namespace
@@ -39,7 +40,8 @@ Node* Parser::parse_expression() {
     require_value(left);
     const Kind kind = advance().kind;
     Node* right = parse_negation();
-    left = kind == Kind::And ? static_cast<Node*>(make<AndNode>(since(left), left, right)) : make<OrNode>(since(left), left, right);
+    left = kind == Kind::And ? static_cast<Node*>(make<AndNode>(since(left), left, right))
+                             : make<OrNode>(since(left), left, right);
   }
   return left;
 }
@@ -81,7 +83,8 @@ Node* Parser::parse_operators(Node* left, Precedence lowest) {
     const Precedence precedence = precedence_of(token_.kind);
     if (precedence < lowest || (at(Kind::Pipe) && surroundings_.leaves_pipe)) break;
     require_value(left);
-    const std::string first_operator = precedence == Precedence::Equality || precedence == Precedence::Range ? describe_token() : "";
+    const std::string first_operator =
+        precedence == Precedence::Equality || precedence == Precedence::Range ? describe_token() : "";
     left = precedence == Precedence::Ternary ? parse_ternary(left) : parse_binary(left, precedence);
     if (!first_operator.empty() && precedence_of(token_.kind) == precedence)
       return fail(DiagnosticId::NonAssociative, token_.range, describe_token(), first_operator);
@@ -116,7 +119,8 @@ Node* Parser::parse_ternary(Node* condition) {
 
 Node* Parser::make_operator(Node* receiver, Text name, uint32_t name_offset, Node* argument) {
   const SourceRange range = since(std::min(receiver->range.begin, name_offset));
-  return make<CallNode>(range, receiver, name, argument != nullptr ? list({argument}) : NodeList{}, nullptr, CallStyle::Operator, false, name_offset);
+  return make<CallNode>(range, receiver, name, argument != nullptr ? list({argument}) : NodeList{}, nullptr,
+                        CallStyle::Operator, false, name_offset);
 }
 
 Node* Parser::make_not(Node* operand, uint32_t begin) { return make_operator(as_condition(operand), "!", begin); }
@@ -216,7 +220,8 @@ Node* Parser::parse_primary() {
     case Kind::SourceFile: return leaf(make<SourceFileNode>(token.range));
     case Kind::SourceEncoding: return leaf(make<SourceEncodingNode>(token.range));
     case Kind::SourceLine:
-      return leaf(make<IntegerNode>(token.range, tree_.arena.copy(std::to_string(tree_.source.line_at(token.range.begin))), 10));
+      return leaf(make<IntegerNode>(token.range,
+                                    tree_.arena.copy(std::to_string(tree_.source.line_at(token.range.begin))), 10));
     case Kind::Integer:
     case Kind::Float: return parse_number(false, token.range.begin);
     case Kind::Symbol: return leaf(make_symbol(token.value, token.range));
@@ -243,11 +248,16 @@ Node* Parser::parse_primary() {
     }
     case Kind::Not:
       advance();
-      return at(Kind::LeftParenthesis) ? make_not(parse_parentheses(), token.range.begin) : fail_expecting("'(' after `not`");
+      return at(Kind::LeftParenthesis) ? make_not(parse_parentheses(), token.range.begin)
+                                       : fail_expecting("'(' after `not`");
     case Kind::Arrow: return parse_lambda();
     case Kind::Super: return parse_super(may_be_command);
     case Kind::Yield: return parse_yield(may_be_command);
-    case Kind::Return: case Kind::Break: case Kind::Next: case Kind::Redo: case Kind::Retry: return parse_jump();
+    case Kind::Return:
+    case Kind::Break:
+    case Kind::Next:
+    case Kind::Redo:
+    case Kind::Retry: return parse_jump();
     default: break;
   }
   const Override surroundings(surroundings_, {});
@@ -277,7 +287,8 @@ Node* Parser::parse_parentheses() {
   expect_closing(Kind::RightParenthesis, opening);
   if (body != nullptr && body->as<StatementsNode>().statements.back()->is<TargetsNode>()) {
     Node* targets = body->as<StatementsNode>().statements.back();
-    if (!at(Kind::Assign) && !at(Kind::Comma) && !at(Kind::RightParenthesis) && !at(Kind::In)) return fail_expecting("'='");
+    if (!at(Kind::Assign) && !at(Kind::Comma) && !at(Kind::RightParenthesis) && !at(Kind::In))
+      return fail_expecting("'='");
     targets->range = since(opening);
     return targets;
   }

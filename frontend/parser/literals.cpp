@@ -10,7 +10,9 @@ namespace {
 
 constexpr size_t tab_width = 8;
 
-size_t column_after(char blank, size_t column) { return blank == '\t' ? (column / tab_width + 1) * tab_width : column + 1; }
+size_t column_after(char blank, size_t column) {
+  return blank == '\t' ? (column / tab_width + 1) * tab_width : column + 1;
+}
 
 double float_value(std::string_view digits) {
   double value = 0;
@@ -190,7 +192,8 @@ Node* Parser::parse_hash() {
   do {
     if (at(Kind::RightBrace)) break;
     elements.push_back(parse_list_element(false));
-    if (!elements.back()->is<PairNode>() && !elements.back()->is<DoubleSplatNode>()) fail_expecting("`=>` between the hash key and value");
+    if (!elements.back()->is<PairNode>() && !elements.back()->is<DoubleSplatNode>())
+      fail_expecting("`=>` between the hash key and value");
     skip_newlines();
   } while (accept(Kind::Comma));
   lexer_.set_newline_ends_label(newline_ended_label);
@@ -198,6 +201,8 @@ Node* Parser::parse_hash() {
   return make<HashNode>(since(opening), list(elements), true);
 }
 
-Node* Parser::make_symbol(Text name, SourceRange range) { return make<SymbolNode>(range, make<StringNode>(range, name)); }
+Node* Parser::make_symbol(Text name, SourceRange range) {
+  return make<SymbolNode>(range, make<StringNode>(range, name));
+}
 
 }  // namespace carmine

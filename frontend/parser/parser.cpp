@@ -42,7 +42,8 @@ Token Parser::expect(Kind kind) {
 
 void Parser::expect_closing(Kind kind, const Token& opening) {
   if (accept(kind)) return;
-  const std::string construct = "`" + std::string(opening.value) + "` on line " + std::to_string(tree_.source.line_at(opening.range.begin));
+  const std::string construct =
+      "`" + std::string(opening.value) + "` on line " + std::to_string(tree_.source.line_at(opening.range.begin));
   fail(DiagnosticId::ExpectedClosing, token_.range, describe_token(), describe(kind), construct);
 }
 
@@ -63,18 +64,61 @@ void Parser::skip_terminators() {
 // Whether an expression can start at the current token.
 bool Parser::at_value() const {
   switch (token_.kind) {
-    case Kind::Identifier: case Kind::MethodName: case Kind::Constant: case Kind::InstanceVariable:
-    case Kind::ClassVariable: case Kind::GlobalVariable: case Kind::BackReference: case Kind::NumberedReference:
-    case Kind::Integer: case Kind::Float: case Kind::Character: case Kind::Symbol: case Kind::StringBegin:
-    case Kind::CommandBegin: case Kind::SymbolBegin: case Kind::RegexpBegin: case Kind::WordsBegin:
-    case Kind::SymbolsBegin: case Kind::LeftParenthesis: case Kind::ArrayBracket: case Kind::LeftBrace:
-    case Kind::TopScope: case Kind::Arrow: case Kind::BeginlessRange: case Kind::Bang: case Kind::Tilde:
-    case Kind::UnaryPlus: case Kind::UnaryMinus: case Kind::NegativeSign: case Kind::SourceEncoding:
-    case Kind::SourceLine: case Kind::SourceFile: case Kind::Begin: case Kind::Break: case Kind::Case:
-    case Kind::Class: case Kind::Def: case Kind::Defined: case Kind::False: case Kind::For: case Kind::If:
-    case Kind::Module: case Kind::Next: case Kind::Nil: case Kind::Not: case Kind::Redo: case Kind::Retry:
-    case Kind::Return: case Kind::Self: case Kind::Super: case Kind::True: case Kind::Unless: case Kind::Until:
-    case Kind::While: case Kind::Yield: return true;
+    case Kind::Identifier:
+    case Kind::MethodName:
+    case Kind::Constant:
+    case Kind::InstanceVariable:
+    case Kind::ClassVariable:
+    case Kind::GlobalVariable:
+    case Kind::BackReference:
+    case Kind::NumberedReference:
+    case Kind::Integer:
+    case Kind::Float:
+    case Kind::Character:
+    case Kind::Symbol:
+    case Kind::StringBegin:
+    case Kind::CommandBegin:
+    case Kind::SymbolBegin:
+    case Kind::RegexpBegin:
+    case Kind::WordsBegin:
+    case Kind::SymbolsBegin:
+    case Kind::LeftParenthesis:
+    case Kind::ArrayBracket:
+    case Kind::LeftBrace:
+    case Kind::TopScope:
+    case Kind::Arrow:
+    case Kind::BeginlessRange:
+    case Kind::Bang:
+    case Kind::Tilde:
+    case Kind::UnaryPlus:
+    case Kind::UnaryMinus:
+    case Kind::NegativeSign:
+    case Kind::SourceEncoding:
+    case Kind::SourceLine:
+    case Kind::SourceFile:
+    case Kind::Begin:
+    case Kind::Break:
+    case Kind::Case:
+    case Kind::Class:
+    case Kind::Def:
+    case Kind::Defined:
+    case Kind::False:
+    case Kind::For:
+    case Kind::If:
+    case Kind::Module:
+    case Kind::Next:
+    case Kind::Nil:
+    case Kind::Not:
+    case Kind::Redo:
+    case Kind::Retry:
+    case Kind::Return:
+    case Kind::Self:
+    case Kind::Super:
+    case Kind::True:
+    case Kind::Unless:
+    case Kind::Until:
+    case Kind::While:
+    case Kind::Yield: return true;
     default: return false;
   }
 }
@@ -127,7 +171,8 @@ void Parser::resolve_jumps(size_t first, bool retries) {
 
 void Parser::reject_jumps(size_t first) {
   for (const Jump& jump : std::span(jumps_).subspan(first))
-    complain(DiagnosticId::InvalidJump, jump.range, jump.kind == Kind::Retry ? "retry without rescue" : tree_.source.text(jump.range));
+    complain(DiagnosticId::InvalidJump, jump.range,
+             jump.kind == Kind::Retry ? "retry without rescue" : tree_.source.text(jump.range));
   jumps_.resize(first);
 }
 

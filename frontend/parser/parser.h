@@ -221,7 +221,9 @@ class Parser {
     return tree_.arena.make<T>(Node{T::node_kind, range}, std::forward<Fields>(fields)...);
   }
   NodeList list(const Nodes& nodes) { return tree_.arena.copy(std::span<Node* const>(nodes)); }
-  NodeList list(std::initializer_list<Node*> nodes) { return tree_.arena.copy(std::span<Node* const>(nodes.begin(), nodes.size())); }
+  NodeList list(std::initializer_list<Node*> nodes) {
+    return tree_.arena.copy(std::span<Node* const>(nodes.begin(), nodes.size()));
+  }
   // From the start of something to the end of the last token taken.
   SourceRange since(uint32_t begin) const { return {begin, std::max(begin, previous_end_)}; }
   SourceRange since(const Token& token) const { return since(token.range.begin); }

@@ -55,7 +55,8 @@ Node* Parser::parse_pattern_list(Node* constant, Kind closing, bool may_be_singl
       elements.push_back(make<SplatNode>(since(star), target));
     } else {
       elements.push_back(parse_pattern());
-      if (elements.back() == label_ && elements.size() == 1) return parse_hash_pattern(constant, std::exchange(label_, nullptr), begin);
+      if (elements.back() == label_ && elements.size() == 1)
+        return parse_hash_pattern(constant, std::exchange(label_, nullptr), begin);
       if (may_be_single && elements.size() == 1 && !at(Kind::Comma)) return elements[0];
     }
     if (!accept(Kind::Comma)) break;
@@ -65,7 +66,8 @@ Node* Parser::parse_pattern_list(Node* constant, Kind closing, bool may_be_singl
     }
   }
   const auto splats = std::ranges::count_if(elements, &Node::is<SplatNode>);
-  const bool finds = splats == 2 && elements.size() > 2 && elements.front()->is<SplatNode>() && elements.back()->is<SplatNode>();
+  const bool finds =
+      splats == 2 && elements.size() > 2 && elements.front()->is<SplatNode>() && elements.back()->is<SplatNode>();
   if (splats > 1 && !finds) complain(DiagnosticId::MultipleSplats, since(begin));
   return make<ArrayPatternNode>(since(begin), constant, list(elements));
 }
@@ -87,7 +89,8 @@ Node* Parser::parse_hash_pattern(Node* constant, Node* first_key, uint32_t begin
     Node* key = first_key != nullptr ? std::exchange(first_key, nullptr) : parse_pattern_key();
     if (key == nullptr) break;
     auto* text = node_cast<StringNode>(key->as<SymbolNode>().text);
-    if (text == nullptr) return fail(DiagnosticId::ExpectedToken, key->range, "interpolation", "a plain key in a pattern");
+    if (text == nullptr)
+      return fail(DiagnosticId::ExpectedToken, key->range, "interpolation", "a plain key in a pattern");
     if (std::ranges::count(keys, text->bytes) > 0) complain(DiagnosticId::DuplicatePatternName, key->range, "key");
     keys.push_back(text->bytes);
     const bool has_pattern = (at_value() && !at(Kind::If) && !at(Kind::Unless)) || at(Kind::Caret);
@@ -210,7 +213,8 @@ Node* Parser::parse_pin() {
     const Token name = advance();
     value = read_variable(name);
     if (value == nullptr) return fail(DiagnosticId::NoSuchLocal, name.range, name.value);
-  } else if (at(Kind::LeftParenthesis) || at(Kind::InstanceVariable) || at(Kind::ClassVariable) || at(Kind::GlobalVariable)) {
+  } else if (at(Kind::LeftParenthesis) || at(Kind::InstanceVariable) || at(Kind::ClassVariable) ||
+             at(Kind::GlobalVariable)) {
     value = parse_primary();
   } else {
     return fail_expecting("a variable after `^`");

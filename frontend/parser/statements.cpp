@@ -10,7 +10,8 @@ Node* Parser::parse_statements() {
   const Override depth(statement_depth_, statement_depth_ + 1);
   Nodes statements;
   skip_terminators();
-  while (at_value() || at(Kind::Splat) || at(Kind::Alias) || at(Kind::Undef) || at(Kind::UpperBegin) || at(Kind::UpperEnd)) {
+  while (at_value() || at(Kind::Splat) || at(Kind::Alias) || at(Kind::Undef) || at(Kind::UpperBegin) ||
+         at(Kind::UpperEnd)) {
     statements.push_back(parse_statement());
     if (!at_terminator()) break;
     skip_terminators();
@@ -23,7 +24,8 @@ Node* Parser::parse_statements() {
 Node* Parser::parse_statement() {
   const size_t first_jump = jumps_.size();
   Node* statement = parse_unmodified_statement();
-  while (token_.kind >= Kind::IfModifier && token_.kind <= Kind::RescueModifier) statement = parse_modifier(statement, first_jump);
+  while (token_.kind >= Kind::IfModifier && token_.kind <= Kind::RescueModifier)
+    statement = parse_modifier(statement, first_jump);
   return statement;
 }
 
@@ -103,7 +105,8 @@ Node* Parser::parse_undef() {
 // method_item := method_name | symbol
 Node* Parser::parse_method_item() {
   if (at(Kind::SymbolBegin)) return parse_primary();
-  const bool is_name = at(Kind::Identifier) || at(Kind::MethodName) || at(Kind::Constant) || token_.kind >= Kind::SourceEncoding;
+  const bool is_name =
+      at(Kind::Identifier) || at(Kind::MethodName) || at(Kind::Constant) || token_.kind >= Kind::SourceEncoding;
   if (!is_name && !at(Kind::Symbol)) return fail_expecting("a method name");
   lexer_.set_state(LexerState::End);
   const Token name = advance();
@@ -150,14 +153,16 @@ Node* Parser::as_condition(Node* node) {
       break;
     }
   }
-  if (auto* range = node_cast<RangeNode>(*operand); range != nullptr && range->left != nullptr && range->right != nullptr) {
+  if (auto* range = node_cast<RangeNode>(*operand);
+      range != nullptr && range->left != nullptr && range->right != nullptr) {
     auto side = [&](Node* bound) {
       if (!bound->is<IntegerNode>()) return as_condition(bound);
       return make_operator(bound, "==", bound->range.begin, make<GlobalVariableNode>(bound->range, "$."));
     };
     Scope* owner = scope_;
     while (owner != tree_.scope && owner->sees_parent()) owner = owner->parent;
-    *operand = make<FlipFlopNode>(range->range, side(range->left), side(range->right), range->exclusive, declare_hidden(*owner));
+    *operand = make<FlipFlopNode>(range->range, side(range->left), side(range->right), range->exclusive,
+                                  declare_hidden(*owner));
   } else if (auto* regexp = node_cast<RegexpNode>(*operand)) {
     *operand = make_operator(regexp, "=~", regexp->range.begin, make<GlobalVariableNode>(regexp->range, "$_"));
   }
@@ -255,8 +260,10 @@ Node* Parser::parse_for() {
   scope_->parameters = parameters;
   scope.close();
   expect_closing(Kind::End, keyword);
-  Node* block = make<BlockNode>(since(keyword), scope.get(), parameters, make<StatementsNode>(since(keyword), list(statements)));
-  return make<CallNode>(since(keyword), collection, "each", NodeList{}, block, CallStyle::Parenthesized, false, keyword.range.begin);
+  Node* block =
+      make<BlockNode>(since(keyword), scope.get(), parameters, make<StatementsNode>(since(keyword), list(statements)));
+  return make<CallNode>(since(keyword), collection, "each", NodeList{}, block, CallStyle::Parenthesized, false,
+                        keyword.range.begin);
 }
 
 // case := "case" expression? (when+ | in_clause+) ("else" statements)? "end"
@@ -270,7 +277,8 @@ Node* Parser::parse_case() {
   skip_terminators();
   const bool matches_patterns = subject != nullptr && at(Kind::In);
   Nodes clauses;
-  while (at(matches_patterns ? Kind::In : Kind::When)) clauses.push_back(matches_patterns ? parse_in_clause() : parse_when());
+  while (at(matches_patterns ? Kind::In : Kind::When))
+    clauses.push_back(matches_patterns ? parse_in_clause() : parse_when());
   if (clauses.empty()) return fail_expecting("a `when` or `in` clause after `case`");
   Node* else_branch = parse_else();
   expect_closing(Kind::End, keyword);

@@ -1,0 +1,9 @@
+AllCops:
+  TargetRubyVersion: 3.2
+  DisabledByDefault: true
+  SuggestExtensions: false
+  Exclude:
+    - "build*/**/*"
+
+Lint:
+  Enabled: true

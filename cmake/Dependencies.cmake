@@ -1,0 +1,8 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(gc REQUIRED IMPORTED_TARGET bdw-gc)
+pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmp)
+pkg_check_modules(oniguruma REQUIRED IMPORTED_TARGET oniguruma)
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost REQUIRED COMPONENTS context)
+find_library(mimalloc_library mimalloc REQUIRED)

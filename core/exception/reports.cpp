@@ -1,0 +1,159 @@
+// The text that tells a person about an exception.
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "core/exception/exception.h"
+#include "vm/binding.h"
+#include "vm/calls/call.h"
+#include "vm/classes/constants.h"
+#include "vm/globals.h"
+#include "vm/interpreter/unwinding.h"
+#include "vm/objects/fields.h"
+
+namespace carmine {
+namespace {
+
+// Of the backtrace of a SystemStackError, only the two ends are shown.
+constexpr size_t lines_before_gap = 8;
+constexpr size_t lines_after_gap = 4;
+
+bool highlight_option(Context& cx, Keywords keywords, bool otherwise) {
+  const Value highlight = keywords.get(cx, "highlight"_sym, nil);
+  if (highlight.is_truthy() && highlight != true_value)
+    raise(cx, Builtin::ArgumentError, "expected true or false as highlight: ", inspect(cx, highlight));
+  return highlight.is_nil() ? otherwise : highlight.is_truthy();
+}
+
+String& decorate(Context& cx, Value exception, String* message, bool highlights) {
+  Module& klass = real_class_of(cx, exception);
+  const std::string_view bold = highlights ? "\x1b[1m" : "";
+  const std::string_view underlined = highlights ? "\x1b[1;4m" : "";
+  const std::string_view plain = highlights ? "\x1b[m" : "";
+  if (message == nullptr || message->empty())
+    return &klass == &cx.builtin(Builtin::RuntimeError) ? join_text(cx, underlined, "unhandled exception", plain)
+                                                        : join_text(cx, underlined, klass, plain);
+  std::string_view rest = message->view();
+  auto take_line = [&]() -> String& {
+    String& line = String::create(cx, rest.substr(0, rest.find('\n')), message->encoding());
+    rest.remove_prefix(line.size());
+    return line;
+  };
+  String& text = klass.name == nullptr
+                     ? join_text(cx, bold, take_line(), plain)
+                     : join_text(cx, bold, take_line(), " (", underlined, klass, plain, bold, ")", plain);
+  while (!rest.empty()) {
+    rest.remove_prefix(1);
+    String& line = take_line();
+    Piece(line.empty() ? join_text(cx, "\n") : join_text(cx, "\n", bold, line, plain)).append_to(cx, text);
+  }
+  return text;
+}
+
+String& detailed_message(Context& cx, Value self, Keywords keywords) {
+  return decorate(cx, self, try_to_str(cx, call(cx, self, "message"_sym)), highlight_option(cx, keywords, false));
+}
+
+class Report {
+ public:
+  Report(Context& cx, Hash& options, bool highlights) : cx_(cx), options_(options), highlights_(highlights) {
+    options.set(cx, "highlight"_sym, Value::boolean(highlights));
+  }
+
+  String& innermost_first(Value exception) {
+    for (; !exception.is_nil(); exception = get_field(cx_, exception, "cause"_sym)) {
+      Array& lines = backtrace_of(exception);
+      add_heading(exception, lines);
+      const bool has_gap = is_kind_of(cx_, exception, Builtin::SystemStackError) &&
+                           lines.size() > lines_before_gap + lines_after_gap + 6;
+      for (size_t i = 1; i < lines.size(); ++i) {
+        if (has_gap && i == lines_before_gap + 1) {
+          add(join_text(cx_, "\t ... ", lines.size() - lines_after_gap - i, " levels...\n"));
+          i = lines.size() - lines_after_gap;
+        }
+        add(join_text(cx_, "\tfrom ", stringify(cx_, lines[i]), "\n"));
+      }
+    }
+    return text_;
+  }
+
+  String& innermost_last(Value exception) {
+    check_stack(cx_);
+    if (text_.empty())
+      add(join_text(cx_, highlights_ ? "\x1b[1mTraceback\x1b[m" : "Traceback", " (most recent call last):\n"));
+    if (const Value cause = get_field(cx_, exception, "cause"_sym); !cause.is_nil()) innermost_last(cause);
+    Array& lines = backtrace_of(exception);
+    const size_t width = std::to_string(lines.size()).size() + 4;
+    for (size_t i = lines.size(); i-- > 1;)
+      add(join_text(cx_, "\t", std::string(width - std::to_string(i).size(), ' '), i, ": from ",
+                    stringify(cx_, lines[i]), "\n"));
+    add_heading(exception, lines);
+    return text_;
+  }
+
+ private:
+  void add(String& part) { Piece(part).append_to(cx_, text_); }
+
+  Array& backtrace_of(Value exception) {
+    const Value lines = call(cx_, exception, "backtrace"_sym);
+    return lines.is<Array>() ? lines.as<Array>().duplicate(cx_) : Array::create(cx_);
+  }
+
+  void add_heading(Value exception, const Array& lines) {
+    const Value options = options_;
+    const Value detailed = try_call(cx_, exception, "detailed_message"_sym, {&options, 1, true});
+    String* message = detailed.is_undefined() ? nullptr : try_to_str(cx_, detailed);
+    const SourcePosition here = caller_position(cx_);
+    const Value place = !lines.empty()         ? lines[0]
+                        : here.path != nullptr ? Value(*here.path)
+                                               : get_global(cx_, "$0"_sym);
+    add(join_text(cx_, stringify(cx_, place), ": ",
+                  message != nullptr ? *message : decorate(cx_, exception, nullptr, highlights_)));
+    if (!text_.view().ends_with('\n') &&
+        (!lines.empty() || here.path == nullptr || !get_field(cx_, exception, "cause"_sym).is_nil()))
+      text_.append_bytes(cx_, "\n");
+  }
+
+  Context& cx_;
+  Hash& options_;
+  bool highlights_;
+  String& text_ = String::create(cx_, "");
+};
+
+bool is_for_terminal(Context& cx, Value /*self*/) {
+  const Constant* original = cx.builtin(Builtin::Object).constants.get("STDERR"_sym);
+  return original != nullptr && get_global(cx, "$stderr"_sym) == original->value && isatty(STDERR_FILENO) != 0;
+}
+
+String& full_message(Context& cx, Value self, Keywords keywords) {
+  const Value order = keywords.get(cx, "order"_sym, nil);
+  if (!order.is_nil() && order != "top"_sym && order != "bottom"_sym)
+    raise(cx, Builtin::ArgumentError, "expected :top or :bottom as order: ", inspect(cx, order));
+  Report report(cx, keywords.hash() != nullptr ? *keywords.hash() : Hash::create(cx),
+                highlight_option(cx, keywords, is_for_terminal(cx, self)));
+  return order == "bottom"_sym ? report.innermost_last(self) : report.innermost_first(self);
+}
+
+constexpr MethodDefinition methods[] = {method<detailed_message>("detailed_message"),
+                                        method<full_message>("full_message")};
+constexpr MethodDefinition functions[] = {method<is_for_terminal>("to_tty?")};
+
+}  // namespace
+
+void report_exception(Context& cx, Value exception) {
+  const String* text = nullptr;
+  auto write = [&] {
+    text = &full_message(cx, exception, Keywords());
+    call(cx, get_global(cx, "$stderr"_sym), "write"_sym, {*text});
+  };
+  if (finishes(cx, write)) return;
+  if (text == nullptr) text = &join_text(cx, real_class_of(cx, exception), "\n");
+  std::fwrite(text->data(), 1, text->size(), stderr);
+}
+
+void define_exception_reports(Context& cx) {
+  define_methods(cx, Builtin::Exception, methods);
+  define_singleton_methods(cx, Builtin::Exception, functions);
+}
+
+}  // namespace carmine

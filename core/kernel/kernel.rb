@@ -1,0 +1,105 @@
+# frozen_string_literal: true
+
+module Kernel
+  def tap
+    yield self
+    self
+  end
+
+  def then
+    return to_enum(:then) { 1 } unless block_given?
+
+    yield self
+  end
+  alias yield_self then
+
+  module_function
+
+  def loop
+    return to_enum(:loop) { Float::INFINITY } unless block_given?
+
+    begin
+      yield while true
+    rescue StopIteration => e
+      e.result
+    end
+  end
+
+  # `throw` finds this frame by its first local.
+  def catch(tag = Object.new)
+    yield tag
+  end
+
+  def exit(status = true)
+    status = Primitive.to_long(status) unless Primitive.identical(status, true) || Primitive.identical(status, false)
+    Primitive.raise SystemExit.new(status, "exit")
+  end
+
+  def abort(message = (none = true))
+    if none
+      $stderr.write($!.full_message(highlight: false)) if $!
+      Primitive.raise SystemExit.new(1, "exit")
+    end
+    message = Primitive.to_str(message)
+    $stderr.puts(message)
+    Primitive.raise SystemExit.new(1, message)
+  end
+
+  def warn(*messages, uplevel: nil, category: nil)
+    return if $VERBOSE.nil? || (messages = messages.flatten).empty?
+
+    unless category.nil?
+      Primitive.raise TypeError, "wrong argument type #{category.class} (expected Symbol)" unless Primitive.responds_to(category, :to_sym)
+      category = category.to_sym
+      return unless Warning[category]
+    end
+    text = uplevel.nil? ? +"" : Primitive.warning_prefix(uplevel)
+    messages.each do |message|
+      text << Primitive.stringify(message)
+      text << "\n" unless text.end_with?("\n")
+    end
+    Primitive.identical(self, Warning) ? $stderr.write(text) : Primitive.emit_warning(text, category)
+    nil
+  end
+
+  def Array(value)
+    Primitive.try_to_ary(value) || [*value]
+  end
+
+  def Hash(value)
+    return {} if Primitive.identical(value, nil) || (Primitive.is_a(value, Array) && value.empty?)
+
+    Primitive.try_to_hash(value) || Primitive.raise(TypeError, "can't convert #{Primitive.class_of(value)} into Hash")
+  end
+
+  def String(value)
+    Primitive.try_to_str(value) || Primitive.convert_to_s(value)
+  end
+
+  def pp(*objects)
+    require "pp"
+    pp(*objects)
+  end
+end
+
+class NilClass
+  def to_a = []
+  def to_h = {}
+  def to_i = 0
+  def to_f = 0.0
+  def to_r = Rational(0, 1)
+  def to_c = Complex(0, 0)
+  def rationalize(_tolerance = nil) = Rational(0, 1)
+  def =~(_other) = nil
+end
+
+class << self
+  def to_s = +"main"
+  alias inspect to_s
+
+  private
+
+  def include(*modules) = Object.include(*modules)
+  def define_method(...) = Object.define_method(...)
+  def ruby2_keywords(*names) = Primitive.send(Object, :ruby2_keywords, *names)
+end

@@ -1,0 +1,280 @@
+// What every object can do: the methods of BasicObject, and those of Kernel that are about their receiver.
+#include "core/kernel/kernel.h"
+#include "core/module/module.h"
+#include "vm/binding.h"
+#include "vm/calls/call.h"
+#include "vm/concurrency/fiber.h"
+#include "vm/objects/fields.h"
+
+namespace carmine {
+namespace {
+
+void do_nothing(Context& /*cx*/, Value /*self*/) {}
+void ignore_hook(Context& /*cx*/, Value /*self*/, Value /*argument*/) {}
+bool is_same(Context& /*cx*/, Value self, Value other) { return self == other; }
+bool negate(Context& /*cx*/, Value self) { return !self.is_truthy(); }
+bool is_different(Context& cx, Value self, Value other) { return !call(cx, self, "=="_sym, {other}).is_truthy(); }
+
+// Objects never move. The address of one that was collected can come back, and with it its number.
+Value object_id(Context& cx, Value self) {
+  if (self.is_nil()) return Value::fixnum(8);
+  return make_integer(cx, static_cast<int64_t>(self.bits()));
+}
+
+void method_missing(Context& cx, Value self, Arguments arguments) {
+  if (arguments.empty() || !arguments[0].is_symbol()) raise(cx, Builtin::ArgumentError, "no method name given");
+  cx.frame->native = nullptr;
+  raise_method_missing(cx, self, Symbol(arguments[0]),
+                       std::exchange(cx.fiber->missing_reason, MissingReason::Undefined), arguments.after(1));
+}
+
+template <void (*Start)(Context&, Symbol, Call&)>
+void send(Context& cx, Call& call) {
+  Start(cx, to_symbol(cx, call.take_first(cx, "no method name given")), call);
+}
+
+void instance_eval(Context& cx, Call& call) { start_evaluation(cx, call, Env::EvaluatesInstance); }
+void instance_exec(Context& cx, Call& call) { start_execution(cx, call, Env::EvaluatesInstance); }
+
+Module& class_of(Context& cx, Value self) { return real_class_of(cx, self); }
+Module& singleton_class(Context& cx, Value self) { return singleton_class_of(cx, self); }
+Value itself(Context& /*cx*/, Value self) { return self; }
+bool is_nil(Context& /*cx*/, Value self) { return self.is_nil(); }
+bool is_frozen(Context& /*cx*/, Value self) { return self.is_frozen(); }
+bool case_equal(Context& cx, Value self, Value other) { return equal(cx, self, other); }
+bool does_not_match(Context& cx, Value self, Value other) { return !call(cx, self, "=~"_sym, {other}).is_truthy(); }
+Value compare_identity(Context& cx, Value self, Value other) { return equal(cx, self, other) ? Value::fixnum(0) : nil; }
+uint64_t hash(Context& cx, Value self) { return built_in_hash_code(cx, self); }
+String& to_s(Context& cx, Value self) { return default_to_string(cx, self); }
+
+Value freeze(Context& cx, Value self) {
+  if (self.is_frozen()) return self;
+  self.as_object().freeze();
+  if (Module& klass = cx.class_of(self); klass.is_singleton() && klass.attached == self) klass.freeze();
+  return self;
+}
+
+Module& as_class_or_module(Context& cx, Value value) {
+  if (!value.is<Module>()) raise(cx, Builtin::TypeError, "class or module required");
+  return value.as<Module>();
+}
+
+bool is_a(Context& cx, Value self, Value module) { return is_kind_of(cx, self, as_class_or_module(cx, module)); }
+bool is_instance_of(Context& cx, Value self, Value klass) {
+  return &real_class_of(cx, self) == &as_class_or_module(cx, klass);
+}
+
+bool respond_to(Context& cx, Value self, Symbol name, std::optional<bool> includes_all) {
+  const Method* method = find_method(cx, cx.class_of(self), name);
+  if (method != nullptr && (includes_all.value_or(false) || method->visibility == Visibility::Public)) return true;
+  Method* asks = find_method(cx, cx.class_of(self), "respond_to_missing?"_sym);
+  return asks != nullptr && call(cx, *asks, self, {name, Value::boolean(includes_all.value_or(false))}).is_truthy();
+}
+
+bool respond_to_missing(Context& /*cx*/, Value /*self*/, Value /*name*/, Value /*includes_all*/) { return false; }
+
+bool is_always_frozen(Value value) {
+  return !value.is_object() || value.is_integer() || value.is_float() || value.is_symbol();
+}
+
+Object& blank_copy(Context& cx, Value original) {
+  Object& copy = allocate_instance(cx, real_class_of(cx, original)).as_object();
+  copy_fields(cx, original, copy);
+  return copy;
+}
+
+// Skips a hook that would only call the next.
+void initialize_as_copy(Context& cx, Object& copy, Value original, Symbol hook) {
+  const Method* method = find_method(cx, cx.class_of(copy), hook);
+  call(cx, copy,
+       method != nullptr && method->owner == &cx.builtin(Builtin::Kernel) && method->is_built_in ? "initialize_copy"_sym
+                                                                                                 : hook,
+       {original});
+}
+
+Value dup(Context& cx, Value self) {
+  if (is_always_frozen(self)) return self;
+  Object& copy = blank_copy(cx, self);
+  initialize_as_copy(cx, copy, self, "initialize_dup"_sym);
+  return copy;
+}
+
+Value clone(Context& cx, Value self, Keywords keywords) {
+  keywords.allow_only(cx, {"freeze"_sym});
+  const Value freezes = keywords.get(cx, "freeze"_sym, nil);
+  if (freezes.is_truthy() && freezes != true_value)
+    raise(cx, Builtin::ArgumentError, "unexpected value for freeze: ", real_class_of(cx, freezes));
+  if (is_always_frozen(self)) {
+    if (freezes == false_value) raise(cx, Builtin::ArgumentError, "can't unfreeze ", real_class_of(cx, self));
+    return self;
+  }
+  Object& copy = blank_copy(cx, self);
+  if (!self.is<Module>()) copy_singleton_class(cx, self.as_object(), copy);
+  if (freezes.is_nil()) {
+    initialize_as_copy(cx, copy, self, "initialize_clone"_sym);
+  } else {
+    const Value arguments[] = {self, *keywords.hash()};
+    call(cx, copy, "initialize_clone"_sym, {arguments, 2, true});
+  }
+  return (freezes.is_nil() ? self.is_frozen() : freezes.is_truthy()) ? freeze(cx, copy) : copy;
+}
+
+Value initialize_copy(Context& cx, Value self, Value original) {
+  if (self == original) return self;
+  check_frozen(cx, self);
+  if (&real_class_of(cx, self) != &real_class_of(cx, original))
+    raise(cx, Builtin::TypeError, "initialize_copy should take same class object");
+  return self;
+}
+
+Value initialize_dup(Context& cx, Value self, Value original) {
+  call(cx, self, "initialize_copy"_sym, {original});
+  return self;
+}
+
+Value initialize_clone(Context& cx, Value self, Value original, Keywords /*keywords*/) {
+  return initialize_dup(cx, self, original);
+}
+
+Symbol checked_name(Context& cx, Value self, Symbol name) {
+  if (!is_variable_name(name.text(), "@"))
+    raise_name_error(cx, self, name, join_text(cx, "'", name, "' is not allowed as an instance variable name"));
+  return name;
+}
+
+Array& instance_variables(Context& cx, Value self) {
+  Array& names = Array::create(cx);
+  for (Symbol name : field_names(cx, self))
+    if (name.text().starts_with('@')) names.push(cx, name);
+  return names;
+}
+
+Value instance_variable_get(Context& cx, Value self, Symbol name) {
+  return get_field(cx, self, checked_name(cx, self, name));
+}
+bool is_instance_variable_defined(Context& cx, Value self, Symbol name) {
+  return !find_field(cx, self, checked_name(cx, self, name)).is_undefined();
+}
+
+Value instance_variable_set(Context& cx, Value self, Symbol name, Value value) {
+  set_field(cx, self, checked_name(cx, self, name), value);
+  return value;
+}
+
+Value remove_instance_variable(Context& cx, Value self, Symbol name) {
+  const Value value = remove_field(cx, self, checked_name(cx, self, name));
+  if (value.is_undefined())
+    raise_name_error(cx, self, name,
+                     join_text(cx, "instance variable ", name, " not defined for ", default_to_string(cx, self)));
+  return value;
+}
+
+String& inspect_object(Context& cx, Value self) {
+  const Value chosen = try_call(cx, self, "instance_variables_to_inspect"_sym);
+  if (!chosen.is_nil() && !chosen.is_undefined() && !chosen.is<Array>())
+    raise(cx, Builtin::TypeError, "Expected #instance_variables_to_inspect to return an Array or nil, but it returned ",
+          real_class_of(cx, chosen));
+  Vector<Symbol> names = field_names(cx, self);
+  std::erase_if(names, [&](Symbol name) {
+    return !name.text().starts_with('@') ||
+           (chosen.is<Array>() && std::ranges::count(chosen.as<Array>().elements(), name) == 0);
+  });
+  String& text = default_to_string(cx, self);
+  if (names.empty()) return text;
+  text.resize(cx, text.size() - 1);
+  const RecursionGuard guard(cx, "inspect"_sym, self);
+  if (guard.is_recursive()) return join_text(cx, text, " ...>");
+  for (const Symbol& name : names)
+    Piece(join_text(cx, " ", name, "=", inspect(cx, get_field(cx, self, name)), &name == &names.back() ? ">" : ","))
+        .append_to(cx, text);
+  return text;
+}
+
+Value extend(Context& cx, Value self, Value first, Arguments others) {
+  return mix_in(cx, self, first, others, "extend_object"_sym, "extended"_sym);
+}
+
+Array& singleton_methods(Context& cx, Value self, std::optional<bool> inherited) {
+  Module& klass = cx.class_of(self);
+  if (!klass.is_singleton()) return Array::create(cx);
+  return inherited.value_or(true) ? list_methods(cx, klass.head, klass.real_class().head, not_private)
+                                  : list_methods(cx, klass.origin, klass.origin->next, not_private);
+}
+
+template <VisibilitySet Wanted>
+Array& methods_with(Context& cx, Value self, std::optional<bool> inherited) {
+  Module& klass = cx.class_of(self);
+  return list_methods(cx, klass.head, inherited.value_or(true) ? nullptr : klass.real_class().origin->next, Wanted);
+}
+
+Array& methods(Context& cx, Value self, std::optional<bool> regular) {
+  return regular.value_or(true) ? methods_with<not_private>(cx, self, true) : singleton_methods(cx, self, false);
+}
+
+Symbol define_singleton_method(Context& cx, Value self, Symbol name, std::optional<Value> body, Block block) {
+  return define_method_from(cx, singleton_class_of(cx, self), name, body, block, nullptr);
+}
+
+constexpr MethodDefinition basic_object_methods[] = {
+    private_method<do_nothing>("initialize"),
+    private_method<method_missing>("method_missing"),
+    private_method<ignore_hook>("singleton_method_added", "singleton_method_removed"),
+    private_method<ignore_hook>("singleton_method_undefined"),
+    method<is_same>("==", "equal?"),
+    method<negate>("!"),
+    method<is_different>("!="),
+    method<object_id>("__id__"),
+    intrinsic<send<start_send>>("__send__"),
+    intrinsic<instance_eval>("instance_eval"),
+    intrinsic<instance_exec>("instance_exec"),
+};
+
+constexpr MethodDefinition kernel_methods[] = {
+    method<class_of>("class"),
+    method<singleton_class>("singleton_class"),
+    method<itself>("itself"),
+    method<is_nil>("nil?"),
+    method<is_frozen>("frozen?"),
+    method<freeze>("freeze"),
+    method<is_same>("eql?"),
+    method<case_equal>("==="),
+    method<does_not_match>("!~"),
+    method<compare_identity>("<=>"),
+    method<hash>("hash"),
+    method<object_id>("object_id"),
+    method<to_s>("to_s"),
+    method<inspect_object>("inspect"),
+    method<is_a>("is_a?", "kind_of?"),
+    method<is_instance_of>("instance_of?"),
+    method<respond_to>("respond_to?"),
+    private_method<respond_to_missing>("respond_to_missing?"),
+    private_method<do_nothing>("instance_variables_to_inspect"),
+    intrinsic<send<start_send>>("send"),
+    intrinsic<send<start_public_send>>("public_send"),
+    method<dup>("dup"),
+    method<clone>("clone"),
+    private_method<initialize_copy>("initialize_copy"),
+    private_method<initialize_dup>("initialize_dup"),
+    private_method<initialize_clone>("initialize_clone"),
+    method<instance_variables>("instance_variables"),
+    method<instance_variable_get>("instance_variable_get"),
+    method<instance_variable_set>("instance_variable_set"),
+    method<is_instance_variable_defined>("instance_variable_defined?"),
+    method<remove_instance_variable>("remove_instance_variable"),
+    method<extend>("extend"),
+    method<methods>("methods"),
+    method<singleton_methods>("singleton_methods"),
+    method<methods_with<only(Visibility::Public)>>("public_methods"),
+    method<methods_with<only(Visibility::Protected)>>("protected_methods"),
+    method<methods_with<only(Visibility::Private)>>("private_methods"),
+    method<define_singleton_method>("define_singleton_method"),
+};
+
+}  // namespace
+
+void define_object(Context& cx) {
+  define_methods(cx, Builtin::BasicObject, basic_object_methods);
+  define_methods(cx, Builtin::Kernel, kernel_methods);
+}
+
+}  // namespace carmine

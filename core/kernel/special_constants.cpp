@@ -1,0 +1,89 @@
+// nil, true and false, and the constants and global variables that describe the engine.
+#include "core/kernel/kernel.h"
+#include "support/version.h"
+#include "vm/binding.h"
+#include "vm/classes/constants.h"
+#include "vm/globals.h"
+
+namespace carmine {
+namespace {
+
+String& frozen_text(Context& cx, std::string_view text) { return deduplicate(cx, String::ascii(cx, text)); }
+
+struct Names {
+  String* of_nil;
+  String* of_false;
+  String* of_true;
+};
+
+String& to_s(Context& cx, Value self) {
+  const auto& names = cx.state<Names>();
+  return *(self.is_nil() ? names.of_nil : self.is_truthy() ? names.of_true : names.of_false);
+}
+
+String& inspect_nil(Context& cx, Value /*self*/) { return String::ascii(cx, "nil"); }
+bool both(Context& /*cx*/, Value self, bool other) { return self.is_truthy() && other; }
+bool either(Context& /*cx*/, Value self, bool other) { return self.is_truthy() || other; }
+bool just_one(Context& /*cx*/, Value self, bool other) { return self.is_truthy() != other; }
+bool is_same(Context& /*cx*/, Value self, Value other) { return self == other; }
+bool is_nil(Context& /*cx*/, Value /*self*/) { return true; }
+
+constexpr MethodDefinition shared_methods[] = {method<both>("&"), method<either>("|"), method<just_one>("^"),
+                                               method<is_same>("===")};
+constexpr MethodDefinition boolean_methods[] = {method<to_s>("to_s", "inspect")};
+constexpr MethodDefinition nil_methods[] = {method<to_s>("to_s"), method<inspect_nil>("inspect"),
+                                            method<is_nil>("nil?")};
+
+void define_version_constants(Context& cx) {
+  const std::pair<Symbol, std::string_view> texts[] = {
+      {"RUBY_VERSION"_sym, version::ruby},
+      {"RUBY_ENGINE"_sym, "carmine"},
+      {"RUBY_ENGINE_VERSION"_sym, version::engine},
+      {"RUBY_PLATFORM"_sym, version::platform},
+      {"RUBY_RELEASE_DATE"_sym, version::release_date},
+      {"RUBY_REVISION"_sym, version::engine},
+      {"RUBY_DESCRIPTION"_sym, version::description},
+      {"RUBY_COPYRIGHT"_sym, "carmine - Copyright (C) 2027 the Carmine authors"},
+  };
+  Module& object = cx.builtin(Builtin::Object);
+  Module& ruby = define_module(cx, object, "Ruby"_sym);
+  auto define = [&](Symbol name, Value value) {
+    set_constant(cx, object, name, value);
+    set_constant(cx, ruby, intern(cx, name.text().substr(5)), value);
+  };
+  for (const auto& [name, text] : texts) define(name, frozen_text(cx, text));
+  define("RUBY_PATCHLEVEL"_sym, Value::fixnum(0));
+}
+
+void define_mode_variables(Context& cx) {
+  define_computed_global(
+      cx, "$VERBOSE"_sym, [](Context& engine) { return engine.verbose; },
+      [](Context& engine, Symbol /*name*/, Value value) {
+        return engine.verbose = value.is_truthy() ? true_value : value;
+      });
+  define_computed_global(
+      cx, "$-W"_sym,
+      [](Context& engine) {
+        return Value::fixnum(engine.verbose.is_nil() ? 0 : engine.verbose.is_truthy() ? 2 : 1);
+      },
+      read_only);
+  define_global(cx, "$DEBUG"_sym, false_value);
+  alias_global(cx, "$-v"_sym, "$VERBOSE"_sym);
+  alias_global(cx, "$-w"_sym, "$VERBOSE"_sym);
+  alias_global(cx, "$-d"_sym, "$DEBUG"_sym);
+}
+
+}  // namespace
+
+void define_special_constants(Context& cx) {
+  cx.state<Names>() = {&frozen_text(cx, ""), &frozen_text(cx, "false"), &frozen_text(cx, "true")};
+  for (Builtin klass : {Builtin::NilClass, Builtin::TrueClass, Builtin::FalseClass}) {
+    define_methods(cx, klass, shared_methods);
+    define_methods(cx, klass, klass == Builtin::NilClass ? MethodTable(nil_methods) : boolean_methods);
+    undefine_new(cx, klass);
+  }
+  define_version_constants(cx);
+  define_mode_variables(cx);
+}
+
+}  // namespace carmine

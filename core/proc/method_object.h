@@ -1,0 +1,26 @@
+#pragma once
+
+#include "vm/calls/frame.h"
+
+namespace carmine {
+
+struct Array;
+
+// A Method or an UnboundMethod.
+struct MethodObject : NativeObject<MethodObject> {
+  Method* method = nullptr;
+  Value receiver = undefined;
+  Module* found_in = nullptr;
+};
+
+void define_method_objects(Context& cx);
+
+// Returns whether the code's parameters let it pass keywords on in its rest parameter.
+bool allow_ruby2_keywords(Code& code);
+
+// As `parameters` and `source_location` give them.
+Array& parameters_of(Context& cx, const Code& code, bool is_lambda);
+Array& parameters_of(Context& cx, const Method& method);
+Array* source_location_of(Context& cx, const Code* code);
+
+}  // namespace carmine

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace carmine {
+
+// What `ruby` takes from its command line.
+struct Program {
+  std::string path;                   // "-" reads standard input.
+  std::optional<std::string> source;  // Run instead of the file at `path`.
+  std::vector<std::string> arguments;
+  std::vector<std::string> load_path;
+  std::vector<std::string> required_features;
+  int warning_level = 1;
+};
+
+// One Ruby, with its own classes, globals and threads. It belongs to the thread that made it.
+class Engine {
+ public:
+  // Call on a thread that has made an engine, or on the main thread, before another thread makes one.
+  static void allow_other_threads();
+
+  Engine();
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  ~Engine();
+
+  // Runs the program and its exit handlers, reports what nothing rescued, and returns the exit status.
+  int run(const Program& program);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace carmine

@@ -1,0 +1,16 @@
+#include "stdlib/extensions.h"
+
+#include "core/loading/loading.h"
+
+namespace carmine {
+namespace {
+
+constexpr Extension extensions[] = {
+    {"rbconfig", "stdlib/rbconfig/", nullptr},
+};
+
+}  // namespace
+
+void register_extensions(Context& cx) { set_extensions(cx, extensions); }
+
+}  // namespace carmine

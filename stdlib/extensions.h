@@ -1,0 +1,10 @@
+#pragma once
+
+#include "vm/context.h"
+
+namespace carmine {
+
+// Tells `require` of the extensions that are linked in.
+void register_extensions(Context& cx);
+
+}  // namespace carmine

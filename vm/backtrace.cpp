@@ -1,0 +1,106 @@
+#include "vm/backtrace.h"
+
+#include <algorithm>
+
+#include "vm/classes/module.h"
+#include "vm/errors.h"
+#include "vm/objects/string.h"
+
+namespace carmine {
+namespace {
+
+// Built-in methods wait at the end of the list for the position of the code that called them.
+class Recorder {
+ public:
+  Recorder(Context& cx, const Frame* innermost, size_t most) : backtrace_(allocate(cx, innermost, most)), most_(most) {}
+
+  void add_code(const Code& code, const Word* pc, const Method* method) {
+    if (code.unit->is_prelude) {
+      if (code.parent == nullptr && method != nullptr) add({nullptr, nullptr, method, true});
+      return;
+    }
+    for (Location& waiting : backtrace_.locations().subspan(placed_)) waiting = {&code, pc, waiting.method, true};
+    add({&code, pc, method, false});
+    placed_ = backtrace_.size;
+  }
+
+  Backtrace& add_frames(const Frame* frame) {
+    for (; frame != nullptr && placed_ < most_; frame = frame->caller) {
+      if (frame->native != nullptr) add({nullptr, nullptr, frame->native, true});
+      if (frame->is_boundary()) continue;
+      const Env& home = frame->env->outermost();
+      add_code(frame->env->code(), frame->pc, home.has(Env::OfMethod) ? home.method : nullptr);
+    }
+    backtrace_.size = placed_;
+    return backtrace_;
+  }
+
+ private:
+  static Backtrace& allocate(Context& cx, const Frame* frame, size_t most) {
+    size_t room = 1;
+    for (; frame != nullptr && room < most; frame = frame->caller) room += frame->native != nullptr ? 2 : 1;
+    return create_object<Backtrace>(cx, cx.builtin(Builtin::BasicObject), room * sizeof(Location));
+  }
+
+  void add(const Location& location) {
+    if (backtrace_.size == most_) return;
+    ++backtrace_.size;
+    backtrace_.locations().back() = location;
+  }
+
+  Backtrace& backtrace_;
+  size_t most_;
+  size_t placed_ = 0;
+};
+
+const Code& outermost(const Code& code) {
+  const Code* outer = &code;
+  while (outer->parent != nullptr) outer = outer->parent;
+  return *outer;
+}
+
+}  // namespace
+
+SourcePosition caller_position(Context& cx) {
+  const Frame* frame = user_frame(cx.frame);
+  if (frame == nullptr) return {};
+  const Code& code = frame->env->code();
+  return {code.unit->path, code.line_at(frame->pc)};
+}
+
+Backtrace& Backtrace::capture_from(Context& cx, const Frame* innermost, size_t most) {
+  return Recorder(cx, innermost, most).add_frames(innermost);
+}
+
+Backtrace& Backtrace::capture_entering(Context& cx, const Code& code, const Method* method) {
+  Recorder recorder(cx, cx.frame, SIZE_MAX);
+  recorder.add_code(code, nullptr, code.parent == nullptr ? method : nullptr);
+  return recorder.add_frames(cx.frame);
+}
+
+String& Location::base_label(Context& cx) const {
+  if (method != nullptr) return to_string(cx, method->original_name);
+  const Code& home = outermost(*code);
+  const bool is_loaded_file = home.iseq->kind == ISeq::Kind::Program && home.unit != cx.main_unit;
+  return String::create(cx, is_loaded_file ? "<top (required)>" : home.iseq->name());
+}
+
+String& Location::label(Context& cx) const {
+  String* name = &base_label(cx);
+  if (method != nullptr) {
+    const Module* owner = method->home->is_singleton() ? method->home->attached.try_as<Module>() : method->home;
+    if (owner != nullptr && owner->has_permanent_name)
+      name = &join_text(cx, *owner, owner == method->home ? "#" : ".", *name);
+  }
+  int levels = 0;
+  for (const Code* inner = code; inner != nullptr && !is_built_in; inner = inner->parent)
+    levels += inner->iseq->kind == ISeq::Kind::Block ? 1 : 0;
+  if (levels == 0) return *name;
+  return levels == 1 ? join_text(cx, "block in ", *name) : join_text(cx, "block (", levels, " levels) in ", *name);
+}
+
+String& Location::to_text(Context& cx) const {
+  return join_text(cx, *code->unit->path, ":", line(), ":in '", label(cx), "'");
+}
+
+}  // namespace carmine

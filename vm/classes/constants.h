@@ -1,0 +1,53 @@
+#pragma once
+
+#include "vm/classes/module.h"
+
+namespace carmine {
+
+// The `class` and `module` bodies around some code, from the inside out. The outermost is Object's.
+struct LexicalScope {
+  Module* module;
+  LexicalScope* parent;
+};
+
+struct Constant {
+  Value value = undefined;     // Until its autoload has defined it.
+  String* autoload = nullptr;  // The feature to require.
+  Thread* loading_thread = nullptr;
+  String* path = nullptr;
+  int line = 0;
+  bool is_private = false;
+  bool is_deprecated = false;
+};
+
+struct FoundConstant {
+  Constant* constant = nullptr;
+  Module* owner = nullptr;
+};
+
+enum class ConstantSearch : uint8_t {
+  Own,
+  Scoped,     // As `Module::Name`: its ancestors, but not Object.
+  Inherited,  // Its ancestors, and for a module Object's too.
+};
+
+inline size_t constant_version_index(Symbol name) { return mix(name.bits()) % Context::constant_version_count; }
+inline void invalidate_constant(Context& cx, Symbol name) { ++cx.constant_versions[constant_version_index(name)]; }
+
+// With `loads`, these run an autoload, and find only what has a value.
+FoundConstant find_constant(Context& cx, Module& module, Symbol name, ConstantSearch search, bool loads);
+FoundConstant find_lexical_constant(Context& cx, const LexicalScope& scope, Symbol name, bool loads);
+// Warns if it is deprecated. If none was found, asks `module.const_missing`.
+Value constant_value(Context& cx, FoundConstant found, Module& module, Symbol name);
+// As `module::name`, but for a private one too.
+Value get_constant(Context& cx, Module& module, Symbol name);
+// Names an anonymous module, warns if the constant was set, and calls `const_added` if `announces`.
+void set_constant(Context& cx, Module& module, Symbol name, Value value, bool announces = true);
+void set_autoload(Context& cx, Module& module, Symbol name, String& feature);
+
+// The module whose table holds the class variable, or null.
+Module* find_class_variable(Context& cx, Module& module, Symbol name);
+Value get_class_variable(Context& cx, Module& module, Symbol name);
+void set_class_variable(Context& cx, Module& module, Symbol name, Value value);
+
+}  // namespace carmine

@@ -1,0 +1,233 @@
+// Fibers' stacks: mapping them, showing them to the collector, and switching between them.
+#include "vm/concurrency/fiber.h"
+
+#include <cxxabi.h>
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <boost/context/detail/fcontext.hpp>
+
+#include "vm/concurrency/thread.h"
+#include "vm/errors.h"
+#include "vm/memory/collector.h"
+
+namespace carmine {
+
+// The collector marks it with `mark_stacks`, so a fiber that nothing refers to can be collected with what it holds.
+struct Stacks {
+  void* free_list_link;  // The collector's.
+  Context* running_in;   // Null while it does not run. If it does, the context has its frame.
+  Context* engine;
+  Frame* frame;
+  Value* values;
+  Value* values_end;
+  boost::context::detail::fcontext_t suspended_at;
+  void* machine_base;
+  uintptr_t machine_limit;
+  void* mapping;
+  size_t mapping_size;
+};
+
+namespace {
+
+namespace fcontext = boost::context::detail;
+
+constexpr size_t root_value_stack = size_t{4} << 20;
+constexpr size_t fiber_value_stack = size_t{512} << 10;
+constexpr size_t fiber_machine_stack = size_t{512} << 10;
+// What C++ and libraries may use between two checks.
+constexpr size_t machine_stack_margin = size_t{128} << 10;
+constexpr size_t most_spare_stacks = 64;
+
+// Across all engines, since finalizers belong to none.
+std::atomic<size_t> mapped_stacks = 0;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+
+struct StackPool {
+  Vector<Stacks*> spare;
+  size_t collect_at = 1024;
+};
+
+// Frames point into the middle of Envs and of code, so every word counts as an interior pointer.
+GC_ms_entry* mark_range(void* const* first, void* const* last, GC_ms_entry* top, GC_ms_entry* limit) {
+  for (; first < last; ++first) {
+    if (*first < GC_least_plausible_heap_addr || *first > GC_greatest_plausible_heap_addr) continue;
+    if (void* block = GC_base(*first)) top = GC_mark_and_push(block, top, limit, const_cast<void**>(first));
+  }
+  return top;
+}
+
+// Another engine's collection can stop a thread anywhere, so its saved `sp` may be stale, or not set at all.
+GC_ms_entry* mark_stacks(GC_word* address, GC_ms_entry* top, GC_ms_entry* limit, GC_word /*environment*/) {
+  const auto& stacks = *reinterpret_cast<Stacks*>(address);
+  Frame* frame = stacks.running_in != nullptr ? stacks.running_in->frame : stacks.frame;
+  if (frame == nullptr) return top;
+  Value* end =
+      stacks.running_in != nullptr ? frame->operands() + stacks.running_in->deepest_operand_stack : frame->operands();
+  if (frame->sp > end && frame->sp <= stacks.values_end) end = frame->sp;
+  top = mark_range(reinterpret_cast<void**>(stacks.values), reinterpret_cast<void**>(std::min(end, stacks.values_end)),
+                   top, limit);
+  if (stacks.suspended_at == nullptr) return top;
+  return mark_range(static_cast<void**>(stacks.suspended_at), static_cast<void**>(stacks.machine_base), top, limit);
+}
+
+void unmap(Stacks& stacks) {
+  stacks.frame = nullptr;
+  if (stacks.mapping == nullptr) return;
+  munmap(std::exchange(stacks.mapping, nullptr), stacks.mapping_size);
+  --mapped_stacks;
+}
+
+// The machine stack grows down, and the value stack up, from the same point, so that they share pages.
+Stacks& map_stacks(Context& cx, size_t machine_size, size_t values_size) {
+  static const int kind =
+      static_cast<int>(GC_new_kind(GC_new_free_list(), GC_MAKE_PROC(GC_new_proc(mark_stacks), 0), 0, 1));
+  auto* stacks = static_cast<Stacks*>(GC_generic_malloc(sizeof(Stacks), kind));
+  if (stacks == nullptr) throw std::bad_alloc();
+  void* mapping = mmap(nullptr, machine_size + values_size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (mapping == MAP_FAILED) throw std::bad_alloc();
+  ++mapped_stacks;
+  stacks->engine = &cx;
+  stacks->mapping = mapping;
+  stacks->mapping_size = machine_size + values_size;
+  stacks->machine_base = static_cast<char*>(mapping) + machine_size - (machine_size > 0 ? 2048 : 0);
+  stacks->machine_limit = reinterpret_cast<uintptr_t>(mapping) + machine_stack_margin;
+  stacks->values = static_cast<Value*>(stacks->machine_base);
+  stacks->values_end = reinterpret_cast<Value*>(static_cast<char*>(mapping) + stacks->mapping_size);
+  heap::on_collection(stacks, [](void* block, void* /*unused*/) { unmap(*static_cast<Stacks*>(block)); });
+  return *stacks;
+}
+
+// The collector does not count stacks, so abandoned fibers would otherwise pile up.
+Stacks& take_fiber_stacks(Context& cx) {
+  auto& pool = cx.state<StackPool>();
+  if (!pool.spare.empty()) {
+    Stacks& stacks = *pool.spare.back();
+    pool.spare.pop_back();
+    return stacks;
+  }
+  if (mapped_stacks >= pool.collect_at) {
+    heap::collect();
+    pool.collect_at = std::max<size_t>(1024, 2 * mapped_stacks);
+  }
+  return map_stacks(cx, fiber_machine_stack, fiber_value_stack);
+}
+
+void adopt(Fiber& fiber, Stacks& stacks) {
+  auto* base = reinterpret_cast<Frame*>(stacks.values);
+  *base = {nullptr, nullptr, nullptr, nullptr, nullptr, base->operands(), nullptr};
+  stacks.frame = base;
+  fiber.stacks = &stacks;
+  fiber.stack_end = stacks.values_end - stack_slack;
+}
+
+// The other half of `jump`, on the new stack.
+void arrive(fcontext::transfer_t arrival) {
+  Fiber& previous = *static_cast<Fiber*>(arrival.data);
+  Context& cx = *previous.stacks->engine;
+  previous.stacks->suspended_at = arrival.fctx;
+  cx.fiber->stacks->suspended_at = nullptr;
+  GC_alloc_unlock();
+  if (previous.state != Fiber::State::Finished) return;
+  Vector<Stacks*>& spare = cx.state<StackPool>().spare;
+  if (spare.size() == most_spare_stacks) return previous.release_stacks();
+  previous.stacks->frame = nullptr;
+  spare.push_back(std::exchange(previous.stacks, nullptr));
+}
+
+// No collection may see one stack's pointer with another's base, so the allocation lock is held across the jump.
+void jump(Context& cx, Fiber& target) {
+  Fiber& current = *cx.fiber;
+  GC_stack_base base{target.stacks->machine_base};
+  GC_alloc_lock();
+  current.leave(cx);
+  target.enter(cx);
+  GC_set_stackbottom(cx.thread->collector_handle, &base);
+  arrive(fcontext::jump_fcontext(target.stacks->suspended_at, &current));
+}
+
+void run_fiber(fcontext::transfer_t arrival) {
+  Context& cx = *static_cast<Fiber*>(arrival.data)->stacks->engine;
+  arrive(arrival);
+  Fiber& fiber = *cx.fiber;
+  Fiber& next = fiber.body(cx, fiber);
+  fiber.state = Fiber::State::Finished;
+  next.state = Fiber::State::Running;
+  jump(cx, next);
+}
+
+// The C++ runtime keeps the exceptions being handled for each thread, but they belong to a stack.
+struct ExceptionsInFlight {
+  void* caught;
+  unsigned int uncaught;
+};
+
+ExceptionsInFlight& exceptions_in_flight() { return *reinterpret_cast<ExceptionsInFlight*>(abi::__cxa_get_globals()); }
+
+}  // namespace
+
+Fiber& Fiber::create_root(Context& cx, Thread& thread) {
+  auto& fiber = create_object<Fiber>(cx, cx.builtin(Builtin::Fiber));
+  adopt(fiber, map_stacks(cx, 0, root_value_stack));
+  fiber.thread = &thread;
+  fiber.state = State::Running;
+  fiber.is_blocking = true;
+  return fiber;
+}
+
+void Fiber::use_this_machine_stack() {
+  pthread_attr_t attributes;
+  void* lowest = nullptr;
+  size_t size = 0;
+  pthread_getattr_np(pthread_self(), &attributes);
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  GC_stack_base base{};
+  thread->collector_handle = GC_get_my_stackbottom(&base);
+  stacks->machine_base = base.mem_base;
+  // An unlimited stack would use up the memory before it overflowed.
+  const size_t usable = std::min(size, size_t{256} << 20);
+  stacks->machine_limit =
+      reinterpret_cast<uintptr_t>(lowest) + size - usable + std::min(2 * machine_stack_margin, size / 2);
+}
+
+void Fiber::release_stacks() {
+  if (stacks != nullptr) unmap(*std::exchange(stacks, nullptr));
+}
+
+Frame* Fiber::top_frame() const {
+  if (stacks == nullptr) return nullptr;
+  return stacks->running_in != nullptr ? stacks->running_in->frame : stacks->frame;
+}
+
+void Fiber::enter(Context& cx) {
+  cx.frame = stacks->frame;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  stacks->running_in = &cx;
+  cx.fiber = thread->fiber = this;
+  cx.thread = thread;
+  cx.machine_stack_limit = stacks->machine_limit;
+  restore_stack_limit(cx);
+}
+
+void Fiber::leave(Context& cx) {
+  stacks->frame = cx.frame;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  stacks->running_in = nullptr;
+}
+
+void switch_to_fiber(Context& cx, Fiber& target) {
+  if (target.state == Fiber::State::Created) {
+    Stacks& stacks = take_fiber_stacks(cx);
+    stacks.suspended_at = fcontext::make_fcontext(stacks.machine_base, fiber_machine_stack, run_fiber);
+    adopt(target, stacks);
+  }
+  cx.fiber->state = Fiber::State::Suspended;
+  target.state = Fiber::State::Running;
+  const ExceptionsInFlight own = std::exchange(exceptions_in_flight(), {});
+  jump(cx, target);
+  exceptions_in_flight() = own;
+}
+
+}  // namespace carmine

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "vm/calls/dispatch.h"
+#include "vm/context.h"
+
+namespace carmine {
+
+class RecursionGuard;
+struct Stacks;
+
+// An exception, or else a jump, on its way out.
+struct Unwind {
+  Value value;
+  bool is_exception = false;
+  Frame* target = nullptr;              // A jump without one leaves every frame.
+  const CatchEntry* landing = nullptr;  // A jump without one returns from its target.
+};
+
+struct Fiber : NativeObject<Fiber> {
+  static constexpr std::string_view type_name = "fiber";
+  // Runs on the fiber's own stacks, and returns the fiber to switch to at its end.
+  using Body = Fiber& (*)(Context& cx, Fiber& fiber) noexcept;
+  enum class State : uint8_t { Created, Running, Suspended, Finished };
+
+  // A thread's first fiber. It runs on the machine stack of the thread that calls `use_this_machine_stack`.
+  static Fiber& create_root(Context& cx, Thread& thread);
+  void use_this_machine_stack();
+  // Gives the stacks of a fiber that will not run again back to the system.
+  void release_stacks();
+  // Its innermost frame. Null if it has no stacks.
+  Frame* top_frame() const;
+
+  // These move its state into the engine's context and out again, when it or its thread starts or stops running.
+  void enter(Context& cx);
+  void leave(Context& cx);
+
+  Value* stack_end = nullptr;
+  Stacks* stacks = nullptr;
+  Thread* thread = nullptr;
+  Body body = nullptr;
+  State state = State::Created;
+  MissingReason missing_reason = MissingReason::Undefined;
+  Unwind unwind;
+  RecursionGuard* recursion_guards = nullptr;
+  Value error_outside_rescue;  // `$!` while exit handlers run.
+
+  // What Fiber's methods keep.
+  Fiber* resumer = nullptr;
+  Fiber* resumed = nullptr;
+  Value message;
+  bool must_unwind = false;
+  bool is_yielding = false;
+  bool is_blocking = false;
+};
+
+// Returns when some fiber switches back. `target` belongs to this thread, and has not finished.
+void switch_to_fiber(Context& cx, Fiber& target);
+
+}  // namespace carmine

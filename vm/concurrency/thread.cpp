@@ -1,0 +1,234 @@
+#include "vm/concurrency/thread.h"
+
+#include <pthread.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <cstring>
+#include <mutex>
+
+#include "support/scope_exit.h"
+#include "vm/concurrency/fiber.h"
+#include "vm/errors.h"
+
+namespace carmine {
+
+// The engine's lock. It is handed to waiting threads in order, and the first of them keeps the time slice.
+struct Scheduler {
+  struct Waiter {
+    std::condition_variable turn;
+    Waiter* next = nullptr;
+    bool has_lock = false;
+  };
+
+  void acquire(Context& cx);
+  void release();
+
+  std::mutex mutex;
+  bool is_held = true;
+  Waiter* first_waiter = nullptr;
+  Waiter* last_waiter = nullptr;
+  std::atomic<bool> slice_is_over = false;
+  std::atomic<size_t> native_threads = 0;  // Other than the main one.
+  Vector<Thread*> threads;
+  AttentionHandler attend = nullptr;
+};
+
+namespace {
+
+constexpr std::chrono::milliseconds time_slice(20);
+constexpr size_t thread_machine_stack = size_t{8} << 20;
+
+int open_wake_descriptor() { return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK); }
+
+void retire(Thread& thread) {
+  close(std::exchange(thread.wake_descriptor, -1));
+  thread.root_fiber->state = Fiber::State::Finished;
+  thread.root_fiber->release_stacks();
+}
+
+void* run_thread(void* argument) {
+  const heap::ThreadScope scope;
+  Thread& thread = *static_cast<Thread*>(argument);
+  Context& cx = *thread.engine;
+  Scheduler& scheduler = *cx.scheduler;
+  heap::run_outside(
+      [](void* engine) { static_cast<Context*>(engine)->scheduler->acquire(*static_cast<Context*>(engine)); }, &cx);
+  thread.root_fiber->use_this_machine_stack();
+  thread.root_fiber->enter(cx);
+  thread.body(cx, thread);
+  thread.root_fiber->leave(cx);
+  retire(thread);
+  std::erase(scheduler.threads, &thread);
+  scheduler.release();
+  --scheduler.native_threads;
+  return nullptr;
+}
+
+void attend(Context& cx, bool is_waiting) {
+  if (cx.thread->needs_attention.exchange(false) && cx.scheduler->attend != nullptr)
+    cx.scheduler->attend(cx, is_waiting);
+}
+
+std::optional<timespec> time_until(Deadline deadline) {
+  if (!deadline) return std::nullopt;
+  const int64_t nanoseconds =
+      std::max<int64_t>(0, std::chrono::nanoseconds(*deadline - std::chrono::steady_clock::now()).count());
+  return timespec{nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000};
+}
+
+}  // namespace
+
+void Scheduler::acquire(Context& cx) {
+  std::unique_lock guard(mutex);
+  if (!std::exchange(is_held, true)) return;
+  Waiter waiter;
+  (first_waiter == nullptr ? first_waiter : last_waiter->next) = &waiter;
+  last_waiter = &waiter;
+  while (!waiter.has_lock) {
+    if (first_waiter != &waiter) {
+      waiter.turn.wait(guard);
+    } else if (waiter.turn.wait_for(guard, time_slice) == std::cv_status::timeout && !waiter.has_lock) {
+      slice_is_over = true;
+      cx.stack_limit = nullptr;
+    }
+  }
+}
+
+void Scheduler::release() {
+  const std::lock_guard guard(mutex);
+  slice_is_over = false;
+  Waiter* next = first_waiter;
+  is_held = next != nullptr;
+  if (next == nullptr) return;
+  first_waiter = next->next;
+  next->has_lock = true;
+  next->turn.notify_one();
+  if (first_waiter != nullptr) first_waiter->turn.notify_one();
+}
+
+Thread& Thread::create(Context& cx, Module& klass) {
+  auto& thread = create_object<Thread>(cx, klass);
+  thread.engine = &cx;
+  thread.fiber = thread.root_fiber = &Fiber::create_root(cx, thread);
+  return thread;
+}
+
+void Thread::start(Context& cx, Body its_body) {
+  body = its_body;
+  heap::allow_threads();
+  wake_descriptor = open_wake_descriptor();
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, thread_machine_stack);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_t handle{};
+  const int error = wake_descriptor < 0 ? errno : pthread_create(&handle, &attributes, run_thread, this);
+  pthread_attr_destroy(&attributes);
+  if (error != 0) {
+    retire(*this);
+    raise(cx, Builtin::ThreadError, "can't create Thread: ", std::strerror(error));
+  }
+  ++cx.scheduler->native_threads;
+  cx.scheduler->threads.push_back(this);
+}
+
+void Thread::wake() const {
+  if (wake_descriptor >= 0) eventfd_write(wake_descriptor, 1);
+}
+
+void Thread::request_attention(Context& cx) {
+  needs_attention = true;
+  cx.stack_limit = nullptr;
+  wake();
+}
+
+void set_attention_handler(Context& cx, AttentionHandler handler) { cx.scheduler->attend = handler; }
+
+void adopt_main_thread(Context& cx) {
+  cx.scheduler = &heap::make<Scheduler>();
+  Thread& thread = Thread::create(cx, cx.builtin(Builtin::Thread));
+  thread.wake_descriptor = open_wake_descriptor();
+  cx.scheduler->threads.push_back(&thread);
+  thread.root_fiber->use_this_machine_stack();
+  thread.root_fiber->enter(cx);
+}
+
+void retire_main_thread(Context& cx) {
+  while (cx.scheduler->native_threads > 0) without_lock(cx, [] { usleep(100); });
+  cx.fiber->leave(cx);
+  retire(*cx.thread);
+}
+
+void reset_threads_after_fork(Context& cx) {
+  const Scheduler& inherited = *cx.scheduler;
+  cx.scheduler = &heap::make<Scheduler>();
+  cx.scheduler->attend = inherited.attend;
+  cx.scheduler->threads.push_back(cx.thread);
+  for (Thread* thread : inherited.threads)
+    if (thread != cx.thread) retire(*thread);
+  close(cx.thread->wake_descriptor);
+  cx.thread->wake_descriptor = open_wake_descriptor();
+}
+
+Thread& main_thread(Context& cx) { return *cx.scheduler->threads.front(); }
+const Vector<Thread*>& living_threads(Context& cx) { return cx.scheduler->threads; }
+
+// A request that comes between the two steps clears the limit again by itself.
+void restore_stack_limit(Context& cx) {
+  cx.stack_limit = cx.fiber->stack_end;
+  if (cx.thread->needs_attention || cx.scheduler->slice_is_over) cx.stack_limit = nullptr;
+}
+
+void poll_interrupts(Context& cx) {
+  if (cx.scheduler->slice_is_over) pass_to_other_threads(cx);
+  const ScopeExit restore([&] { restore_stack_limit(cx); });
+  attend(cx, false);
+}
+
+void pass_to_other_threads(Context& cx) {
+  without_lock(cx, [] {});
+}
+
+void run_without_lock(Context& cx, void (*work)(void*), void* argument) {
+  Fiber& fiber = *cx.fiber;
+  Scheduler& scheduler = *cx.scheduler;
+  int error = 0;
+  auto outside = [&] {
+    scheduler.release();
+    work(argument);
+    error = errno;
+    scheduler.acquire(cx);
+  };
+  fiber.leave(cx);
+  heap::run_outside([](void* action) { (*static_cast<decltype(outside)*>(action))(); }, &outside);
+  fiber.enter(cx);
+  errno = error;
+}
+
+WaitResult wait(Context& cx, Deadline deadline, std::span<pollfd> descriptors) {
+  Thread& thread = *cx.thread;
+  attend(cx, true);
+  std::vector<pollfd> polled(descriptors.begin(), descriptors.end());
+  polled.push_back({thread.wake_descriptor, POLLIN, 0});
+  int ready = 0;
+  thread.is_waiting = true;
+  without_lock(cx, [&] {
+    const std::optional<timespec> timeout = time_until(deadline);
+    ready = ppoll(polled.data(), polled.size(), timeout ? &*timeout : nullptr, nullptr);
+  });
+  thread.is_waiting = false;
+  if (ready < 0 && errno != EINTR) raise_system_error(cx, errno);
+  if (eventfd_t count = 0; polled.back().revents != 0) {
+    eventfd_read(thread.wake_descriptor, &count);
+    --ready;
+  }
+  std::copy_n(polled.begin(), descriptors.size(), descriptors.begin());
+  attend(cx, true);
+  if (ready > 0) return WaitResult::Ready;
+  return deadline && std::chrono::steady_clock::now() >= *deadline ? WaitResult::TimedOut : WaitResult::Woken;
+}
+
+}  // namespace carmine

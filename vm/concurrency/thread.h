@@ -1,0 +1,74 @@
+#pragma once
+
+#include <poll.h>
+
+#include <atomic>
+#include <chrono>
+#include <optional>
+#include <span>
+
+#include "vm/context.h"
+
+// A Ruby thread is a native thread, which runs only while it holds its engine's lock.
+namespace carmine {
+
+struct Thread : NativeObject<Thread> {
+  static constexpr std::string_view type_name = "VM/thread";
+  using Body = void (*)(Context& cx, Thread& thread) noexcept;
+
+  static Thread& create(Context& cx, Module& klass);
+  // Runs `its_body` on a new native thread. Raises ThreadError if the system has none.
+  void start(Context& cx, Body its_body);
+
+  // Both may be called from any thread, and from a signal handler.
+  // Ends its current or next `wait`.
+  void wake() const;
+  // Has it call the engine's `attend` soon, even if it is waiting.
+  void request_attention(Context& cx);
+
+  Fiber* root_fiber = nullptr;
+  Fiber* fiber = nullptr;  // The one that it is running.
+  Body body = nullptr;
+  Context* engine = nullptr;
+  void* collector_handle = nullptr;
+  int wake_descriptor = -1;
+  bool is_waiting = false;
+  std::atomic<bool> needs_attention = false;
+};
+
+// Delivers a thread's interrupts and signals, on that thread. It may raise.
+using AttentionHandler = void (*)(Context& cx, bool is_waiting);
+void set_attention_handler(Context& cx, AttentionHandler handler);
+
+// Makes the calling thread the engine's main one, with the lock.
+void adopt_main_thread(Context& cx);
+// Waits until the native threads of all the others are gone, and releases the main one's resources.
+void retire_main_thread(Context& cx);
+// In the child of a `fork`: the calling thread is the main one, and the only one.
+void reset_threads_after_fork(Context& cx);
+Thread& main_thread(Context& cx);
+// The main one first.
+const Vector<Thread*>& living_threads(Context& cx);
+
+// Lets other threads run if one's turn has come, and attends to interrupts. Long loops in C++ call it.
+void poll_interrupts(Context& cx);
+inline void check_interrupts(Context& cx) {
+  if (cx.stack_limit.load(std::memory_order_relaxed) == nullptr) [[unlikely]]
+    poll_interrupts(cx);
+}
+void restore_stack_limit(Context& cx);
+void pass_to_other_threads(Context& cx);
+
+// Runs `work`, which must not use the heap or throw, while other threads run. It keeps `errno`.
+void run_without_lock(Context& cx, void (*work)(void*), void* argument);
+template <typename Work>
+void without_lock(Context& cx, Work work) {
+  run_without_lock(cx, [](void* argument) { (*static_cast<Work*>(argument))(); }, &work);
+}
+
+using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+enum class WaitResult : uint8_t { Ready, Woken, TimedOut };
+// Every wait goes through here. It may be woken for no reason of the caller's, and raises what interrupts it.
+WaitResult wait(Context& cx, Deadline deadline, std::span<pollfd> descriptors = {});
+
+}  // namespace carmine

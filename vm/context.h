@@ -1,0 +1,110 @@
+#pragma once
+
+#include <atomic>
+
+#include "vm/classes/builtins.h"
+#include "vm/classes/operators.h"
+#include "vm/memory/heap.h"
+#include "vm/memory/identity_map.h"
+#include "vm/value.h"
+
+namespace carmine {
+
+struct Fiber;
+struct Frame;
+struct Global;
+struct Method;
+struct Scheduler;
+struct Shape;
+struct Thread;
+struct Unit;
+
+// One engine. Only the thread that holds the engine's lock uses it, and the first fields describe that thread.
+struct Context {
+  static constexpr size_t constant_version_count = 1024;
+
+  // The engine starts with its classes, but no methods, and belongs to the calling thread.
+  static Context& create();
+  static void destroy(Context& cx);
+
+  Module& builtin(Builtin which) const { return *builtins[static_cast<size_t>(which)]; }
+  // The class in which lookup starts: the singleton class, if there is one.
+  Module& class_of(Value value) const {
+    return *(value.is_object() ? value.as_object().klass : immediate_classes[value.bits() & 0x3f]);
+  }
+  bool is_pristine(Operator which, uint8_t operands) const {
+    return (redefined_operators[static_cast<size_t>(which)] & operands) == 0;
+  }
+
+  // The engine's one `T`, made on first use: for what would otherwise be a global variable.
+  template <typename T>
+  T& state() {
+    static constexpr char key = 0;
+    const Value name = Value::fixnum(reinterpret_cast<int64_t>(&key));
+    if (void* existing = states.get(name)) [[likely]]
+      return *static_cast<T*>(existing);
+    T& fresh = heap::make<T>();
+    states[name] = &fresh;
+    return fresh;
+  }
+
+  Frame* frame = nullptr;
+  // Calls and jumps compare the stack pointer with this. Any thread may clear it to get the running one's attention.
+  std::atomic<Value*> stack_limit = nullptr;
+  uint8_t redefined_operators[static_cast<size_t>(Operator::Count)] = {};
+  uintptr_t machine_stack_limit = 0;
+  Fiber* fiber = nullptr;
+  Thread* thread = nullptr;
+  Scheduler* scheduler = nullptr;
+
+  heap::FreeLists free_lists;
+  Module* immediate_classes[64] = {};
+  Module* builtins[static_cast<size_t>(Builtin::Count)] = {};
+  Value main_object;
+  Unit* main_unit = nullptr;
+  uint64_t hash_seed = 0;
+  uint64_t last_serial = 0;
+  uint32_t deepest_operand_stack = 0;  // Of all the code linked so far.
+  bool booted = false;
+  bool frozen_string_literals = false;
+  Value verbose = false_value;  // `$VERBOSE`
+
+  Vector<Shape*> shapes;
+  IdentityMap<Global*> globals;
+  IdentityMap<Method*> primitives;
+  IdentityMap<void*> states;
+  // Names share these by their hash. One changes whenever a constant of such a name might resolve differently.
+  uint64_t constant_versions[constant_version_count] = {};
+};
+
+// A new `T` of class `klass`, with `extra` bytes of zeros after it.
+template <typename T>
+T& create_object(Context& cx, Module& klass, size_t extra = 0) {
+  T* object = new (cx.free_lists.take(heap::FreeLists::Objects, sizeof(T) + extra)) T;
+  object->klass = &klass;
+  object->header() = static_cast<uint64_t>(T::type_tag);
+  if constexpr (requires { object->finalize(); })
+    heap::on_collection(object, [](void* block, void*) { static_cast<T*>(block)->finalize(); });
+  return *object;
+}
+
+// Scanned room for values. All but the first are `false`.
+inline Value* allocate_values(Context& cx, size_t count) {
+  return static_cast<Value*>(cx.free_lists.take(heap::FreeLists::Storage, count * sizeof(Value)));
+}
+
+[[noreturn]] void raise_stack_overflow(Context& cx);
+[[noreturn]] void raise_frozen(Context& cx, Value object);
+
+// For C++ that recurses as deeply as a program's data is nested.
+inline void check_stack(Context& cx) {
+  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < cx.machine_stack_limit) [[unlikely]]
+    raise_stack_overflow(cx);
+}
+
+inline void check_frozen(Context& cx, Value object) {
+  if (object.is_frozen()) [[unlikely]]
+    raise_frozen(cx, object);
+}
+
+}  // namespace carmine

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "vm/calls/frame.h"
+
+// From source to running code.
+namespace carmine {
+
+struct SourceText {
+  std::string_view text;
+  Encoding encoding;  // Unless a magic comment names another.
+  String& path;
+  int first_line = 1;
+};
+
+struct CompiledSource {
+  Unit& unit;
+  std::optional<uint32_t> data_offset;  // Just after `__END__`.
+};
+
+// Raises SyntaxError. For `eval`, `outer` is the code whose variables it sees.
+CompiledSource compile_source(Context& cx, const SourceText& source, const Code* outer = nullptr);
+
+// Runs a file's top level, inside `wrapper` if there is one.
+Value run_program(Context& cx, Unit& unit, Module* wrapper = nullptr);
+
+// Variables, self and lexical scope, kept for `eval`.
+struct Binding : NativeObject<Binding> {
+  static constexpr std::string_view type_name = "binding";
+
+  // Of the program's code that made the current call.
+  static Binding& of_caller(Context& cx);
+  static Binding& of_env(Context& cx, Env& env, int line);
+  // `TOPLEVEL_BINDING`, which has the main program's variables once that runs.
+  static Binding& top_level(Context& cx);
+  // An empty top level.
+  static Binding& create(Context& cx);
+
+  // The variables that the source declares are the binding's afterwards.
+  Value evaluate(Context& cx, const SourceText& source);
+  // For `instance_eval` and `module_eval`: `env_flags` say which.
+  Value evaluate_in(Context& cx, const SourceText& source, Value self, LexicalScope& scope, uint64_t env_flags) const;
+  // Null if there is none.
+  Value* find_local(std::string_view name) const;
+  Value& declare_local(Context& cx, Symbol name);
+  Vector<Symbol> local_names(Context& cx) const;
+
+  CapturedEnv env;
+  String* path = nullptr;
+  int line = 0;
+};
+
+}  // namespace carmine

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "vm/interpreter/words.h"
+
+namespace carmine {
+
+// What a call does for one class of receiver.
+struct CallTarget {
+  enum class Kind : uint8_t { General, Ruby, Native, Reader, Writer, Constructor };
+
+  uint64_t serial;
+  Method* method;
+  uint64_t data;    // Ruby: where to start. Native: the function. An accessor: the header that `number` holds for.
+  uint16_t number;  // Ruby: how many locals. An accessor: the field's index.
+  Kind kind;
+};
+
+// What the fast paths of a call site do not need.
+struct CallInfo {
+  static constexpr size_t most_targets = 8;
+
+  bool has(CallDescription::Flag flag) const { return description->has(flag); }
+
+  Code* block;
+  const CallDescription* description;
+  Symbol name;
+  Symbol* keywords;
+  CallTarget* targets;          // Once it has seen several classes.
+  uint64_t constructed_serial;  // Of the class that `new` makes.
+  uint32_t misses;
+  bool is_in_prelude;
+};
+
+// Its handler changes with the kind of method that it finds.
+struct CallSite {
+  int32_t handler;
+  uint16_t argument_count;
+  uint16_t number;
+  uint64_t serial;
+  Method* method;
+  uint64_t data;
+  CallInfo* info;
+};
+
+struct YieldSite {
+  Word head;  // How many arguments.
+  uint64_t depth;
+  CallInfo* info;
+};
+
+// An operator is a head of its own, followed by the call to make if it cannot be computed at once.
+inline constexpr int operator_size = 1 + size_of<CallSite>;
+
+// Whether the arguments lie on the stack as the callee gets them.
+inline bool has_plain_arguments(const CallDescription& call) {
+  return (call.flags & (CallDescription::Splat | CallDescription::KeywordSplat | CallDescription::BlockArgument)) == 0;
+}
+
+// The handlers that the linker installs.
+Handler initial_call_handler(const CallSite& site);
+HANDLER Step call_super(REGISTERS);
+Handler yield_handler(const CallDescription& call, uint32_t depth);
+
+// The rest is between the fast paths and the general one.
+HANDLER Step call_generally(REGISTERS);
+HANDLER Step yield_generally(REGISTERS);
+Handler quick_handler(CallTarget::Kind kind, const CallInfo& info);
+Handler polymorphic_handler(const CallInfo& info);
+
+}  // namespace carmine

@@ -1,0 +1,256 @@
+// Calls, `super` and yields of every form, and teaching a site what it has found.
+#include <algorithm>
+
+#include "vm/calls/dispatch.h"
+#include "vm/classes/module.h"
+#include "vm/concurrency/thread.h"
+#include "vm/errors.h"
+#include "vm/interpreter/call_site.h"
+#include "vm/interpreter/linker.h"
+#include "vm/objects/array.h"
+#include "vm/objects/fields.h"
+#include "vm/objects/hash.h"
+#include "vm/objects/proc.h"
+#include "vm/protocols.h"
+
+namespace carmine {
+namespace {
+
+using Kind = CallTarget::Kind;
+
+// The first call, and one change of mind, leave a site monomorphic.
+constexpr uint32_t most_monomorphic_misses = 2;
+
+void spread_last_argument(Context& cx, Call& call, const Array& array) {
+  if (array.size() > UINT32_MAX / 2) raise_stack_overflow(cx);
+  --call.count;
+  reserve_stack(cx, call.end() + array.size() + 1);
+  for (Value element : array.elements()) call.arguments[call.count++] = element;
+}
+
+void add_keywords(Context& cx, Call& call, const Hash& keywords) {
+  if (keywords.empty()) return;
+  call.arguments[call.count] = keywords.duplicate(cx);
+  ++call.count;
+  call.has_keyword_hash = true;
+}
+
+void expand_arguments(Context& cx, const CallInfo& info, Call& call) {
+  const bool has_keywords = info.has(CallDescription::KeywordSplat);
+  const Value keywords = has_keywords ? call.arguments[--call.count] : nil;
+  const Array* array = info.has(CallDescription::Splat) ? &splat_to_array(cx, call.end()[-1]) : nullptr;
+  const Hash* hash = keywords.is_nil() ? nullptr : &to_hash(cx, keywords);
+  if (info.has(CallDescription::BlockArgument)) call.block = to_block(cx, call.block).value();
+  if (array != nullptr) spread_last_argument(cx, call, *array);
+  if (array != nullptr && !array->empty() && !has_keywords && call.end()[-1].is<Hash>() &&
+      call.end()[-1].as<Hash>().has(Hash::HoldsKeywords))
+    hash = &call.arguments[--call.count].as<Hash>();
+  if (hash != nullptr) add_keywords(cx, call, *hash);
+}
+
+[[gnu::always_inline]] inline Call gather(Context& cx, const CallInfo& info) {
+  Frame& frame = *cx.frame;
+  const CallDescription& description = *info.description;
+  Value* result = frame.sp - description.stack_size();
+  const bool on_self = info.has(CallDescription::ImplicitReceiver);
+  Call call{.self = on_self ? frame.env->self : *result,
+            .arguments = on_self ? result : result + 1,
+            .result = result,
+            .count = description.argument_count,
+            .keyword_count = description.keyword_count,
+            .keyword_names = info.keywords};
+  if (info.block != nullptr) {
+    frame.block_code = info.block;
+    call.block = frame_block(frame);
+  }
+  if (has_plain_arguments(description)) return call;
+  if (info.has(CallDescription::BlockArgument)) call.block = frame.sp[-1];
+  expand_arguments(cx, info, call);
+  return call;
+}
+
+// Where the method starts if the arguments are its first locals as they lie, or else null.
+Word* direct_entry(Context& cx, const Method& method, const CallInfo& info) {
+  if (method.kind != Method::Kind::Ruby) return nullptr;
+  Code& code = *method.code;
+  if (!code.is_linked()) link(cx, code);
+  const Signature& signature = code.iseq->signature;
+  const CallDescription& call = *info.description;
+  const uint32_t optional = call.argument_count - call.keyword_count - signature.required;
+  if (!fits_stack_slack(code) || signature.rest || signature.post > 0 || signature.keyword_rest || signature.block ||
+      optional > signature.optional)
+    return nullptr;
+  if (!std::equal(info.keywords, info.keywords + call.keyword_count, code.keywords, code.keywords + signature.keywords))
+    return nullptr;
+  if (signature.keywords > 0 && optional != signature.optional) return nullptr;
+  return signature.optional > 0 ? code.address_of(code.iseq->entry_points[optional]) : code.words;
+}
+
+void plan_accessor(Context& cx, CallTarget& target, Value receiver) {
+  const bool writes = target.method->kind == Method::Kind::Writer;
+  if (!receiver.is_object() || receiver.is<Array>() || (writes && receiver.is_frozen())) return;
+  const uint32_t index = field_index(cx, receiver.as_object(), target.method->field);
+  if (index <= UINT16_MAX)
+    target = {target.serial, target.method, receiver.as_object().header(), static_cast<uint16_t>(index),
+              writes ? Kind::Writer : Kind::Reader};
+}
+
+void plan_ruby(Context& cx, CallTarget& target, Method& method, const CallInfo& info, Kind kind) {
+  if (Word* entry = direct_entry(cx, method, info))
+    target = {target.serial, &method, reinterpret_cast<uint64_t>(entry),
+              static_cast<uint16_t>(method.code->local_count), kind};
+}
+
+CallTarget plan(Context& cx, Method& method, Value receiver, CallInfo& info) {
+  CallTarget target{cx.class_of(receiver).serial, &method, 0, 0, Kind::General};
+  const CallDescription& call = *info.description;
+  if (method.visibility == Visibility::Protected && !info.has(CallDescription::MayBePrivate)) return target;
+  if (method.kind == Method::Kind::Ruby) {
+    plan_ruby(cx, target, method, info, Kind::Ruby);
+  } else if (method.kind == Method::Kind::Intrinsic) {
+    if (method.intrinsic != start_new || info.targets != nullptr ||
+        receiver.as<Module>().allocator != allocate_plain_object)
+      return target;
+    if (Method* initialize = find_method(cx, receiver.as<Module>(), "initialize"_sym))
+      plan_ruby(cx, target, *initialize, info, Kind::Constructor);
+    info.constructed_serial = receiver.as<Module>().serial;
+  } else if (call.keyword_count > 0) {
+    return target;
+  } else if (method.kind == Method::Kind::Native) {
+    target.kind = Kind::Native;
+    target.data = method.body_bits;
+  } else if (method.kind != Method::Kind::FromProc && call.argument_count == static_cast<uint32_t>(method.arity)) {
+    plan_accessor(cx, target, receiver);
+  }
+  return target;
+}
+
+void add_target(CallSite& site, const CallTarget& target) {
+  CallInfo& info = *site.info;
+  if (info.targets == nullptr) info.targets = heap::allocate_array<CallTarget>(CallInfo::most_targets + 1);
+  auto is_free_or_same = [&](const CallTarget& known) {
+    return known.serial == 0 || (known.serial == target.serial && known.data == target.data);
+  };
+  const size_t index =
+      std::find_if(info.targets, info.targets + CallInfo::most_targets, is_free_or_same) - info.targets;
+  info.targets[index < CallInfo::most_targets ? index : info.misses % CallInfo::most_targets] = target;
+  set_handler(reinterpret_cast<Word*>(&site), polymorphic_handler(info));
+}
+
+void learn(Context& cx, CallSite& site, Method& method, Value receiver) {
+  CallInfo& info = *site.info;
+  const CallTarget target = plan(cx, method, receiver, info);
+  const bool is_new = target.serial != site.serial || target.data != site.data;
+  if (is_new && target.kind != Kind::Constructor &&
+      (++info.misses > most_monomorphic_misses || info.targets != nullptr)) {
+    if (target.kind != Kind::General) add_target(site, target);
+    return;
+  }
+  site = {site.handler, site.argument_count, target.number, target.serial, target.method, target.data, &info};
+  set_handler(reinterpret_cast<Word*>(&site), quick_handler(target.kind, info));
+}
+
+// The prelude counts as C would, whatever a program has done to Integer.
+Method* find_callee(Context& cx, const CallInfo& info, Value receiver) {
+  if (info.is_in_prelude && receiver.is_integer()) {
+    const std::optional<Operator> which = operator_named(info.name);
+    if (Method* original = which ? original_integer_operator(cx, *which) : nullptr) return original;
+  }
+  return find_method(cx, cx.class_of(receiver), info.name);
+}
+
+void start_primitive(Context& cx, const CallSite& site, Call& call) {
+  if (site.method == nullptr) raise(cx, Builtin::NotImplementedError, "this build has no primitive ", site.info->name);
+  if (site.method->kind == Method::Kind::Intrinsic) return site.method->intrinsic(cx, call);
+  finish_call(cx, call, site.method->native(cx, call.self, call.to_arguments(cx), Block(call.block)));
+}
+
+void start_site(Context& cx, CallSite& site) {
+  const CallInfo& info = *site.info;
+  if (!info.is_in_prelude) check_interrupts(cx);
+  Call call = gather(cx, info);
+  if (info.has(CallDescription::Primitive)) return start_primitive(cx, site, call);
+  if (call.self.is_frame_block()) return start_block(cx, call.self, call);
+  const bool is_known =
+      site.serial == cx.class_of(call.self).serial && handler_at(reinterpret_cast<Word*>(&site)) == call_generally;
+  Method* method = is_known ? site.method : find_callee(cx, info, call.self);
+  if (method == nullptr)
+    return start_method_missing(
+        cx, info.name, info.has(CallDescription::VariableLike) ? MissingReason::Variable : MissingReason::Undefined,
+        call);
+  if (method->visibility != Visibility::Public && !info.has(CallDescription::MayBePrivate)) {
+    if (method->visibility == Visibility::Private)
+      return start_method_missing(cx, info.name, MissingReason::Private, call);
+    if (!is_kind_of(cx, cx.frame->env->self, method->owner->is_singleton() ? *method->owner : *method->home))
+      return start_method_missing(cx, info.name, MissingReason::Protected, call);
+  }
+  // An accessor whose field was not set yet can become quick later.
+  if (!is_known || method->kind == Method::Kind::Reader || method->kind == Method::Kind::Writer) {
+    if (has_plain_arguments(*info.description) && !info.has(CallDescription::OnBlockParameter) &&
+        call.count == site.argument_count) {
+      learn(cx, site, *method, call.self);
+    } else {
+      site.serial = cx.class_of(call.self).serial;
+      site.method = method;
+    }
+  }
+  start_call(cx, *method, call);
+}
+
+// The site's `data` is the running method that it last looked beyond.
+void start_super(Context& cx, CallSite& site) {
+  Call call = gather(cx, *site.info);
+  const Method* running = cx.frame->env->running_method();
+  if (running == nullptr) raise(cx, Builtin::RuntimeError, "super called outside of method");
+  if (running->kind == Method::Kind::FromProc && site.info->has(CallDescription::ImplicitSuper))
+    raise(cx, Builtin::RuntimeError,
+          "implicit argument passing of super from method defined by define_method() is not supported. Specify all "
+          "arguments explicitly.");
+  Module& klass = cx.class_of(call.self);
+  if (site.serial != klass.serial || site.data != reinterpret_cast<uint64_t>(running)) {
+    if (running->home->is_class() && !klass.inherits(*running->home))
+      raise(cx, Builtin::TypeError, "self has wrong type to call super in this context: ", klass.real_class(),
+            " (expected ", *running->home, ")");
+    // With the name in the class's cache, any change to a method of that name changes the serial.
+    find_method(cx, klass, running->original_name);
+    site.method = find_super_method(*running);
+    site.serial = klass.serial;
+    site.data = reinterpret_cast<uint64_t>(running);
+  }
+  if (site.method == nullptr) return start_method_missing(cx, running->original_name, MissingReason::Super, call);
+  start_call(cx, *site.method, call);
+}
+
+void start_yield(Context& cx, const YieldSite& site) {
+  check_interrupts(cx);
+  Call call = gather(cx, *site.info);
+  Env* env = cx.frame->env;
+  if (site.info->has(CallDescription::Unpack)) {
+    if (env->has(Env::PackedNone)) --call.count;
+    if (env->has(Env::PackedSeveral) && call.end()[-1].is<Array>())
+      spread_last_argument(cx, call, call.end()[-1].as<Array>());
+  }
+  start_block(cx, env_at_depth(env, site.depth)->block, call);
+}
+
+}  // namespace
+
+HANDLER Step call_generally(REGISTERS) {
+  save(frame, pc + size_of<CallSite>, sp);
+  start_site(cx, operands<CallSite>(pc));
+  TAIL_CALL return resume(pc, sp, env, cx, frame);
+}
+
+HANDLER Step call_super(REGISTERS) {
+  save(frame, pc + size_of<CallSite>, sp);
+  start_super(cx, operands<CallSite>(pc));
+  TAIL_CALL return resume(pc, sp, env, cx, frame);
+}
+
+HANDLER Step yield_generally(REGISTERS) {
+  save(frame, pc + size_of<YieldSite>, sp);
+  start_yield(cx, operands<YieldSite>(pc));
+  TAIL_CALL return resume(pc, sp, env, cx, frame);
+}
+
+}  // namespace carmine

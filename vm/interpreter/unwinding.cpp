@@ -1,0 +1,153 @@
+#include "vm/interpreter/unwinding.h"
+
+#include <stdexcept>
+
+#include "vm/backtrace.h"
+#include "vm/interpreter/call_site.h"
+#include "vm/objects/fields.h"
+
+namespace carmine {
+namespace {
+
+// A jump that waits, on the stack, for an ensure clause to end. For an exception, `true` stands there instead.
+struct SuspendedJump : NativeObject<SuspendedJump> {
+  Unwind unwind;
+};
+
+// The first entry around the frame's current instruction that `accepts` takes.
+template <typename Accepts>
+const CatchEntry* find_entry(const Frame& frame, Accepts accepts) {
+  const Code& code = frame.env->code();
+  if (code.iseq->catch_table.size() == 0) return nullptr;
+  const uint32_t instruction = code.instruction_at(frame.pc);
+  for (const CatchEntry& entry : code.iseq->catch_table)
+    if (entry.begin <= instruction && instruction < entry.end && accepts(entry)) return &entry;
+  return nullptr;
+}
+
+void land(Frame& frame, const CatchEntry& entry, Value value) {
+  frame.native = nullptr;
+  frame.pc = frame.env->code().address_of(entry.target);
+  frame.sp = frame.operands() + entry.depth;
+  *frame.sp++ = value;
+}
+
+Value marker_for(Context& cx, const Unwind& unwind) {
+  if (unwind.is_exception) return true_value;
+  auto& jump = create_object<SuspendedJump>(cx, cx.builtin(Builtin::BasicObject));
+  jump.unwind = unwind;
+  return jump;
+}
+
+Frame* frame_running(Context& cx, const Env& env) {
+  Frame* frame = cx.frame;
+  while (frame != nullptr && frame->env != &env) frame = frame->caller;
+  return frame;
+}
+
+void start_jump(Context& cx, Value value, Frame* target, const CatchEntry* landing) {
+  cx.fiber->unwind = {value, false, target, landing};
+  continue_unwinding(cx);
+}
+
+bool leads_to(Context& cx, Value cause, Value exception) {
+  while (!cause.is_nil() && cause != exception) cause = get_field(cx, cause, "cause"_sym);
+  return cause == exception;
+}
+
+}  // namespace
+
+void continue_unwinding(Context& cx) {
+  const Unwind unwind = cx.fiber->unwind;
+  auto catches = [&](const CatchEntry& entry) {
+    return entry.kind == CatchEntry::Kind::Ensure || (entry.kind == CatchEntry::Kind::Rescue && unwind.is_exception);
+  };
+  for (; !cx.frame->is_boundary(); cx.frame = cx.frame->caller) {
+    Frame& frame = *cx.frame;
+    if (&frame == unwind.target && unwind.landing != nullptr) return land(frame, *unwind.landing, unwind.value);
+    if (const CatchEntry* entry = find_entry(frame, catches)) {
+      land(frame, *entry, unwind.value);
+      if (entry->kind == CatchEntry::Kind::Ensure) *frame.sp++ = marker_for(cx, unwind);
+      return;
+    }
+    if (&frame == unwind.target) {
+      *frame.result = frame.env->has(Env::Constructs) ? frame.env->self : unwind.value;
+      frame.caller->sp = frame.result + 1;
+      cx.frame = frame.caller;
+      return;
+    }
+  }
+  cx.frame->sp = nullptr;
+}
+
+void prepare_to_raise(Context& cx, Value exception) {
+  if (!exception.is_frozen()) {
+    if (get_field(cx, exception, "backtrace_record"_sym).is_nil() && get_field(cx, exception, "backtrace"_sym).is_nil())
+      force_field(cx, exception.as_object(), "backtrace_record"_sym, Backtrace::capture(cx));
+    if (find_field(cx, exception, "cause"_sym).is_undefined()) {
+      const Value cause = current_exception(cx);
+      force_field(cx, exception.as_object(), "cause"_sym, leads_to(cx, cause, exception) ? nil : cause);
+    }
+  }
+  cx.fiber->unwind = {exception, true};
+}
+
+void start_break(Context& cx, Value value) {
+  Env* block = cx.frame->env;
+  if (block->has(Env::Lambda)) return start_jump(cx, value, cx.frame, nullptr);
+  // The call that was given the block must still be the one that its frame is making.
+  Frame* target = block->parent != nullptr ? frame_running(cx, *block->parent) : nullptr;
+  auto passes_block = [&](const CatchEntry& entry) {
+    return entry.kind == CatchEntry::Kind::Break &&
+           operands<CallSite>(target->env->code().address_of(entry.begin)).info->block == &block->code();
+  };
+  const CatchEntry* landing = target != nullptr ? find_entry(*target, passes_block) : nullptr;
+  if (landing == nullptr) raise_local_jump(cx, "break from proc-closure", "break"_sym, value);
+  start_jump(cx, value, target, landing);
+}
+
+void start_return_from_block(Context& cx, Value value) {
+  const Env& home = cx.frame->env->nearest(Env::Lambda);
+  Frame* target = frame_running(cx, home);
+  if (target == nullptr || home.code().iseq->kind == ISeq::Kind::Class)
+    raise_local_jump(cx, "unexpected return", "return"_sym, value);
+  start_jump(cx, value, target, nullptr);
+}
+
+void resume_unwinding(Context& cx, Value value, Value marker) {
+  cx.fiber->unwind = marker == true_value ? Unwind{value, true} : marker.as<SuspendedJump>().unwind;
+  continue_unwinding(cx);
+}
+
+void terminate_fiber(Context& cx) {
+  cx.fiber->unwind = {};
+  throw Unwinding{};
+}
+
+Value current_exception(Context& cx) {
+  for (Frame* frame = cx.frame; frame != nullptr; frame = frame->caller) {
+    if (frame->is_boundary()) continue;
+    auto holds_exception = [&](const CatchEntry& entry) {
+      return entry.kind == CatchEntry::Kind::RescueRunning ||
+             (entry.kind == CatchEntry::Kind::EnsureRunning && frame->operands()[entry.depth + 1] == true_value);
+    };
+    if (const CatchEntry* entry = find_entry(*frame, holds_exception)) return frame->operands()[entry->depth];
+  }
+  return cx.fiber->error_outside_rescue;
+}
+
+bool run_protected(Context& cx, void (*body)(void*), void* argument) {
+  try {
+    body(argument);
+    return true;
+  } catch (const Unwinding&) {
+    return false;
+  } catch (const std::bad_alloc&) {
+    heap::collect();
+  } catch (const std::length_error&) {  // NOLINT(bugprone-empty-catch): a size that no memory could hold.
+  }
+  prepare_to_raise(cx, make_error(cx, Builtin::NoMemoryError, "failed to allocate memory"));
+  return false;
+}
+
+}  // namespace carmine

@@ -1,0 +1,107 @@
+#include "vm/memory/heap.h"
+
+#include <mutex>
+
+#include "vm/memory/collector.h"
+
+namespace carmine::heap {
+namespace {
+
+// Without a floor, a program with little live data would collect all the time.
+constexpr size_t least_bytes_between_collections = size_t{8} << 20;
+constexpr size_t large_block = size_t{100} << 10;
+
+// Objects have a kind of their own, so that a walk of the heap can tell them from storage.
+int object_kind() {
+  static const int kind = static_cast<int>(GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, 1, 1));
+  return kind;
+}
+
+void* checked(void* block) {
+  if (block == nullptr) throw std::bad_alloc();
+  return block;
+}
+
+}  // namespace
+
+void initialize() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    GC_set_all_interior_pointers(0);
+    GC_set_no_dls(1);
+    GC_set_handle_fork(1);
+    GC_set_warn_proc(GC_ignore_warn_proc);
+    GC_INIT();
+    GC_set_max_retries(2);
+    GC_set_free_space_divisor(2);
+    GC_set_min_bytes_allocd(least_bytes_between_collections);
+    GC_expand_hp(least_bytes_between_collections);
+  });
+}
+
+void* allocate(size_t size) { return checked(size < large_block ? GC_malloc(size) : GC_malloc_ignore_off_page(size)); }
+void* allocate_bytes(size_t size) { return checked(GC_malloc_atomic(size)); }
+void* allocate_root(size_t size) { return checked(GC_malloc_uncollectable(size)); }
+void free_root(void* block) { GC_free(block); }
+
+void on_collection(void* block, void (*finalizer)(void*, void*)) {
+  GC_register_finalizer_no_order(block, finalizer, nullptr, nullptr, nullptr);
+}
+
+void collect() {
+  GC_gcollect();
+  GC_invoke_finalizers();
+}
+
+void pause_collection(bool paused) { paused ? GC_disable() : GC_enable(); }
+
+Statistics statistics() { return {GC_get_gc_no(), GC_get_heap_size(), GC_get_free_bytes(), GC_get_total_bytes()}; }
+
+ThreadScope::ThreadScope() {
+  initialize();
+  if (GC_thread_is_registered() != 0) return;
+  GC_stack_base base{};
+  GC_get_stack_base(&base);
+  registered_ = GC_register_my_thread(&base) == GC_SUCCESS;
+}
+
+ThreadScope::~ThreadScope() {
+  if (registered_) GC_unregister_my_thread();
+}
+
+void allow_threads() {
+  initialize();
+  GC_allow_register_threads();
+}
+
+void run_outside(void (*function)(void*), void* argument) {
+  std::pair work{function, argument};
+  auto run = [](void* data) -> void* {
+    const auto& [callback, its_argument] = *static_cast<decltype(work)*>(data);
+    callback(its_argument);
+    return nullptr;
+  };
+  GC_do_blocking(run, &work);
+}
+
+void* FreeLists::refill_and_take(Contents contents, size_t size) {
+  const int kind = contents == Objects ? object_kind() : GC_I_NORMAL;
+  if (size > largest_cell) return checked(GC_malloc_kind(size, kind));
+  const size_t granules = (size + granule - 1) / granule;
+  GC_generic_malloc_many(granules * granule, kind, &lists_[contents][granules]);
+  return checked(try_take(contents, size));
+}
+
+WeakCell& WeakCell::create(void* block) {
+  auto* cell = static_cast<WeakCell*>(allocate_bytes(sizeof(WeakCell)));
+  cell->block_ = block;
+  if (GC_general_register_disappearing_link(&cell->block_, block) != GC_SUCCESS) throw std::bad_alloc();
+  return *cell;
+}
+
+// Another thread's collection may have found the block dead without having cleared the link yet.
+void* WeakCell::get() {
+  return GC_call_with_alloc_lock([](void* cell) { return static_cast<WeakCell*>(cell)->block_; }, this);
+}
+
+}  // namespace carmine::heap

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <utility>
+#include <vector>
+
+// The collected heap. A pointer keeps a block alive if it points to the block's start and lies in another scanned
+// block, or if it points anywhere into the block and lies on a stack. Memory from `malloc` or `new` is not scanned.
+// Every allocation throws std::bad_alloc when it fails, which the interpreter turns into a NoMemoryError.
+namespace carmine::heap {
+
+void initialize();
+
+void* allocate(size_t size);        // Scanned, and filled with zeros.
+void* allocate_bytes(size_t size);  // Neither.
+void* allocate_root(size_t size);   // Scanned, and alive until it is freed.
+void free_root(void* block);
+
+template <typename T, typename... Fields>
+T& make(Fields&&... fields) {
+  return *new (allocate(sizeof(T))) T{std::forward<Fields>(fields)...};
+}
+
+template <typename T>
+T* allocate_array(size_t count) {
+  return static_cast<T*>(allocate(count * sizeof(T)));
+}
+
+// `finalizer` runs inside a later allocation, on any thread of any engine: it must not touch Ruby's state.
+void on_collection(void* block, void (*finalizer)(void* block, void* unused));
+
+void collect();
+// Pauses nest, and hold for every engine.
+void pause_collection(bool paused);
+
+struct Statistics {
+  size_t collections;
+  size_t heap_bytes;
+  size_t free_bytes;
+  size_t allocated_bytes;  // Ever.
+};
+Statistics statistics();
+
+// Lets the calling thread use the heap while it lives. Any thread may have several.
+class ThreadScope {
+ public:
+  ThreadScope();
+  ThreadScope(const ThreadScope&) = delete;
+  ThreadScope& operator=(const ThreadScope&) = delete;
+  ~ThreadScope();
+
+ private:
+  bool registered_ = false;
+};
+
+// Call on a thread that uses the heap, before a second one does.
+void allow_threads();
+
+// Runs `function`, which must not use the heap or throw, while collections pass this thread by.
+void run_outside(void (*function)(void*), void* argument);
+
+// Small cells, handed out without a call or a lock.
+class FreeLists {
+ public:
+  static constexpr size_t largest_cell = 256;
+  enum Contents : uint8_t { Objects, Storage };
+
+  // The cell is all zeros but for its first word. Null if the list has to be refilled.
+  void* try_take(Contents contents, size_t size) {
+    void*& list = lists_[contents][(size + granule - 1) / granule];
+    void* cell = list;
+    if (cell != nullptr) [[likely]]
+      list = *static_cast<void**>(cell);
+    return cell;
+  }
+
+  void* take(Contents contents, size_t size) {
+    void* cell = size <= largest_cell ? try_take(contents, size) : nullptr;
+    return cell != nullptr ? cell : refill_and_take(contents, size);
+  }
+
+ private:
+  static constexpr size_t granule = 16;
+
+  void* refill_and_take(Contents contents, size_t size);
+
+  void* lists_[2][largest_cell / granule + 1] = {};
+};
+
+// Does not keep its block alive.
+class WeakCell {
+ public:
+  static WeakCell& create(void* block);
+  void* get();  // Null once the block is gone.
+
+ private:
+  void* block_;
+};
+
+template <typename T>
+struct Allocator {
+  using value_type = T;
+
+  Allocator() = default;
+  template <typename Other>
+  explicit Allocator(const Allocator<Other>& /*other*/) {}
+
+  T* allocate(size_t count) { return allocate_array<T>(count); }
+  void deallocate(T* /*elements*/, size_t /*count*/) {}
+  bool operator==(const Allocator&) const = default;
+};
+
+}  // namespace carmine::heap
+
+namespace carmine {
+
+// A vector whose elements the collector sees. It needs no destructor.
+template <typename T>
+using Vector = std::vector<T, heap::Allocator<T>>;
+
+}  // namespace carmine

@@ -1,0 +1,170 @@
+#include "vm/objects/hash.h"
+
+#include <algorithm>
+
+#include "vm/calls/call.h"
+#include "vm/errors.h"
+#include "vm/objects/string.h"
+#include "vm/protocols.h"
+
+namespace carmine {
+namespace {
+
+constexpr size_t max_capacity = size_t{1} << 30;
+
+bool is_compared_by_bits(Value key) { return !key.is_object() || key.as_object().type == Type::Symbol; }
+
+}  // namespace
+
+Hash& Hash::create(Context& cx, size_t capacity) {
+  auto& hash = create_object<Hash>(cx, cx.builtin(Builtin::Hash));
+  if (capacity > 0) hash.rebuild(cx, capacity);
+  return hash;
+}
+
+inline uint64_t Hash::hash_of(Context& cx, Value key) const {
+  return is_compared_by_bits(key) || has(ByIdentity) ? identity_hash(cx, key) : hash_code(cx, key);
+}
+
+inline Hash::Entry* Hash::find_identical(Value key, uint64_t hash) const {
+  if (index_ == nullptr) {
+    for (Entry* entry = entries_; entry != entries_ + used_; ++entry)
+      if (entry->key == key) return entry;
+    return nullptr;
+  }
+  const uint32_t mask = 2 * capacity_ - 1;
+  for (uint32_t slot = hash & mask; index_[slot] != 0; slot = (slot + 1) & mask)
+    if (Entry& entry = entries_[index_[slot] - 1]; entry.key == key) return &entry;
+  return nullptr;
+}
+
+// `eql?` can change the table. If it has moved the entries, the search starts again.
+inline Hash::Entry* Hash::find_entry(Context& cx, Value key, uint64_t hash) {
+  if (is_compared_by_bits(key) || has(ByIdentity)) return find_identical(key, hash);
+  Entry* entries = entries_;
+  for (uint32_t step = 0;; ++step) {
+    const uint32_t position = index_ != nullptr ? index_[(hash + step) & (2 * capacity_ - 1)] - 1 : step;
+    if (position >= used_) return nullptr;
+    Entry& entry = entries[position];
+    if (entry.hash != hash || entry.key.is_undefined()) continue;
+    const bool matches = entry.key == key || eql(cx, key, entry.key);
+    if (entries != entries_) {
+      entries = entries_;
+      step = UINT32_MAX;
+    } else if (matches && !entry.key.is_undefined()) {
+      return &entry;
+    }
+  }
+}
+
+Value Hash::find(Context& cx, Value key) {
+  const Entry* entry = empty() ? nullptr : find_entry(cx, key, hash_of(cx, key));
+  return entry != nullptr ? entry->value : undefined;
+}
+
+Value Hash::get(Context& cx, Value key) {
+  const Value value = find(cx, key);
+  if (!value.is_undefined()) [[likely]]
+    return value;
+  if (klass != &cx.builtin(Builtin::Hash)) return call(cx, *this, "default"_sym, {key});
+  return has(HasDefaultProc) ? yield(cx, Block(default_value), {*this, key}) : default_value;
+}
+
+inline void Hash::add(Entry entry) {
+  entries_[used_++] = entry;
+  ++size_;
+  if (index_ == nullptr) return;
+  const uint32_t mask = 2 * capacity_ - 1;
+  uint32_t slot = entry.hash & mask;
+  while (index_[slot] != 0) slot = (slot + 1) & mask;
+  index_[slot] = used_;
+}
+
+void Hash::set(Context& cx, Value key, Value value) {
+  check_frozen(cx, *this);
+  const uint64_t hash = hash_of(cx, key);
+  if (Entry* entry = find_entry(cx, key, hash)) {
+    entry->value = value;
+    return;
+  }
+  if (iterations > 0) raise(cx, Builtin::RuntimeError, "can't add a new key into hash during iteration");
+  if (key.is<String>() && !has(ByIdentity) && key.as_object().klass == &cx.builtin(Builtin::String))
+    key = key.as<String>().frozen_copy(cx);
+  if (used_ == capacity_) rebuild(cx, std::bit_ceil(std::max<size_t>(4, size_ + size_ / 2 + 1)));
+  add({key, value, hash});
+}
+
+void Hash::rebuild(Context& cx, size_t capacity) {
+  if (capacity > max_capacity) throw std::bad_alloc();
+  uint32_t* index = nullptr;
+  if (capacity > most_unindexed) {
+    capacity = std::bit_ceil(capacity);
+    index = static_cast<uint32_t*>(heap::allocate_bytes(2 * capacity * sizeof(uint32_t)));
+    std::fill_n(index, 2 * capacity, 0);
+  }
+  const std::span<const Entry> old(entries_, used_);
+  entries_ = reinterpret_cast<Entry*>(allocate_values(cx, capacity * sizeof(Entry) / sizeof(Value)));
+  entries_[0].key = undefined;
+  index_ = index;
+  capacity_ = static_cast<uint32_t>(capacity);
+  size_ = first_ = used_ = 0;
+  for (const Entry& entry : old)
+    if (!entry.key.is_undefined()) add(entry);
+}
+
+void Hash::set_value_at(Context& cx, size_t position, Value value) {
+  check_frozen(cx, *this);
+  if (position < used_ && !entries_[position].key.is_undefined()) entries_[position].value = value;
+}
+
+void Hash::remove_at(Context& cx, size_t position) {
+  check_frozen(cx, *this);
+  if (position >= used_ || entries_[position].key.is_undefined()) return;
+  entries_[position] = {undefined, nil, 0};
+  --size_;
+  while (first_ < used_ && entries_[first_].key.is_undefined()) ++first_;
+}
+
+Value Hash::remove(Context& cx, Value key) {
+  check_frozen(cx, *this);
+  const Entry* entry = empty() ? nullptr : find_entry(cx, key, hash_of(cx, key));
+  if (entry == nullptr) return undefined;
+  const Value value = entry->value;
+  remove_at(cx, entry - entries_);
+  return value;
+}
+
+void Hash::clear(Context& cx) {
+  check_frozen(cx, *this);
+  size_ = first_ = used_ = capacity_ = 0;
+  entries_ = nullptr;
+  index_ = nullptr;
+}
+
+void Hash::assign(Context& cx, const Hash& other) {
+  check_frozen(cx, *this);
+  if (&other == this) return;
+  if (iterations > 0) raise(cx, Builtin::RuntimeError, "can't replace hash during iteration");
+  clear(cx);
+  flags = (flags & ~ByIdentity) | (other.flags & ByIdentity);
+  if (other.empty()) return;
+  rebuild(cx, other.size());
+  for (int64_t i = other.next_position(0); i >= 0; i = other.next_position(i + 1)) add(other.entries_[i]);
+}
+
+Hash& Hash::duplicate(Context& cx) const {
+  Hash& copy = create(cx);
+  copy.assign(cx, *this);
+  return copy;
+}
+
+void Hash::rehash(Context& cx) {
+  if (iterations > 0) raise(cx, Builtin::RuntimeError, "rehash during iteration");
+  check_frozen(cx, *this);
+  Hash& fresh = create(cx, size());
+  fresh.flags |= flags & ByIdentity;
+  for_each([&](Value key, Value value) { fresh.set(cx, key, value); });
+  assign(cx, fresh);
+}
+
+}  // namespace carmine

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstring>
+#include <string_view>
+
+#include "support/encoding.h"
+#include "vm/context.h"
+
+namespace carmine {
+
+// Bytes, their encoding, and what is known of their validity. A NUL always follows the bytes. Every function that
+// changes a string checks that it is not frozen, and may move its bytes.
+struct String : ObjectOfType<Type::String> {
+  static constexpr size_t max_size = size_t{1} << 46;
+
+  static String& create(Context& cx, std::string_view bytes, Encoding encoding = Encoding::Utf8);
+  static String& with_capacity(Context& cx, size_t capacity, Encoding encoding = Encoding::Utf8);
+  // A US-ASCII string of text known to be ASCII.
+  static String& ascii(Context& cx, std::string_view text);
+
+  std::string_view view() const { return {data_, size_}; }
+  const char* data() const { return data_; }
+  size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  Encoding encoding() const { return static_cast<Encoding>(detail); }
+
+  CodeRange known_code_range() const { return static_cast<CodeRange>(flags >> 4 & 3); }
+  CodeRange code_range() {
+    if (known_code_range() == CodeRange::Unknown) set_code_range(scan_code_range(encoding(), view()));
+    return known_code_range();
+  }
+  void set_code_range(CodeRange range) { flags = (flags & ~0x30) | static_cast<uint8_t>(range) << 4; }
+  bool is_ascii() { return code_range() == CodeRange::Ascii; }
+  bool is_valid() { return code_range() != CodeRange::Broken; }
+
+  // These two give a plain, unfrozen String. A long one that reaches this one's end shares its bytes.
+  String& duplicate(Context& cx) { return substring(cx, 0, size_); }
+  String& substring(Context& cx, size_t offset, size_t length);
+  // Itself if it is frozen already.
+  String& frozen_copy(Context& cx);
+
+  // For writing. What was known of the validity is forgotten.
+  char* mutable_data(Context& cx) {
+    reserve(cx, size_);
+    set_code_range(CodeRange::Unknown);
+    return data_;
+  }
+  void reserve(Context& cx, size_t wanted) {
+    if ((flags & (Frozen | Shared)) != 0 || wanted > capacity()) [[unlikely]]
+      reallocate(cx, wanted);
+  }
+  // New bytes are not initialised.
+  void resize(Context& cx, size_t size) {
+    reserve(cx, size);
+    set_size(size);
+    set_code_range(CodeRange::Unknown);
+  }
+  // `bytes` may be part of this string.
+  void append_bytes(Context& cx, std::string_view bytes, CodeRange their_range = CodeRange::Unknown);
+  void replace_bytes(Context& cx, size_t offset, size_t length, std::string_view bytes);
+  // As `<<`: reconciles the encodings, or raises.
+  void append(Context& cx, String& other);
+  // As `replace`.
+  void assign(Context& cx, String& other);
+  void set_encoding(Context& cx, Encoding encoding);
+
+  bool equals(String& other) {
+    return view() == other.view() && (encoding() == other.encoding() || empty() || (is_ascii() && other.is_ascii()));
+  }
+  uint64_t hash(const Context& cx) const { return hash_bytes(view(), cx.hash_seed); }
+
+ private:
+  struct Buffer {
+    char* bytes() { return reinterpret_cast<char*>(this + 1); }
+    char* last;  // Where the NUL goes when it is full.
+  };
+
+  size_t capacity() const { return (flags & Embedded) != 0 ? inline_capacity : buffer_->last - data_; }
+  void set_size(size_t size) { data_[size_ = size] = 0; }
+  void reallocate(Context& cx, size_t wanted);
+  void use_new_buffer(Context& cx, size_t capacity);
+  void share_tail_of(String& other, size_t offset);
+
+  char* data_;
+  size_t size_;
+  Buffer* buffer_;  // An embedded string's bytes start here instead.
+};
+
+// The encoding of the two joined, if they can be.
+std::optional<Encoding> compatible_encoding(String& left, String& right);
+// Likewise, or raises Encoding::CompatibilityError.
+Encoding common_encoding(Context& cx, String& left, String& right);
+
+// The one frozen String with these bytes and this encoding. `string` is a plain String.
+String& deduplicate(Context& cx, String& string);
+
+// A Symbol whose name the runtime's source does not mention. It can be collected.
+struct DynamicSymbol : ObjectOfType<Type::Symbol> {
+  String* name;
+};
+
+Symbol intern(Context& cx, std::string_view name, Encoding encoding = Encoding::Utf8);
+inline Symbol intern(Context& cx, String& name) { return intern(cx, name.view(), name.encoding()); }
+Encoding encoding_of(Symbol symbol);
+// A new String.
+inline String& to_string(Context& cx, Symbol symbol) { return String::create(cx, symbol.text(), encoding_of(symbol)); }
+
+}  // namespace carmine
