@@ -6,6 +6,7 @@ namespace carmine {
 namespace {
 
 constexpr Extension extensions[] = {
+    {"monitor", "stdlib/monitor/", nullptr},
     {"rbconfig", "stdlib/rbconfig/", nullptr},
 };
 

@@ -3,6 +3,7 @@
 #include "support/version.h"
 #include "vm/binding.h"
 #include "vm/classes/constants.h"
+#include "vm/evaluation.h"
 #include "vm/globals.h"
 
 namespace carmine {
@@ -82,6 +83,12 @@ void define_special_constants(Context& cx) {
     define_methods(cx, klass, klass == Builtin::NilClass ? MethodTable(nil_methods) : boolean_methods);
     undefine_new(cx, klass);
   }
+  Array& arguments = Array::create(cx);
+  set_constant(cx, cx.builtin(Builtin::Object), "ARGV"_sym, arguments);
+  define_global(cx, "$*"_sym, arguments, read_only);
+  set_constant(cx, cx.builtin(Builtin::Object), "TOPLEVEL_BINDING"_sym, Binding::top_level(cx));
+  for (const auto& [name, feature] : {std::pair{"RbConfig"_sym, "rbconfig"}, {"Monitor"_sym, "monitor"}})
+    set_autoload(cx, cx.builtin(Builtin::Object), name, String::create(cx, feature));
   define_version_constants(cx);
   define_mode_variables(cx);
 }

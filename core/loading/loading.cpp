@@ -1,6 +1,266 @@
+// `require`, `require_relative` and `load`.
 #include "core/loading/loading.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
 #include "core/core.h"
+#include "core/thread/details.h"
+#include "vm/calls/call.h"
+#include "vm/globals.h"
+#include "vm/objects/fields.h"
+
 namespace carmine {
-void set_extensions(Context&, std::span<const Extension>) {}
-void define_loading(Context& /*cx*/) {}
+namespace {
+
+namespace filesystem = std::filesystem;
+
+// A feature that some thread is loading.
+struct Loading {
+  Thread* thread;
+  WaitList waiters;
+};
+
+struct Loader {
+  Array* load_path;
+  Array* features;
+  Array* indexed_features;  // What `features` held when `index` was made.
+  Hash* index;
+  Hash* real_paths;                // From a loaded file's real path to its feature.
+  IdentityMap<Loading*> loadings;  // By the feature's deduplicated String.
+  std::span<const Extension> extensions;
+  String* prefix;
+};
+
+String& to_path(Context& cx, Value value) {
+  const Value converted = value.is<String>() ? undefined : try_call(cx, value, "to_path"_sym);
+  String& path = to_str(cx, converted.is_undefined() ? value : converted);
+  if (path.view().find('\0') != std::string_view::npos)
+    raise(cx, Builtin::ArgumentError, "path name contains null byte");
+  return path;
+}
+
+[[noreturn]] void raise_load_error(Context& cx, std::string_view reason, String& path) {
+  Object& error = make_error(cx, Builtin::LoadError, reason, " -- ", path);
+  force_field(cx, error, "path"_sym, path);
+  raise(cx, error);
+}
+
+// Null if the file is not there.
+String* real_path_of(Context& cx, const String& path) {
+  char resolved[PATH_MAX];
+  return realpath(path.data(), resolved) != nullptr ? &String::create(cx, resolved).frozen_copy(cx) : nullptr;
+}
+
+bool is_readable_file(const String& path) {
+  struct stat status{};
+  return stat(path.data(), &status) == 0 && !S_ISDIR(status.st_mode) && access(path.data(), R_OK) == 0;
+}
+
+bool is_anchored(std::string_view path) {
+  return path.starts_with('/') || path.starts_with('~') || path.starts_with("./") || path.starts_with("../");
+}
+
+// The absolute paths where a file of that name may be, in the order in which they are tried.
+Vector<String*> candidates_for(Context& cx, String& name) {
+  if (is_anchored(name.view())) return {&expand_path(cx, name)};
+  Vector<String*> paths;
+  const Array& folders = *cx.state<Loader>().load_path;
+  for (size_t i = 0; i < folders.size(); ++i)
+    paths.push_back(&expand_path(cx, join_text(cx, to_path(cx, folders[i]), "/", name)));
+  return paths;
+}
+
+String* first_readable(const Vector<String*>& paths) {
+  const auto found = std::ranges::find_if(paths, [](String* path) { return is_readable_file(*path); });
+  return found != paths.end() ? *found : nullptr;
+}
+
+// A program can change `$LOADED_FEATURES` at any time, so the index is checked against it.
+bool is_loaded(Context& cx, String& feature) {
+  auto& loader = cx.state<Loader>();
+  const std::span<const Value> features = loader.features->elements();
+  const std::span<const Value> indexed = loader.indexed_features->elements();
+  if (indexed.size() > features.size() || std::memcmp(indexed.data(), features.data(), indexed.size_bytes()) != 0) {
+    loader.index->clear(cx);
+    loader.indexed_features->resize(cx, 0);
+  }
+  for (Value added : features.subspan(loader.indexed_features->size())) {
+    if (added.is<String>()) loader.index->set(cx, added.as<String>().duplicate(cx), true_value);
+    loader.indexed_features->push(cx, added);
+  }
+  return !loader.index->find(cx, feature).is_undefined();
+}
+
+void run_file(Context& cx, String& path, Module* wrapper) {
+  run_program(cx, compile_file(cx, path, read_source(cx, path)).unit, wrapper);
+}
+
+// Returns false if the feature is loaded already, or this thread is loading it.
+template <typename Load>
+bool load_once(Context& cx, String& feature, Load load) {
+  auto& loader = cx.state<Loader>();
+  String& key = deduplicate(cx, feature);
+  while (Loading* other = loader.loadings.get(key)) {
+    if (other->thread == cx.thread) {
+      warn_if_verbose(cx, "loading in progress, circular require considered harmful - ", feature);
+      return false;
+    }
+    other->waiters.wait_once(cx, std::nullopt);
+  }
+  if (is_loaded(cx, feature)) return false;
+  auto& loading = heap::make<Loading>(cx.thread, WaitList());
+  loader.loadings[key] = &loading;
+  const ScopeExit done([&] {
+    loader.loadings.erase(key);
+    loading.waiters.wake_all();
+  });
+  load();
+  loader.features->push(cx, key);
+  return true;
+}
+
+bool require_file(Context& cx, String& path) {
+  Hash& real_paths = *cx.state<Loader>().real_paths;
+  String* real = real_path_of(cx, path);
+  if (auto* same_file = real != nullptr ? real_paths.find(cx, *real).try_as<String>() : nullptr;
+      same_file != nullptr && is_loaded(cx, *same_file))
+    return false;
+  return load_once(cx, path, [&] {
+    run_file(cx, path, nullptr);
+    if (real != nullptr) real_paths.set(cx, *real, path);
+  });
+}
+
+bool require_extension(Context& cx, const Extension& extension, String& feature) {
+  return load_once(cx, feature, [&] {
+    // Its methods are built-in ones, and defining them calls no hook.
+    cx.booted = false;
+    const ScopeExit restore([&] { cx.booted = true; });
+    if (extension.define != nullptr) extension.define(cx);
+    if (!extension.folder.empty()) run_prelude(cx, extension.folder);
+  });
+}
+
+bool require(Context& cx, Value /*self*/, Value name) {
+  String& feature = to_path(cx, name);
+  const bool wants_native = feature.view().ends_with(".so");
+  const std::string_view stem =
+      feature.view().substr(0, feature.size() - (wants_native || feature.view().ends_with(".rb") ? 3 : 0));
+  if (!wants_native) {
+    String& file = join_text(cx, stem, ".rb");
+    const Vector<String*> paths = candidates_for(cx, file);
+    if (is_loaded(cx, file) || std::ranges::any_of(paths, [&](String* path) { return is_loaded(cx, *path); }))
+      return false;
+    if (String* path = first_readable(paths)) return require_file(cx, *path);
+  }
+  String& native = join_text(cx, stem, ".so");
+  if (is_loaded(cx, native)) return false;
+  const std::span<const Extension> extensions = cx.state<Loader>().extensions;
+  const auto extension = std::ranges::find(extensions, stem, &Extension::feature);
+  if (extension == extensions.end()) raise_load_error(cx, "cannot load such file", feature);
+  return require_extension(cx, *extension, native);
+}
+
+// Null in code that came from no file.
+String* calling_folder(Context& cx) {
+  const Env* env = user_env(cx);
+  const Unit* unit = env != nullptr ? env->code().unit : nullptr;
+  if (unit == nullptr || unit->path->view().starts_with("(eval at ")) return nullptr;
+  const filesystem::path folder =
+      filesystem::path((unit->real_path != nullptr ? unit->real_path : unit->path)->view()).parent_path();
+  return &String::create(cx, folder.empty() ? "." : folder.native());
+}
+
+String* current_folder(Context& cx, Value /*self*/) { return calling_folder(cx); }
+
+bool require_relative(Context& cx, Value self, Value name) {
+  String* folder = calling_folder(cx);
+  if (folder == nullptr) raise(cx, Builtin::LoadError, "cannot infer basepath");
+  String& path = to_path(cx, name);
+  return require(cx, self, expand_path(cx, path.view().starts_with('/') ? path : join_text(cx, *folder, "/", path)));
+}
+
+bool load(Context& cx, Value /*self*/, Value name, std::optional<Value> wrap) {
+  String& file = to_path(cx, name);
+  String* path = first_readable(candidates_for(cx, file));
+  if (file.view().starts_with('.') || path == nullptr) path = is_readable_file(file) ? &file : path;
+  if (path == nullptr) raise_load_error(cx, "cannot load such file", file);
+  Module* wrapper = wrap.value_or(nil).try_as<Module>();
+  if ((wrapper == nullptr || wrapper->is_class()) && wrap.value_or(nil).is_truthy())
+    wrapper = &create_module(cx, cx.builtin(Builtin::Module));
+  run_file(cx, *path, wrapper);
+  return true;
+}
+
+String* prefix(Context& cx, Value /*self*/) { return cx.state<Loader>().prefix; }
+
+constexpr MethodDefinition functions[] = {method<require>("require"), method<require_relative>("require_relative"),
+                                          method<load>("load"), method<current_folder>("__dir__")};
+constexpr MethodDefinition primitives[] = {method<prefix>("installation_prefix")};
+
+}  // namespace
+
+void set_extensions(Context& cx, std::span<const Extension> extensions) { cx.state<Loader>().extensions = extensions; }
+
+void set_installation(Context& cx, std::string_view prefix) {
+  auto& loader = cx.state<Loader>();
+  loader.prefix = &String::create(cx, prefix).frozen_copy(cx);
+  for (const char* library : {"/lib/ruby/site_ruby/4.0.0", "/lib/ruby/4.0.0"})
+    loader.load_path->push(cx, join_text(cx, prefix, library).frozen_copy(cx));
+}
+
+String& expand_path(Context& cx, String& path) {
+  if (path.view().starts_with('~')) return to_str(cx, call(cx, cx.builtin(Builtin::File), "expand_path"_sym, {path}));
+  if (path.view().starts_with('/') && path.view().find("/.") == std::string_view::npos &&
+      path.view().find("//") == std::string_view::npos)
+    return path.duplicate(cx);
+  std::error_code error;
+  const filesystem::path absolute = filesystem::absolute(path.empty() ? "." : path.view(), error).lexically_normal();
+  if (error) raise_system_error(cx, error.value(), path.view());
+  return String::create(cx, (absolute.has_filename() ? absolute : absolute.parent_path()).native(), path.encoding());
+}
+
+String& read_source(Context& cx, String& path) {
+  const int descriptor = path.view() == "-" ? dup(STDIN_FILENO) : open(path.data(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) raise_load_error(cx, std::strerror(errno), path);
+  const ScopeExit release([&] { close(descriptor); });
+  struct stat status{};
+  String& text = String::with_capacity(cx, fstat(descriptor, &status) == 0 ? status.st_size + 1 : 0);
+  for (size_t size = 0;;) {
+    text.resize(cx,
+                std::max<size_t>(status.st_size + 1, size < static_cast<size_t>(status.st_size) + 1 ? 0 : 2 * size));
+    const ssize_t count = read(descriptor, text.mutable_data(cx) + size, text.size() - size);
+    if (count < 0 && errno != EINTR) raise_load_error(cx, std::strerror(errno), path);
+    text.resize(cx, size += std::max<ssize_t>(count, 0));
+    if (count == 0) return text;
+  }
+}
+
+CompiledSource compile_file(Context& cx, String& path, String& text) {
+  const CompiledSource compiled = compile_source(cx, {text.view(), Encoding::Utf8, path});
+  compiled.unit.real_path = real_path_of(cx, path);
+  return compiled;
+}
+
+void define_loading(Context& cx) {
+  auto& loader = cx.state<Loader>();
+  for (Array** list : {&loader.load_path, &loader.features, &loader.indexed_features}) *list = &Array::create(cx);
+  for (Hash** table : {&loader.index, &loader.real_paths}) *table = &Hash::create(cx);
+  for (const char* in_core :
+       {"enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "ruby2_keywords.rb", "set.rb"})
+    loader.features->push(cx, String::create(cx, in_core));
+  define_global(cx, "$LOAD_PATH"_sym, *loader.load_path, read_only);
+  define_global(cx, "$LOADED_FEATURES"_sym, *loader.features, read_only);
+  alias_global(cx, "$:"_sym, "$LOAD_PATH"_sym);
+  alias_global(cx, "$-I"_sym, "$LOAD_PATH"_sym);
+  alias_global(cx, intern(cx, "$\""), "$LOADED_FEATURES"_sym);
+  define_module_functions(cx, Builtin::Kernel, functions);
+  define_primitives(cx, primitives);
+}
+
 }  // namespace carmine

@@ -3,12 +3,9 @@
 #include <span>
 #include <string_view>
 
-#include "vm/context.h"
+#include "vm/evaluation.h"
 
 namespace carmine {
-
-struct String;
-struct Unit;
 
 // A library inside the binary. `require` calls `define`, if there is one, and then runs the prelude in its folder.
 struct Extension {
@@ -18,5 +15,15 @@ struct Extension {
 };
 
 void set_extensions(Context& cx, std::span<const Extension> extensions);
+
+// Sets the folder that holds `bin/carmine` and `lib/ruby`, and adds its library to the load path.
+void set_installation(Context& cx, std::string_view prefix);
+
+// Absolute and without `.` or `..`, but with its symbolic links as they are.
+String& expand_path(Context& cx, String& path);
+// The whole file, or standard input for "-". Raises LoadError.
+String& read_source(Context& cx, String& path);
+// `path` is what `__FILE__` gives.
+CompiledSource compile_file(Context& cx, String& path, String& text);
 
 }  // namespace carmine

@@ -1,7 +1,209 @@
 #include "core/core.h"
+#include "core/exception/exception.h"
+#include "core/thread/details.h"
 #include "vm/binding.h"
+#include "vm/calls/call.h"
+#include "vm/classes/constants.h"
+#include "vm/globals.h"
+#include "vm/interpreter/unwinding.h"
+#include "vm/objects/fields.h"
+#include "vm/objects/proc.h"
 
 namespace carmine {
-void end_other_threads(Context& /*cx*/) {}
-void define_thread(Context& /*cx*/) {}
+namespace {
+
+void handle_exception(Context& cx, Thread& thread, Value exception) {
+  if (is_kind_of(cx, exception, Builtin::SystemExit)) return;
+  details_of(thread).exception = exception;
+  if (get_field(cx, thread, "report_on_exception"_sym).is_truthy()) {
+    finishes(cx, [&] {
+      call(cx, get_global(cx, "$stderr"_sym), "write"_sym,
+           {join_text(cx, inspect(cx, thread), " terminated with exception (report_on_exception is true):\n")});
+    });
+    report_exception(cx, exception);
+  }
+  const bool aborts = get_field(cx, thread, "abort_on_exception"_sym).is_truthy() ||
+                      get_field(cx, cx.builtin(Builtin::Thread), "abort_on_exception"_sym).is_truthy();
+  if (aborts) interrupt_thread(cx, main_thread(cx), exception);
+}
+
+void finish(Thread& thread) {
+  ThreadDetails& details = details_of(thread);
+  details.is_finished = true;
+  details.interrupts.clear();
+  release_mutexes(thread);
+  details.joiners.wake_all();
+}
+
+void run(Context& cx, Thread& thread) noexcept {
+  const bool finished = finishes(cx, [&] {
+    check_interrupts(cx);
+    const std::span<const Value> arguments = get_field(cx, thread, "arguments"_sym).as<Array>().elements();
+    const bool has_keywords = get_field(cx, thread, "has_keywords"_sym).is_truthy();
+    details_of(thread).result =
+        yield(cx, Block(get_field(cx, thread, "block"_sym)), {arguments.data(), arguments.size(), has_keywords});
+  });
+  if (!finished && cx.fiber->unwind.is_exception) handle_exception(cx, thread, cx.fiber->unwind.value);
+  finish(thread);
+  check_for_deadlock(cx);
+}
+
+Thread& initialize(Context& cx, Thread& self, Arguments arguments, Block block) {
+  if (!block.given()) raise(cx, Builtin::ThreadError, "must be called with a block");
+  ThreadDetails& details = details_of(self);
+  if (details.has_started) raise(cx, Builtin::ThreadError, "already initialized thread");
+  set_field(cx, self, "block"_sym, *to_proc(cx, block));
+  set_field(cx, self, "arguments"_sym, Array::create(cx, arguments));
+  set_field(cx, self, "has_keywords"_sym, Value::boolean(arguments.has_keywords()));
+  set_field(cx, self, "report_on_exception"_sym, call(cx, cx.builtin(Builtin::Thread), "report_on_exception"_sym));
+  for (Symbol inherited : {"group"_sym, "priority"_sym})
+    set_field(cx, self, inherited, get_field(cx, *cx.thread, inherited));
+  if (const Hash* storage = get_field(cx, *cx.fiber, "storage"_sym).try_as<Hash>())
+    set_field(cx, *self.root_fiber, "storage"_sym, storage->duplicate(cx));
+  details.masks = details_of(*cx.thread).masks;
+  self.start(cx, run);
+  details.has_started = true;
+  return self;
+}
+
+Thread& create(Context& cx, Module& self, Arguments arguments, Block block) {
+  Thread& thread = Thread::create(cx, self);
+  call(cx, thread, "initialize"_sym, arguments, block);
+  if (!details_of(thread).has_started)
+    raise(cx, Builtin::ThreadError, "uninitialized thread - check '", self, "#initialize'");
+  return thread;
+}
+
+Thread& start(Context& cx, Module& self, Arguments arguments, Block block) {
+  if (!block.given()) raise(cx, Builtin::ArgumentError, "tried to create Proc object without a block");
+  return initialize(cx, Thread::create(cx, self), arguments, block);
+}
+
+Thread& current(Context& cx, Value /*self*/) { return *cx.thread; }
+Thread& first_thread(Context& cx, Value /*self*/) { return main_thread(cx); }
+
+Array& list(Context& cx, Value /*self*/) {
+  Array& threads = Array::create(cx);
+  for (Thread* thread : living_threads(cx)) threads.push(cx, *thread);
+  return threads;
+}
+
+void pass(Context& cx, Value /*self*/) {
+  pass_to_other_threads(cx);
+  check_interrupts(cx);
+}
+
+void stop(Context& cx, Value /*self*/) {
+  if (living_threads(cx).size() == 1)
+    raise(cx, Builtin::ThreadError, "stopping only thread\n\tnote: use sleep to stop forever");
+  for (details_of(*cx.thread).was_woken = false; !details_of(*cx.thread).was_woken;)
+    wait_for_other_thread(cx, std::nullopt);
+}
+
+int64_t sleep(Context& cx, Value /*self*/, std::optional<Value> seconds) {
+  const auto began = std::chrono::steady_clock::now();
+  const Deadline deadline = deadline_after(cx, seconds.value_or(nil));
+  if (deadline && to_double(cx, *seconds) < 0) raise(cx, Builtin::ArgumentError, "time interval must not be negative");
+  bool& was_woken = details_of(*cx.thread).was_woken = false;
+  while (wait(cx, deadline) != WaitResult::TimedOut && !was_woken) continue;
+  return std::chrono::round<std::chrono::seconds>(std::chrono::steady_clock::now() - began).count();
+}
+
+Thread* join(Context& cx, Thread& self, std::optional<Value> seconds) {
+  if (&self == cx.thread) raise(cx, Builtin::ThreadError, "Target thread must not be current thread");
+  if (&self == &main_thread(cx)) raise(cx, Builtin::ThreadError, "Target thread must not be main thread");
+  ThreadDetails& details = details_of(self);
+  if (!details.joiners.wait_until(cx, deadline_after(cx, seconds.value_or(nil)), [&] { return details.is_finished; }))
+    return nullptr;
+  if (!details.exception.is_nil()) raise(cx, details.exception);
+  return &self;
+}
+
+Value value(Context& cx, Thread& self) { return details_of(*join(cx, self, std::nullopt)).result; }
+bool is_alive(Context& /*cx*/, Thread& self) { return !details_of(self).is_finished; }
+bool is_stopped(Context& /*cx*/, Thread& self) { return details_of(self).is_finished || self.is_waiting; }
+
+Value status(Context& cx, Thread& self) {
+  const ThreadDetails& details = details_of(self);
+  if (details.is_finished) return details.exception.is_nil() ? false_value : nil;
+  return String::ascii(cx, self.is_waiting ? "sleep" : details.is_being_killed ? "aborting" : "run");
+}
+
+Thread& wakeup(Context& cx, Thread& self) {
+  if (details_of(self).is_finished) raise(cx, Builtin::ThreadError, "killed thread");
+  details_of(self).was_woken = true;
+  wake_up(self);
+  return self;
+}
+
+template <Array& (*Present)(Context&, std::span<Location>)>
+Array* backtrace(Context& cx, Thread& self, std::optional<Value> start, std::optional<Value> length) {
+  if (details_of(self).is_finished) return nullptr;
+  const auto locations =
+      select_locations(cx, self.fiber->top_frame(), start.value_or(Value::fixnum(0)), length.value_or(nil));
+  return locations ? &Present(cx, *locations) : nullptr;
+}
+
+Fiber& running_fiber(Context& /*cx*/, Thread& self) { return *self.fiber; }
+
+constexpr MethodDefinition methods[] = {
+    private_method<initialize>("initialize"),
+    method<join>("join"),
+    method<value>("value"),
+    method<is_alive>("alive?"),
+    method<is_stopped>("stop?"),
+    method<status>("status"),
+    method<wakeup>("wakeup"),
+    method<backtrace<locations_as_text>>("backtrace"),
+    method<backtrace<locations_as_objects>>("backtrace_locations"),
+};
+
+constexpr MethodDefinition class_methods[] = {
+    method<create>("new"), method<start>("start", "fork"), method<current>("current"), method<first_thread>("main"),
+    method<list>("list"),  method<pass>("pass"),           method<stop>("stop"),
+};
+
+constexpr MethodDefinition functions[] = {method<sleep>("sleep")};
+constexpr MethodDefinition primitives[] = {method<running_fiber>("thread_fiber")};
+
+}  // namespace
+
+void end_other_threads(Context& cx) {
+  details_of(*cx.thread).interrupts.clear();
+  while (living_threads(cx).size() > 1) {
+    Thread& thread = *living_threads(cx).back();
+    ThreadDetails& details = details_of(thread);
+    interrupt_thread(cx, thread, true_value);
+    // One that goes on waiting in an ensure clause is killed again.
+    finishes(cx, [&] { details.joiners.wait_once(cx, std::chrono::steady_clock::now() + std::chrono::seconds(1)); });
+  }
+}
+
+void forget_other_threads(Context& cx) {
+  const Vector<Thread*> threads = living_threads(cx);
+  reset_threads_after_fork(cx);
+  for (Thread* thread : threads)
+    if (thread != cx.thread) finish(*thread);
+}
+
+Module& define_thread_class(Context& cx, Symbol name, Module& superclass, Allocator allocator, MethodTable methods) {
+  Module& klass = define_class(cx, cx.builtin(Builtin::Thread), name, superclass);
+  klass.allocator = allocator;
+  set_constant(cx, cx.builtin(Builtin::Object), name, klass);
+  define_methods(cx, klass, methods);
+  return klass;
+}
+
+void define_thread(Context& cx) {
+  details_of(*cx.thread).has_started = true;
+  set_field(cx, *cx.thread, "report_on_exception"_sym, true_value);
+  define_methods(cx, Builtin::Thread, methods);
+  define_singleton_methods(cx, Builtin::Thread, class_methods);
+  define_module_functions(cx, Builtin::Kernel, functions);
+  define_primitives(cx, primitives);
+  define_interrupts(cx);
+  define_mutex(cx);
+  define_queues(cx);
+}
+
 }  // namespace carmine

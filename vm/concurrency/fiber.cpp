@@ -192,6 +192,13 @@ void Fiber::use_this_machine_stack() {
       reinterpret_cast<uintptr_t>(lowest) + size - usable + std::min(2 * machine_stack_margin, size / 2);
 }
 
+void Fiber::reserve_stacks(Context& cx) {
+  if (stacks != nullptr) return;
+  Stacks& fresh = take_fiber_stacks(cx);
+  fresh.suspended_at = fcontext::make_fcontext(fresh.machine_base, fiber_machine_stack, run_fiber);
+  adopt(*this, fresh);
+}
+
 void Fiber::release_stacks() {
   if (stacks != nullptr) unmap(*std::exchange(stacks, nullptr));
 }
@@ -218,11 +225,6 @@ void Fiber::leave(Context& cx) {
 }
 
 void switch_to_fiber(Context& cx, Fiber& target) {
-  if (target.state == Fiber::State::Created) {
-    Stacks& stacks = take_fiber_stacks(cx);
-    stacks.suspended_at = fcontext::make_fcontext(stacks.machine_base, fiber_machine_stack, run_fiber);
-    adopt(target, stacks);
-  }
   cx.fiber->state = Fiber::State::Suspended;
   target.state = Fiber::State::Running;
   const ExceptionsInFlight own = std::exchange(exceptions_in_flight(), {});

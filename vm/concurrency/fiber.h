@@ -25,6 +25,8 @@ struct Fiber : NativeObject<Fiber> {
   // A thread's first fiber. It runs on the machine stack of the thread that calls `use_this_machine_stack`.
   static Fiber& create_root(Context& cx, Thread& thread);
   void use_this_machine_stack();
+  // Any other fiber needs this before it is first switched to.
+  void reserve_stacks(Context& cx);
   // Gives the stacks of a fiber that will not run again back to the system.
   void release_stacks();
   // Its innermost frame. Null if it has no stacks.

@@ -12,6 +12,8 @@
 // A Ruby thread is a native thread, which runs only while it holds its engine's lock.
 namespace carmine {
 
+struct ThreadDetails;
+
 struct Thread : NativeObject<Thread> {
   static constexpr std::string_view type_name = "VM/thread";
   using Body = void (*)(Context& cx, Thread& thread) noexcept;
@@ -27,7 +29,8 @@ struct Thread : NativeObject<Thread> {
   void request_attention(Context& cx);
 
   Fiber* root_fiber = nullptr;
-  Fiber* fiber = nullptr;  // The one that it is running.
+  Fiber* fiber = nullptr;            // The one that it is running.
+  ThreadDetails* details = nullptr;  // What Thread's methods keep.
   Body body = nullptr;
   Context* engine = nullptr;
   void* collector_handle = nullptr;

@@ -14,7 +14,9 @@ struct Program {
   std::vector<std::string> arguments;
   std::vector<std::string> load_path;
   std::vector<std::string> required_features;
+  std::string installation;  // The folder that holds `lib/ruby`. Without one there is only the core.
   int warning_level = 1;
+  bool owns_process = false;  // It handles the process's signals, and may end by one.
 };
 
 // One Ruby, with its own classes, globals and threads. It belongs to the thread that made it.

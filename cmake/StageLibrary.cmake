@@ -1,0 +1,30 @@
+# Copies the library from the installation `source`, or else from conda-forge's, to `destination`.
+if(NOT source)
+  if(DEFINED ENV{XDG_CACHE_HOME})
+    set(source $ENV{XDG_CACHE_HOME}/carmine/cruby)
+  else()
+    set(source $ENV{HOME}/.cache/carmine/cruby)
+  endif()
+  if(NOT EXISTS ${source}/lib/ruby/4.0.0)
+    find_program(micromamba micromamba)
+    if(NOT micromamba)
+      message(NOTICE "Building without Ruby's library: `require \"optparse\"` and the like will fail. To get it, "
+                     "install micromamba, or configure with -DCARMINE_RUBY_LIBRARY=<prefix of a Ruby 4.0.6>.")
+      return()
+    endif()
+    execute_process(COMMAND ${micromamba} create --yes --quiet --prefix ${source} --channel conda-forge ruby=4.0.6
+                    COMMAND_ERROR_IS_FATAL ANY)
+  endif()
+endif()
+
+if(NOT EXISTS ${source}/lib/ruby/4.0.0)
+  message(FATAL_ERROR "${source} has no lib/ruby/4.0.0: it must be the prefix of a Ruby 4.0 installation.")
+endif()
+
+# Nothing that was compiled for CRuby, or describes its build, is taken. The build looks for the last folder copied.
+set(only_ruby REGEX "\\.(so|o|a|gem)$" EXCLUDE REGEX "/4\\.0\\.0/[a-z0-9_]+-linux[a-z-]*$" EXCLUDE)
+foreach(part gems specifications)
+  file(COPY ${source}/lib/ruby/gems/4.0.0/${part} DESTINATION ${destination}/gems/4.0.0 ${only_ruby})
+endforeach()
+file(GLOB licences ${source}/share/doc/ruby*/COPYING* ${source}/share/licenses/ruby/*)
+file(COPY ${licences} ${source}/lib/ruby/4.0.0 DESTINATION ${destination} ${only_ruby})

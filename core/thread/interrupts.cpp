@@ -1,0 +1,159 @@
+// Waiting for other threads, and being interrupted by them.
+#include <algorithm>
+#include <cmath>
+
+#include "core/exception/exception.h"
+#include "core/thread/details.h"
+#include "vm/binding.h"
+#include "vm/calls/call.h"
+#include "vm/interpreter/unwinding.h"
+
+namespace carmine {
+namespace {
+
+struct SignalDispatcher {
+  void (*dispatch)(Context& cx);
+};
+
+bool is_deliverable(Context& cx, const ThreadDetails& details, Value interrupt, bool is_waiting) {
+  const Module& klass = interrupt.is_object() ? cx.class_of(interrupt) : cx.builtin(Builtin::Integer);
+  for (Hash* mask : details.masks | std::views::reverse) {
+    for (const Link* link = klass.head; link != nullptr; link = link->next) {
+      const Value timing = link->module != nullptr ? mask->find(cx, *link->module) : undefined;
+      if (!timing.is_undefined()) return timing == "immediate"_sym || (timing == "on_blocking"_sym && is_waiting);
+    }
+  }
+  return true;
+}
+
+void attend(Context& cx, bool is_waiting) {
+  ThreadDetails& details = details_of(*cx.thread);
+  // Whatever is left, because something raised or is masked, is looked at again at the next chance.
+  const ScopeExit remind([&] {
+    if (!details.interrupts.empty()) cx.thread->needs_attention = true;
+  });
+  if (auto* dispatch = cx.state<SignalDispatcher>().dispatch; dispatch != nullptr && cx.thread == &main_thread(cx))
+    dispatch(cx);
+  const auto due = std::ranges::find_if(
+      details.interrupts, [&](Value interrupt) { return is_deliverable(cx, details, interrupt, is_waiting); });
+  if (due == details.interrupts.end()) return;
+  const Value interrupt = *due;
+  details.interrupts.erase(due);
+  if (interrupt.is_object()) raise(cx, interrupt);
+  details.is_being_killed = true;
+  terminate_fiber(cx);
+}
+
+Thread& raise_in(Context& cx, Thread& self, Arguments arguments) {
+  if (!details_of(self).is_finished) interrupt_thread(cx, self, exception_to_raise(cx, arguments));
+  return self;
+}
+
+Thread& kill(Context& cx, Thread& self) {
+  const ThreadDetails& details = details_of(self);
+  if (details.is_finished || details.is_being_killed) return self;
+  interrupt_thread(cx, self,
+                   &self == &main_thread(cx) ? call(cx, cx.builtin(Builtin::SystemExit), "new"_sym) : true_value);
+  return self;
+}
+
+bool has_pending_interrupt(Context& cx, Thread& self, Module* klass) {
+  return std::ranges::any_of(details_of(self).interrupts,
+                             [&](Value interrupt) { return klass == nullptr || is_kind_of(cx, interrupt, *klass); });
+}
+
+void push_mask(Context& cx, Value /*self*/, Hash& mask) {
+  mask.for_each([&](Value /*klass*/, Value timing) {
+    if (timing != "immediate"_sym && timing != "on_blocking"_sym && timing != "never"_sym)
+      raise(cx, Builtin::ArgumentError, "unknown mask signature");
+  });
+  details_of(*cx.thread).masks.push_back(&mask.duplicate(cx));
+}
+
+void pop_mask(Context& cx, Value /*self*/) {
+  details_of(*cx.thread).masks.pop_back();
+  poll_interrupts(cx);
+}
+
+constexpr MethodDefinition methods[] = {method<raise_in>("raise"), method<kill>("kill", "terminate", "exit"),
+                                        method<has_pending_interrupt>("pending_interrupt?")};
+constexpr MethodDefinition primitives[] = {method<push_mask>("thread_push_mask"), method<pop_mask>("thread_pop_mask")};
+
+}  // namespace
+
+ThreadDetails& details_of(Thread& thread) {
+  if (thread.details == nullptr) thread.details = &heap::make<ThreadDetails>();
+  return *thread.details;
+}
+
+void set_signal_dispatcher(Context& cx, void (*dispatch)(Context&)) {
+  cx.state<SignalDispatcher>().dispatch = dispatch;
+}
+
+void interrupt_thread(Context& cx, Thread& thread, Value exception) {
+  details_of(thread).interrupts.push_back(exception);
+  details_of(thread).is_stuck = false;
+  thread.request_attention(cx);
+  if (&thread == cx.thread) poll_interrupts(cx);
+}
+
+void wake_up(Thread& thread) {
+  details_of(thread).is_stuck = false;
+  thread.wake();
+}
+
+void check_for_deadlock(Context& cx) {
+  auto cannot_go_on = [](Thread* thread) { return details_of(*thread).is_stuck || details_of(*thread).is_finished; };
+  if (std::ranges::all_of(living_threads(cx), cannot_go_on))
+    interrupt_thread(cx, main_thread(cx), make_error(cx, Builtin::Fatal, "No live threads left. Deadlock?"));
+}
+
+bool wait_for_other_thread(Context& cx, Deadline deadline) {
+  ThreadDetails& details = details_of(*cx.thread);
+  const ScopeExit go_on([&] { details.is_stuck = false; });
+  details.is_stuck = !deadline && details.interrupts.empty();
+  check_for_deadlock(cx);
+  return wait(cx, deadline) != WaitResult::TimedOut;
+}
+
+void WaitList::wake_one() {
+  if (threads_.empty()) return;
+  wake_up(*threads_.front());
+  threads_.erase(threads_.begin());
+}
+
+void WaitList::wake_all() {
+  for (Thread* thread : threads_) wake_up(*thread);
+  threads_.clear();
+}
+
+bool WaitList::wait_once(Context& cx, Deadline deadline) {
+  threads_.push_back(cx.thread);
+  bool returned = false;
+  // A thread that was chosen, but is interrupted, passes its turn on.
+  const ScopeExit leave([&] {
+    if (std::erase(threads_, cx.thread) == 0 && !returned) wake_one();
+  });
+  const bool in_time = wait_for_other_thread(cx, deadline);
+  returned = true;
+  return in_time;
+}
+
+Deadline deadline_after(Context& cx, Value seconds) {
+  if (seconds.is_nil()) return std::nullopt;
+  if (!is_kind_of(cx, seconds, Builtin::Numeric))
+    raise(cx, Builtin::TypeError, "can't convert ", real_class_of(cx, seconds), " into time interval");
+  const double interval = to_double(cx, seconds);
+  if (std::isnan(interval)) raise(cx, Builtin::FloatDomainError, "NaN");
+  constexpr double a_century = 3.2e9;
+  return std::chrono::steady_clock::now() + std::chrono::ceil<std::chrono::nanoseconds>(
+                                                std::chrono::duration<double>(std::clamp(interval, 0.0, a_century)));
+}
+
+void define_interrupts(Context& cx) {
+  set_attention_handler(cx, attend);
+  define_methods(cx, Builtin::Thread, methods);
+  define_primitives(cx, primitives);
+}
+
+}  // namespace carmine

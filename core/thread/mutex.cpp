@@ -1,0 +1,109 @@
+// Mutex and ConditionVariable.
+#include "core/thread/details.h"
+#include "vm/binding.h"
+#include "vm/calls/call.h"
+#include "vm/classes/constants.h"
+#include "vm/interpreter/unwinding.h"
+
+namespace carmine {
+
+struct Mutex : NativeObject<Mutex> {
+  Fiber* owner = nullptr;
+  WaitList waiters;
+};
+
+namespace {
+
+struct ConditionVariable : NativeObject<ConditionVariable> {
+  Vector<Thread*> sleepers;
+};
+
+bool is_locked(Context& /*cx*/, Mutex& self) { return self.owner != nullptr; }
+bool is_owned(Context& cx, Mutex& self) { return self.owner == cx.fiber; }
+
+bool try_lock(Context& cx, Mutex& self) {
+  if (self.owner != nullptr) return false;
+  self.owner = cx.fiber;
+  details_of(*cx.thread).mutexes.push_back(&self);
+  return true;
+}
+
+Mutex& lock(Context& cx, Mutex& self) {
+  if (self.owner == cx.fiber) raise(cx, Builtin::ThreadError, "deadlock; recursive locking");
+  if (self.owner != nullptr && self.owner->thread == cx.thread)
+    raise(cx, Builtin::ThreadError, "deadlock; lock already owned by another fiber belonging to the same thread");
+  self.waiters.wait_until(cx, std::nullopt, [&] { return try_lock(cx, self); });
+  return self;
+}
+
+void release(Mutex& mutex) {
+  std::erase(details_of(*std::exchange(mutex.owner, nullptr)->thread).mutexes, &mutex);
+  mutex.waiters.wake_one();
+}
+
+Mutex& unlock(Context& cx, Mutex& self) {
+  if (self.owner == nullptr) raise(cx, Builtin::ThreadError, "Attempt to unlock a mutex which is not locked");
+  if (self.owner != cx.fiber)
+    raise(cx, Builtin::ThreadError, "Attempt to unlock a mutex which is locked by another thread/fiber");
+  release(self);
+  return self;
+}
+
+// However it ends, the mutex is held again afterwards.
+std::optional<int64_t> sleep(Context& cx, Mutex& self, std::optional<Value> seconds) {
+  const auto began = std::chrono::steady_clock::now();
+  const Deadline deadline = deadline_after(cx, seconds.value_or(nil));
+  if (deadline && to_double(cx, *seconds) < 0) raise(cx, Builtin::ArgumentError, "time interval must not be negative");
+  unlock(cx, self);
+  bool& was_woken = details_of(*cx.thread).was_woken = false;
+  bool finished = finishes(cx, [&] {
+    while (wait_for_other_thread(cx, deadline) && !was_woken) continue;
+  });
+  while (!finishes(cx, [&] { lock(cx, self); }) && (self.owner == nullptr || self.owner->thread != cx.thread))
+    finished = false;
+  if (!finished || self.owner != cx.fiber) throw Unwinding{};
+  if (!was_woken) return std::nullopt;
+  return std::chrono::round<std::chrono::seconds>(std::chrono::steady_clock::now() - began).count();
+}
+
+Value wait_for_signal(Context& cx, ConditionVariable& self, Value mutex, std::optional<Value> seconds) {
+  self.sleepers.push_back(cx.thread);
+  const ScopeExit leave([&] { std::erase(self.sleepers, cx.thread); });
+  return call(cx, mutex, "sleep"_sym, {seconds.value_or(nil)});
+}
+
+ConditionVariable& signal(Context& /*cx*/, ConditionVariable& self) {
+  if (self.sleepers.empty()) return self;
+  details_of(*self.sleepers.front()).was_woken = true;
+  wake_up(*self.sleepers.front());
+  self.sleepers.erase(self.sleepers.begin());
+  return self;
+}
+
+ConditionVariable& broadcast(Context& cx, ConditionVariable& self) {
+  while (!self.sleepers.empty()) signal(cx, self);
+  return self;
+}
+
+constexpr MethodDefinition mutex_methods[] = {
+    method<lock>("lock"),         method<try_lock>("try_lock"), method<unlock>("unlock"),
+    method<is_locked>("locked?"), method<is_owned>("owned?"),   method<sleep>("sleep"),
+};
+constexpr MethodDefinition condition_methods[] = {method<wait_for_signal>("wait"), method<signal>("signal"),
+                                                  method<broadcast>("broadcast")};
+constexpr MethodDefinition primitives[] = {method<lock>("mutex_lock"), method<unlock>("mutex_unlock")};
+
+}  // namespace
+
+void release_mutexes(Thread& thread) {
+  while (!details_of(thread).mutexes.empty()) release(*details_of(thread).mutexes.back());
+}
+
+void define_mutex(Context& cx) {
+  define_thread_class(cx, "Mutex"_sym, cx.builtin(Builtin::Object), allocate<Mutex>, mutex_methods);
+  define_thread_class(cx, "ConditionVariable"_sym, cx.builtin(Builtin::Object), allocate<ConditionVariable>,
+                      condition_methods);
+  define_primitives(cx, primitives);
+}
+
+}  // namespace carmine

@@ -1,0 +1,35 @@
+# frozen_string_literal: true
+
+module RbConfig
+  TOPDIR = Primitive.installation_prefix || "/usr/local"
+  DESTDIR = ""
+
+  major, minor, teeny = RUBY_VERSION.split(".")
+  cpu, system = RUBY_PLATFORM.split("-")
+  MAKEFILE_CONFIG = {
+    "MAJOR" => major, "MINOR" => minor, "TEENY" => teeny, "PATCHLEVEL" => RUBY_PATCHLEVEL.to_s,
+    "RUBY_PROGRAM_VERSION" => RUBY_VERSION, "RUBY_API_VERSION" => "$(MAJOR).$(MINOR)", "ruby_version" => "$(MAJOR).$(MINOR).0",
+    "RUBY_BASE_NAME" => "ruby", "RUBY_INSTALL_NAME" => RUBY_ENGINE, "ruby_install_name" => RUBY_ENGINE, "RUBY_SO_NAME" => RUBY_ENGINE,
+    "prefix" => TOPDIR, "exec_prefix" => "$(prefix)", "bindir" => "$(prefix)/bin", "libdir" => "$(prefix)/lib", "libdirname" => "libdir",
+    "datadir" => "$(prefix)/share", "mandir" => "$(datadir)/man", "ridir" => "$(datadir)/ri", "sysconfdir" => "/etc",
+    "includedir" => "$(prefix)/include", "rubylibprefix" => "$(libdir)/ruby", "rubylibdir" => "$(rubylibprefix)/$(ruby_version)",
+    "rubyarchdir" => "$(rubylibdir)/$(arch)", "archdir" => "$(rubyarchdir)", "topdir" => "$(rubyarchdir)",
+    "sitedir" => "$(rubylibprefix)/site_ruby", "sitelibdir" => "$(sitedir)/$(ruby_version)", "sitearchdir" => "$(sitelibdir)/$(arch)",
+    "vendordir" => "$(rubylibprefix)/vendor_ruby", "vendorlibdir" => "$(vendordir)/$(ruby_version)", "vendorarchdir" => "$(vendorlibdir)/$(arch)",
+    "arch" => RUBY_PLATFORM, "sitearch" => "$(arch)", "host_cpu" => cpu, "host_vendor" => "pc", "host_os" => "#{system}-gnu",
+    "host" => "$(host_cpu)-$(host_vendor)-$(host_os)", "build" => "$(host)", "target_cpu" => cpu, "target_os" => system,
+    "EXEEXT" => "", "DLEXT" => "so", "SOEXT" => "so", "LIBEXT" => "a", "OBJEXT" => "o", "PATH_SEPARATOR" => ":",
+    "ENABLE_SHARED" => "no", "CROSS_COMPILING" => "no", "EXECUTABLE_EXTS" => "", "configure_args" => ""
+  }.transform_values(&:dup)
+
+  # Replaces each `$(name)` in `text`, in place.
+  def self.expand(text, config = CONFIG)
+    text.replace(text.gsub(/\$[({](\w+)[)}]/) { |whole| config.key?($1) ? expand(config[$1].dup, config) : whole })
+  end
+
+  CONFIG = MAKEFILE_CONFIG.transform_values { |text| text.include?("$") ? expand(text.dup, MAKEFILE_CONFIG) : text.dup }
+
+  def self.ruby = "#{CONFIG['bindir']}/#{CONFIG['ruby_install_name']}"
+end
+
+CROSS_COMPILING = nil
