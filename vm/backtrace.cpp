@@ -16,7 +16,7 @@ class Recorder {
 
   void add_code(const Code& code, const Word* pc, const Method* method) {
     if (code.unit->is_prelude) {
-      if (code.parent == nullptr && method != nullptr) add({nullptr, nullptr, method, true});
+      if (code.parent == nullptr && method != nullptr && !method->is_primitive) add({nullptr, nullptr, method, true});
       return;
     }
     for (Location& waiting : backtrace_.locations().subspan(placed_)) waiting = {&code, pc, waiting.method, true};

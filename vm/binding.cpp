@@ -60,6 +60,7 @@ void undefine_new(Context& cx, Module& klass) {
 void define_primitives(Context& cx, MethodTable table) {
   for (const MethodDefinition& definition : table) {
     auto& method = heap::make<Method>(method_of(definition));
+    method.is_primitive = true;
     method.name = method.original_name = definition.names[0];
     Method*& slot = cx.primitives[method.name];
     if (slot != nullptr) raise(cx, Builtin::NameError, "two primitives are named ", method.name);

@@ -31,7 +31,6 @@ Proc& create(Context& cx, Module& self, Arguments arguments, Block block) {
   return result;
 }
 
-void start_proc(Context& cx, Call& call) { start_block(cx, call.self, call); }
 Value itself(Context& /*cx*/, Value self) { return self; }
 bool is_lambda(Context& /*cx*/, Proc& self) { return self.is_lambda; }
 int arity(Context& /*cx*/, Proc& self) { return arity_of(self); }

@@ -86,7 +86,7 @@ class Binder {
       return;
     String& message = arity_message(cx_, call_.count, least(), signature_.rest ? unlimited : most());
     Vector<Symbol> required;
-    for (uint32_t i = 0; i < signature_.keywords && keyword_hash_ == nullptr && keyword_values_.empty(); ++i)
+    for (uint32_t i = 0; i < signature_.keywords; ++i)
       if (is_required_keyword(i)) required.push_back(code_.keywords[i]);
     if (required.empty()) fail(message);
     message.replace_bytes(cx_, message.size() - 1, 1,

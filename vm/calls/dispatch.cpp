@@ -171,6 +171,8 @@ void start_body(Context& cx, Code& code, Env* parent, Call& call) {
   push_frame(cx, {code, nullptr, parent, true}, call);
 }
 
+void start_proc(Context& cx, Call& call) { start_block(cx, call.self, call); }
+
 void start_new(Context& cx, Call& call) {
   call.self = allocate_instance(cx, call.self.as<Module>());
   call.env_flags = Env::Constructs;

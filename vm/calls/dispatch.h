@@ -43,7 +43,8 @@ void start_method_missing(Context& cx, Symbol name, MissingReason reason, Call& 
 void start_block(Context& cx, Value block, Call& call);
 // Runs a program, a class body or an `eval`.
 void start_body(Context& cx, Code& code, Env* parent, Call& call);
-// `Class#new`. Call sites know it by its address.
+// `Class#new` and `Proc#call`. Call sites know them by their addresses.
+void start_proc(Context& cx, Call& call);
 void start_new(Context& cx, Call& call);
 
 inline void finish_call(Context& cx, const Call& call, Value result) {

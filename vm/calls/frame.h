@@ -43,6 +43,8 @@ struct Code {
   uint32_t local_count = 0;
   uint32_t required = 0;
   uint32_t plain_yields = 0;  // Bit n: as a block, it takes n values as they lie. Zero until it is linked.
+  int32_t block_offset = 0;   // Of its block parameter, if it has one.
+  bool has_handlers = false;  // A `rescue` or an `ensure`.
   bool is_ruby2_keywords = false;
   const ISeq* iseq = nullptr;
   Unit* unit = nullptr;

@@ -78,6 +78,7 @@ struct Method {
   Kind kind = Kind::Undefined;
   Visibility visibility = Visibility::Public;
   bool is_built_in = false;
+  bool is_primitive = false;
   int16_t arity = 0;  // Of a native or intrinsic one.
   Code* code = nullptr;
   union {

@@ -6,7 +6,21 @@ namespace carmine {
 
 // What a call does for one class of receiver.
 struct CallTarget {
-  enum class Kind : uint8_t { General, Ruby, Native, Reader, Writer, Constructor };
+  enum class Kind : uint8_t {
+    Ruby,
+    Native,
+    Reader,
+    Writer,
+    // The rest are only for a site that has seen one class.
+    RubyWithBlockParameter,
+    RubyWithSplat,
+    Constructor,
+    Closure,
+    Primitive,
+    RubyPrimitive,
+    Polymorphic,
+    General,
+  };
 
   uint64_t serial;
   Method* method;
@@ -57,14 +71,12 @@ inline bool has_plain_arguments(const CallDescription& call) {
 }
 
 // The handlers that the linker installs.
-Handler initial_call_handler(const CallSite& site);
+HANDLER Step call_generally(REGISTERS);
 HANDLER Step call_super(REGISTERS);
 Handler yield_handler(const CallDescription& call, uint32_t depth);
 
 // The rest is between the fast paths and the general one.
-HANDLER Step call_generally(REGISTERS);
 HANDLER Step yield_generally(REGISTERS);
 Handler quick_handler(CallTarget::Kind kind, const CallInfo& info);
-Handler polymorphic_handler(const CallInfo& info);
 
 }  // namespace carmine

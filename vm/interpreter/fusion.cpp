@@ -117,6 +117,12 @@ Value compute_with_calls(Context& cx, Value left, Value right) {
   } else if constexpr (is_equality(Op)) {
     if (is_exactly(cx, left, Builtin::String) && right.is<String>() && is_pristine<Op>(cx, OfString))
       return Value::boolean(left.as<String>().equals(right.as<String>()) != (Op == Operation::NotEqual));
+  } else if constexpr (Op == Operation::ShiftLeft) {
+    if (is_exactly(cx, left, Builtin::String) && right.is<String>() && is_pristine<Op>(cx, OfString) &&
+        left.as<String>().encoding() == right.as<String>().encoding() && !left.is_frozen()) {
+      left.as<String>().append(cx, right.as<String>());
+      return left;
+    }
   } else if constexpr (Op == Operation::Index) {
     if (is_exactly(cx, left, Builtin::Hash) && is_pristine<Op>(cx, OfHash)) return left.as<Hash>().get(cx, right);
   }
@@ -126,7 +132,7 @@ Value compute_with_calls(Context& cx, Value left, Value right) {
 // An operator's second chance, with its operands on the stack. The last resort is the call that follows its head.
 template <Operation Op>
 [[gnu::noinline]] HANDLER Step operate_slowly(REGISTERS) {
-  if constexpr (is_arithmetic(Op) || is_equality(Op) || Op == Operation::Index) {
+  if constexpr (is_arithmetic(Op) || is_equality(Op) || Op == Operation::Index || Op == Operation::ShiftLeft) {
     save(frame, pc + operator_size, sp);
     if (const Value result = compute_with_calls<Op>(cx, sp[-2], sp[-1]); !result.is_undefined()) {
       sp[-2] = result;

@@ -69,18 +69,15 @@ void expand_arguments(Context& cx, const CallInfo& info, Call& call) {
   return call;
 }
 
-// Where the method starts if the arguments are its first locals as they lie, or else null.
-Word* direct_entry(Context& cx, const Method& method, const CallInfo& info) {
-  if (method.kind != Method::Kind::Ruby) return nullptr;
-  Code& code = *method.code;
-  if (!code.is_linked()) link(cx, code);
+// Where the method starts if so many arguments are its first locals as they lie, or else null.
+Word* direct_entry(const Code& code, const CallInfo& info, uint32_t count) {
   const Signature& signature = code.iseq->signature;
-  const CallDescription& call = *info.description;
-  const uint32_t optional = call.argument_count - call.keyword_count - signature.required;
-  if (!fits_stack_slack(code) || signature.rest || signature.post > 0 || signature.keyword_rest || signature.block ||
+  const uint32_t keyword_count = info.description->keyword_count;
+  const uint32_t optional = count - keyword_count - signature.required;
+  if (!fits_stack_slack(code) || signature.rest || signature.post > 0 || signature.keyword_rest ||
       optional > signature.optional)
     return nullptr;
-  if (!std::equal(info.keywords, info.keywords + call.keyword_count, code.keywords, code.keywords + signature.keywords))
+  if (!std::equal(info.keywords, info.keywords + keyword_count, code.keywords, code.keywords + signature.keywords))
     return nullptr;
   if (signature.keywords > 0 && optional != signature.optional) return nullptr;
   return signature.optional > 0 ? code.address_of(code.iseq->entry_points[optional]) : code.words;
@@ -96,33 +93,52 @@ void plan_accessor(Context& cx, CallTarget& target, Value receiver) {
 }
 
 void plan_ruby(Context& cx, CallTarget& target, Method& method, const CallInfo& info, Kind kind) {
-  if (Word* entry = direct_entry(cx, method, info))
-    target = {target.serial, &method, reinterpret_cast<uint64_t>(entry),
-              static_cast<uint16_t>(method.code->local_count), kind};
+  if (method.kind != Method::Kind::Ruby) return;
+  Code& code = *method.code;
+  if (!code.is_linked()) link(cx, code);
+  if (code.block_offset != 0 && kind != Kind::Ruby) return;
+  Word* entry =
+      direct_entry(code, info, kind == Kind::RubyWithSplat ? code.required : info.description->argument_count);
+  if (entry != nullptr)
+    target = {target.serial, &method, reinterpret_cast<uint64_t>(entry), static_cast<uint16_t>(code.local_count),
+              code.block_offset != 0 ? Kind::RubyWithBlockParameter : kind};
+}
+
+void plan_intrinsic(Context& cx, CallTarget& target, Value receiver, CallInfo& info) {
+  if (target.method->intrinsic == start_proc && info.description->keyword_count == 0 &&
+      info.description->argument_count < 32)
+    target.kind = Kind::Closure;
+  if (target.method->intrinsic != start_new || receiver.as<Module>().allocator != allocate_plain_object) return;
+  if (Method* initialize = find_method(cx, receiver.as<Module>(), "initialize"_sym))
+    plan_ruby(cx, target, *initialize, info, Kind::Constructor);
+  info.constructed_serial = target.kind == Kind::Constructor ? receiver.as<Module>().serial : 0;
 }
 
 CallTarget plan(Context& cx, Method& method, Value receiver, CallInfo& info) {
   CallTarget target{cx.class_of(receiver).serial, &method, 0, 0, Kind::General};
   const CallDescription& call = *info.description;
+  const bool is_primitive = info.has(CallDescription::Primitive);
   if (method.visibility == Visibility::Protected && !info.has(CallDescription::MayBePrivate)) return target;
-  if (method.kind == Method::Kind::Ruby) {
-    plan_ruby(cx, target, method, info, Kind::Ruby);
+  if (info.has(CallDescription::KeywordSplat) || call.argument_count > UINT16_MAX) return target;
+  if (info.has(CallDescription::Splat)) {
+    if (!is_primitive) plan_ruby(cx, target, method, info, Kind::RubyWithSplat);
+  } else if (method.kind == Method::Kind::Ruby) {
+    plan_ruby(cx, target, method, info, is_primitive ? Kind::RubyPrimitive : Kind::Ruby);
   } else if (method.kind == Method::Kind::Intrinsic) {
-    if (method.intrinsic != start_new || info.targets != nullptr ||
-        receiver.as<Module>().allocator != allocate_plain_object)
-      return target;
-    if (Method* initialize = find_method(cx, receiver.as<Module>(), "initialize"_sym))
-      plan_ruby(cx, target, *initialize, info, Kind::Constructor);
-    info.constructed_serial = receiver.as<Module>().serial;
+    plan_intrinsic(cx, target, receiver, info);
   } else if (call.keyword_count > 0) {
     return target;
   } else if (method.kind == Method::Kind::Native) {
-    target.kind = Kind::Native;
-    target.data = method.body_bits;
+    target = {target.serial, &method, method.body_bits, 0, is_primitive ? Kind::Primitive : Kind::Native};
   } else if (method.kind != Method::Kind::FromProc && call.argument_count == static_cast<uint32_t>(method.arity)) {
     plan_accessor(cx, target, receiver);
   }
   return target;
+}
+
+void install(CallSite& site, const CallTarget& target) {
+  site = {site.handler, site.argument_count, target.number, target.serial, target.method, target.data, site.info};
+  set_handler(reinterpret_cast<Word*>(&site), quick_handler(target.kind, *site.info));
 }
 
 void add_target(CallSite& site, const CallTarget& target) {
@@ -134,20 +150,15 @@ void add_target(CallSite& site, const CallTarget& target) {
   const size_t index =
       std::find_if(info.targets, info.targets + CallInfo::most_targets, is_free_or_same) - info.targets;
   info.targets[index < CallInfo::most_targets ? index : info.misses % CallInfo::most_targets] = target;
-  set_handler(reinterpret_cast<Word*>(&site), polymorphic_handler(info));
+  install(site, {0, nullptr, 0, 0, Kind::Polymorphic});
 }
 
 void learn(Context& cx, CallSite& site, Method& method, Value receiver) {
   CallInfo& info = *site.info;
   const CallTarget target = plan(cx, method, receiver, info);
   const bool is_new = target.serial != site.serial || target.data != site.data;
-  if (is_new && target.kind != Kind::Constructor &&
-      (++info.misses > most_monomorphic_misses || info.targets != nullptr)) {
-    if (target.kind != Kind::General) add_target(site, target);
-    return;
-  }
-  site = {site.handler, site.argument_count, target.number, target.serial, target.method, target.data, &info};
-  set_handler(reinterpret_cast<Word*>(&site), quick_handler(target.kind, info));
+  if (is_new && ++info.misses > most_monomorphic_misses && target.kind <= Kind::Writer) return add_target(site, target);
+  if (info.targets == nullptr) install(site, target);
 }
 
 // The prelude counts as C would, whatever a program has done to Integer.
@@ -159,9 +170,13 @@ Method* find_callee(Context& cx, const CallInfo& info, Value receiver) {
   return find_method(cx, cx.class_of(receiver), info.name);
 }
 
-void start_primitive(Context& cx, const CallSite& site, Call& call) {
-  if (site.method == nullptr) raise(cx, Builtin::NotImplementedError, "this build has no primitive ", site.info->name);
-  if (site.method->kind == Method::Kind::Intrinsic) return site.method->intrinsic(cx, call);
+void start_primitive(Context& cx, CallSite& site, Call& call) {
+  if (site.method == nullptr) {
+    Method* primitive = cx.primitives.get(site.info->name);
+    if (primitive == nullptr) raise(cx, Builtin::NotImplementedError, "this build has no primitive ", site.info->name);
+    install(site, plan(cx, *primitive, call.self, *site.info));
+  }
+  if (site.method->kind != Method::Kind::Native) return start_call(cx, *site.method, call);
   finish_call(cx, call, site.method->native(cx, call.self, call.to_arguments(cx), Block(call.block)));
 }
 
@@ -170,10 +185,11 @@ void start_site(Context& cx, CallSite& site) {
   if (!info.is_in_prelude) check_interrupts(cx);
   Call call = gather(cx, info);
   if (info.has(CallDescription::Primitive)) return start_primitive(cx, site, call);
-  if (call.self.is_frame_block()) return start_block(cx, call.self, call);
-  const bool is_known =
-      site.serial == cx.class_of(call.self).serial && handler_at(reinterpret_cast<Word*>(&site)) == call_generally;
+  // A constructor's site remembers `initialize`, not `new`.
+  const bool is_known = site.serial == cx.class_of(call.self).serial && info.constructed_serial == 0;
   Method* method = is_known ? site.method : find_callee(cx, info, call.self);
+  if (call.self.is_frame_block() && (method == nullptr || !method->is_built_in))
+    call.self = *to_proc(cx, Block(call.self));
   if (method == nullptr)
     return start_method_missing(
         cx, info.name, info.has(CallDescription::VariableLike) ? MissingReason::Variable : MissingReason::Undefined,
@@ -184,16 +200,9 @@ void start_site(Context& cx, CallSite& site) {
     if (!is_kind_of(cx, cx.frame->env->self, method->owner->is_singleton() ? *method->owner : *method->home))
       return start_method_missing(cx, info.name, MissingReason::Protected, call);
   }
-  // An accessor whose field was not set yet can become quick later.
-  if (!is_known || method->kind == Method::Kind::Reader || method->kind == Method::Kind::Writer) {
-    if (has_plain_arguments(*info.description) && !info.has(CallDescription::OnBlockParameter) &&
-        call.count == site.argument_count) {
-      learn(cx, site, *method, call.self);
-    } else {
-      site.serial = cx.class_of(call.self).serial;
-      site.method = method;
-    }
-  }
+  // An accessor also depends on the receiver's shape.
+  if (!is_known || method->kind == Method::Kind::Reader || method->kind == Method::Kind::Writer)
+    learn(cx, site, *method, call.self);
   start_call(cx, *method, call);
 }
 

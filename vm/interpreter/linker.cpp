@@ -164,8 +164,7 @@ class Linker {
     auto& site = operands<CallSite>(pc);
     site.info = &call_info(instruction);
     site.argument_count = static_cast<uint16_t>(site.info->description->argument_count);
-    if (site.info->has(CallDescription::Primitive)) site.method = cx_.primitives.get(site.info->name);
-    set_handler(pc, instruction.opcode == Opcode::Super ? call_super : initial_call_handler(site));
+    set_handler(pc, instruction.opcode == Opcode::Super ? call_super : call_generally);
   }
 
   // Null if a literal can match a value that is not identical to it, as 1.0 does 1.
@@ -282,6 +281,9 @@ class Linker {
 
   void describe_signature() {
     const Signature& signature = iseq_.signature;
+    if (signature.block) code_.block_offset = code_.offset_of(signature.block_slot());
+    code_.has_handlers = std::ranges::any_of(
+        iseq_.catch_table, [](const CatchEntry& entry) { return entry.kind != CatchEntry::Kind::Break; });
     if (signature.keywords > 0) code_.keywords = heap::allocate_array<Symbol>(signature.keywords);
     for (uint32_t i = 0; i < signature.keywords; ++i)
       code_.keywords[i] = symbol(iseq_.locals[signature.keyword_slot() + i].name);

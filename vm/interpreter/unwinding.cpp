@@ -18,7 +18,6 @@ struct SuspendedJump : NativeObject<SuspendedJump> {
 template <typename Accepts>
 const CatchEntry* find_entry(const Frame& frame, Accepts accepts) {
   const Code& code = frame.env->code();
-  if (code.iseq->catch_table.size() == 0) return nullptr;
   const uint32_t instruction = code.instruction_at(frame.pc);
   for (const CatchEntry& entry : code.iseq->catch_table)
     if (entry.begin <= instruction && instruction < entry.end && accepts(entry)) return &entry;
@@ -65,7 +64,7 @@ void continue_unwinding(Context& cx) {
   for (; !cx.frame->is_boundary(); cx.frame = cx.frame->caller) {
     Frame& frame = *cx.frame;
     if (&frame == unwind.target && unwind.landing != nullptr) return land(frame, *unwind.landing, unwind.value);
-    if (const CatchEntry* entry = find_entry(frame, catches)) {
+    if (const CatchEntry* entry = frame.env->code().has_handlers ? find_entry(frame, catches) : nullptr) {
       land(frame, *entry, unwind.value);
       if (entry->kind == CatchEntry::Kind::Ensure) *frame.sp++ = marker_for(cx, unwind);
       return;
@@ -126,7 +125,7 @@ void terminate_fiber(Context& cx) {
 
 Value current_exception(Context& cx) {
   for (Frame* frame = cx.frame; frame != nullptr; frame = frame->caller) {
-    if (frame->is_boundary()) continue;
+    if (frame->is_boundary() || !frame->env->code().has_handlers) continue;
     auto holds_exception = [&](const CatchEntry& entry) {
       return entry.kind == CatchEntry::Kind::RescueRunning ||
              (entry.kind == CatchEntry::Kind::EnsureRunning && frame->operands()[entry.depth + 1] == true_value);

@@ -1,0 +1,25 @@
+# frozen_string_literal: true
+
+it "builds what raise is given" do
+  -> { raise KeyError.new("old", key: nil), "new" }.should_raise(KeyError, "new").key.should == nil
+  -> { raise IOError, "given", ["here:1"] }.should_raise(IOError).backtrace.should == ["here:1"]
+  -> { raise "x", cause: IOError.new }.should_raise(RuntimeError).cause.class.should == IOError
+  -> { raise 1 }.should_raise TypeError, "exception class/object expected"
+end
+
+it "reports the causes too" do
+  cause = IOError.new("first\nmore").tap { |error| error.set_backtrace(["a.rb:1"]) }
+  error = -> { raise ArgumentError, "second", ["b.rb:2", "c.rb:3"], cause: cause }.should_raise(ArgumentError)
+  error.full_message(highlight: false).should == "b.rb:2: second (ArgumentError)\n\tfrom c.rb:3\na.rb:1: first (IOError)\nmore\n"
+end
+
+it "finds the class of a system error by its number" do
+  error = SystemCallError.new("a.txt", Errno::ENOENT::Errno)
+  [error.class, error.message].should == [Errno::ENOENT, "No such file or directory - a.txt"]
+end
+
+it "says which name was missing, and where" do
+  error = -> { 1.nothing(2) }.should_raise(NoMethodError, "undefined method 'nothing' for an instance of Integer")
+  [error.name, error.receiver, error.args].should == [:nothing, 1, [2]]
+  -> { Comparable::Nothing }.should_raise NameError, "uninitialized constant Comparable::Nothing"
+end

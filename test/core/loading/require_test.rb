@@ -1,0 +1,45 @@
+# frozen_string_literal: true
+
+require_relative "../../support/subprocess"
+
+it "requires a file once, under any of its names" do
+  in_folder_with("once.rb" => "($loads ||= []) << __FILE__") do |folder|
+    File.symlink("once.rb", "link.rb")
+    $LOAD_PATH << folder
+    [require("once"), require("once.rb"), require("./once"), require("#{folder}/x/../once"), require("link")].should == [true, false, false, false, false]
+    $LOADED_FEATURES.delete("#{folder}/once.rb")
+    [require("once"), load("once.rb")].should == [true, true]
+    $loads.should == ["#{folder}/once.rb"] * 3
+  end
+end
+
+it "tries again after a failure" do
+  in_folder_with("fails.rb" => "raise IOError") { 2.times { -> { require "./fails" }.should_raise IOError } }
+  -> { require "no/such" }.should_raise(LoadError, "cannot load such file -- no/such").path.should == "no/such"
+end
+
+it "makes a second thread wait for the first to finish loading" do
+  in_folder_with("slow.rb" => "sleep 0.05; SLOW = 1") do
+    Array.new(2) { Thread.new { [require("./slow"), SLOW] } }.map(&:value).sort_by(&:inspect).should == [[false, 1], [true, 1]]
+  end
+end
+
+it "autoloads a constant on first use" do
+  in_folder_with("later.rb" => "class Later; def self.name_twice = name * 2; end") do |folder|
+    Object.autoload(:Later, "#{folder}/later")
+    [Object.autoload?(:Later), Later.name_twice, Object.autoload?(:Later)].should == ["#{folder}/later", "LaterLater", nil]
+  end
+end
+
+it "loads into a wrapping module" do
+  in_folder_with("wrapped.rb" => "WRAPPED = 1") do
+    load "./wrapped.rb", (wrapper = Module.new)
+    [wrapper::WRAPPED, defined?(WRAPPED)].should == [1, nil]
+  end
+end
+
+it "describes its installation" do
+  File.executable?(RbConfig.ruby).should == true
+  RbConfig::CONFIG["ruby_version"].should == "4.0.0"
+  $LOAD_PATH.should.include? RbConfig::CONFIG["rubylibdir"]
+end
