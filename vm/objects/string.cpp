@@ -15,10 +15,6 @@ CodeRange joined(CodeRange left, CodeRange right) {
   return is_whole(left) && is_whole(right) ? std::max(left, right) : CodeRange::Unknown;
 }
 
-std::string_view display_name(Encoding encoding) {
-  return encoding == Encoding::Binary ? "BINARY (ASCII-8BIT)" : name_of(encoding);
-}
-
 }  // namespace
 
 String& String::with_capacity(Context& cx, size_t capacity, Encoding encoding) {

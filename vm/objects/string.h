@@ -11,6 +11,11 @@ namespace carmine {
 // Bytes, their encoding, and what is known of their validity. A NUL always follows the bytes. Every function that
 // changes a string checks that it is not frozen, and may move its bytes.
 struct String : ObjectOfType<Type::String> {
+  enum StringFlag : uint8_t {
+    CodeRangeBits = 0x30,
+    Bookmarked = 0x40,  // It has not changed since a character index in it was noted.
+  };
+
   static constexpr size_t max_size = size_t{1} << 46;
 
   static String& create(Context& cx, std::string_view bytes, Encoding encoding = Encoding::Utf8);
@@ -29,7 +34,9 @@ struct String : ObjectOfType<Type::String> {
     if (known_code_range() == CodeRange::Unknown) set_code_range(scan_code_range(encoding(), view()));
     return known_code_range();
   }
-  void set_code_range(CodeRange range) { flags = (flags & ~0x30) | static_cast<uint8_t>(range) << 4; }
+  void set_code_range(CodeRange range) {
+    flags = (flags & ~(CodeRangeBits | Bookmarked)) | static_cast<uint8_t>(range) << 4;
+  }
   bool is_ascii() { return code_range() == CodeRange::Ascii; }
   bool is_valid() { return code_range() != CodeRange::Broken; }
 
