@@ -47,6 +47,14 @@ class IntegerResult {
   mpz_t number_;
 };
 
+// The result of a GMP function that writes to its first argument.
+template <typename Function, typename... Operands>
+Value compute_integer(Context& cx, Function function, const Operands&... operands) {
+  IntegerResult result;
+  function(result, operands...);
+  return result.to_value(cx);
+}
+
 // With room for so many limbs, which the caller fills and passes to `normalize`.
 BigInteger& allocate_big_integer(Context& cx, size_t limbs);
 // Drops leading zeros, and gives a fixnum if one will do.
