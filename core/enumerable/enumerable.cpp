@@ -1,6 +1,136 @@
+// The primitives under Enumerable, and under the iterators of the collections.
+#include <cmath>
+
+#include "core/array/array.h"
 #include "core/core.h"
-#include "vm/binding.h"
+#include "core/enumerable/ordering.h"
+#include "vm/objects/proc.h"
 
 namespace carmine {
-void define_enumerable(Context& /*cx*/) {}
+namespace {
+
+// Makes a method that the prelude has just defined into a primitive, which no program can see or redefine.
+void adopt(Context& cx, Module& self, Symbol name) {
+  Method*& slot = cx.primitives[name];
+  if (slot != nullptr) raise(cx, Builtin::NameError, "two primitives are named ", name);
+  slot = self.methods.get(name);
+  self.methods.erase(name);
+}
+
+// Whether a loop over its indices does what its `each` would.
+bool is_plain_array(Context& cx, Value self) {
+  if (!self.is<Array>()) return false;
+  const Method* each = find_method(cx, cx.class_of(self), "each"_sym);
+  return each != nullptr && each->is_built_in && each->original_name == "each"_sym;
+}
+
+// Whether the block has exactly two parameters, both required.
+bool takes_pair(Context& /*cx*/, Value /*self*/, Block block) {
+  const Value value = block.value();
+  const Proc* proc = value.try_as<Proc>();
+  const Code* code = value.is_frame_block() ? frame_of(value).block_code : proc != nullptr ? proc->code : nullptr;
+  return arity_of(block) == 2 && (code == nullptr || code->iseq->signature.optional == 0);
+}
+
+bool is_lambda(Context& /*cx*/, Value /*self*/, Block block) {
+  return block.value().is<Proc>() && block.value().as<Proc>().is_lambda;
+}
+
+void check_enumerable(Context& cx, Value /*self*/, Value value) {
+  if (!responds_to(cx, value, "each"_sym))
+    raise(cx, Builtin::TypeError, "wrong argument type ", real_class_of(cx, value), " (must respond to :each)");
+}
+
+// Which way `bsearch` goes on from what its block answered: -1 is down, and 0 is nowhere.
+int search_direction(Context& cx, Value /*self*/, Value answer) {
+  if (answer == true_value) return -1;
+  if (!answer.is_truthy()) return 1;
+  if (!is_kind_of(cx, answer, Builtin::Numeric))
+    raise(cx, Builtin::TypeError, "wrong argument type ", real_class_of(cx, answer),
+          " (must be numeric, true, false or nil)");
+  return order_of(cx, answer, Value::fixnum(0));
+}
+
+// A running `sum`: exact while its terms are, then compensated (Kahan and Babuška) while they are real, then by `+`.
+struct Sum : NativeObject<Sum> {
+  static constexpr std::string_view type_name = "sum";
+  enum class Stage : uint8_t { Exact, Compensated, General };
+
+  static bool is_exact(Context& cx, Value value) { return value.is_integer() || is_kind_of(cx, value, Builtin::Rational); }
+
+  void start(Context& cx, Value initial) {
+    total = initial;
+    stage = is_exact(cx, initial) || initial.is_float() ? Stage::Exact : Stage::General;
+  }
+
+  void add(Context& cx, Value term) {
+    if (stage == Stage::Exact && term.is_fixnum() && total.is_fixnum()) [[likely]] {
+      total = make_integer(cx, total.as_fixnum() + term.as_fixnum());
+    } else if (stage == Stage::Compensated && term.is_float()) {
+      add_float(term.as_float());
+    } else {
+      add_other(cx, term);
+    }
+  }
+
+  void add_other(Context& cx, Value term) {
+    const bool is_real = stage != Stage::General && (term.is_float() || is_exact(cx, term));
+    if (stage == Stage::Exact && is_real && (term.is_float() || total.is_float())) {
+      rough = to_double(cx, total);
+      stage = Stage::Compensated;
+    }
+    if (stage == Stage::Compensated && is_real) return add_float(to_double(cx, term));
+    total = call(cx, finish(cx), "+"_sym, {term});
+    if (!is_real) stage = Stage::General;
+  }
+
+  void add_float(double term) {
+    const double next = rough + term;
+    if (std::isfinite(next)) error += std::abs(rough) >= std::abs(term) ? (rough - next) + term : (term - next) + rough;
+    rough = next;
+  }
+
+  Value finish(Context& cx) const { return stage == Stage::Compensated ? make_float(cx, rough + error) : total; }
+
+  Value total;
+  double rough = 0;
+  double error = 0;
+  Stage stage = Stage::Exact;
+};
+
+Sum& sum_start(Context& cx, Value /*self*/, Value initial) {
+  auto& sum = create_object<Sum>(cx, cx.builtin(Builtin::Object));
+  sum.start(cx, initial);
+  return sum;
+}
+void sum_add(Context& cx, Value /*self*/, Sum& sum, Value term) { sum.add(cx, term); }
+Value sum_finish(Context& cx, Value /*self*/, Sum& sum) { return sum.finish(cx); }
+
+Value array_sum(Context& cx, Array& self, Value initial) {
+  Sum sum;
+  sum.start(cx, initial);
+  for_each_element(self, [&](Value term) { sum.add(cx, term); });
+  return sum.finish(cx);
+}
+
+int order(Context& cx, Value /*self*/, Value left, Value right) { return order_of(cx, left, right); }
+
+constexpr MethodDefinition primitives[] = {
+    method<adopt>("adopt"),
+    method<is_plain_array>("is_plain_array"),
+    method<takes_pair>("takes_pair"),
+    method<is_lambda>("is_lambda"),
+    method<check_enumerable>("check_enumerable"),
+    method<search_direction>("search_direction"),
+    method<order>("order"),
+    method<sum_start>("sum_start"),
+    method<sum_add>("sum_add"),
+    method<sum_finish>("sum_finish"),
+    method<array_sum>("array_sum"),
+};
+
+}  // namespace
+
+void define_enumerable(Context& cx) { define_primitives(cx, primitives); }
+
 }  // namespace carmine

@@ -62,6 +62,11 @@ Value Hash::find(Context& cx, Value key) {
   return entry != nullptr ? entry->value : undefined;
 }
 
+int64_t Hash::position_of(Context& cx, Value key) {
+  const Entry* entry = empty() ? nullptr : find_entry(cx, key, hash_of(cx, key));
+  return entry != nullptr ? entry - entries_ : -1;
+}
+
 Value Hash::get(Context& cx, Value key) {
   const Value value = find(cx, key);
   if (!value.is_undefined()) [[likely]]
@@ -80,6 +85,20 @@ inline void Hash::add(Entry entry) {
   index_[slot] = used_;
 }
 
+inline void Hash::add_new(Context& cx, Entry entry) {
+  if (iterations > 0) raise(cx, Builtin::RuntimeError, "can't add a new key into hash during iteration");
+  if (used_ == capacity_) rebuild(cx, std::bit_ceil(std::max<size_t>(4, size_ + size_ / 2 + 1)));
+  add(entry);
+}
+
+bool Hash::insert(Context& cx, Value key, Value value) {
+  check_frozen(cx, *this);
+  const uint64_t hash = hash_of(cx, key);
+  if (find_entry(cx, key, hash) != nullptr) return false;
+  add_new(cx, {key, value, hash});
+  return true;
+}
+
 void Hash::set(Context& cx, Value key, Value value) {
   check_frozen(cx, *this);
   const uint64_t hash = hash_of(cx, key);
@@ -87,11 +106,9 @@ void Hash::set(Context& cx, Value key, Value value) {
     entry->value = value;
     return;
   }
-  if (iterations > 0) raise(cx, Builtin::RuntimeError, "can't add a new key into hash during iteration");
   if (key.is<String>() && !has(ByIdentity) && key.as_object().klass == &cx.builtin(Builtin::String))
     key = key.as<String>().frozen_copy(cx);
-  if (used_ == capacity_) rebuild(cx, std::bit_ceil(std::max<size_t>(4, size_ + size_ / 2 + 1)));
-  add({key, value, hash});
+  add_new(cx, {key, value, hash});
 }
 
 void Hash::rebuild(Context& cx, size_t capacity) {

@@ -39,6 +39,8 @@ struct Hash : ObjectOfType<Type::Hash> {
   Value get(Context& cx, Value key);
   // A String key is stored as a frozen copy.
   void set(Context& cx, Value key, Value value);
+  // Adds the key itself, never a copy, unless it is there already. Returns whether it did.
+  bool insert(Context& cx, Value key, Value value);
   // The value that it had, or undefined.
   Value remove(Context& cx, Value key);
   void clear(Context& cx);
@@ -54,6 +56,8 @@ struct Hash : ObjectOfType<Type::Hash> {
       if (!entries_[position].key.is_undefined()) return static_cast<int64_t>(position);
     return -1;
   }
+  // -1 if the key is absent.
+  int64_t position_of(Context& cx, Value key);
   const Entry& entry_at(size_t position) const { return entries_[position]; }
   void set_value_at(Context& cx, size_t position, Value value);
   void remove_at(Context& cx, size_t position);
@@ -76,6 +80,7 @@ struct Hash : ObjectOfType<Type::Hash> {
   Entry* find_entry(Context& cx, Value key, uint64_t hash);
   Entry* find_identical(Value key, uint64_t hash) const;
   void add(Entry entry);
+  void add_new(Context& cx, Entry entry);
   void rebuild(Context& cx, size_t capacity);
 
   uint32_t size_ = 0;

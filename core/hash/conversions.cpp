@@ -1,0 +1,85 @@
+// A Hash as arrays and as text.
+#include "core/enumerable/contents.h"
+#include "core/hash/hash.h"
+#include "vm/calls/call.h"
+
+namespace carmine {
+namespace {
+
+template <Value Hash::Entry::* Part>
+Array& column(Context& cx, Hash& self) {
+  Array& result = Array::with_capacity(cx, self.size());
+  for (int64_t i = self.next_position(0); i >= 0; i = self.next_position(i + 1)) result.push(cx, self.entry_at(i).*Part);
+  return result;
+}
+
+Array& to_a(Context& cx, Hash& self) {
+  Array& pairs = Array::with_capacity(cx, self.size());
+  self.for_each([&](Value key, Value value) { pairs.push(cx, Array::of(cx, {key, value})); });
+  return pairs;
+}
+
+Value flatten(Context& cx, Hash& self, std::optional<int64_t> depth) {
+  return call(cx, to_a(cx, self), "flatten"_sym, {make_integer(cx, depth.value_or(1))});
+}
+
+Hash& invert(Context& cx, Hash& self) {
+  Hash& inverse = Hash::create(cx, self.size());
+  self.for_each([&](Value key, Value value) { inverse.set(cx, value, key); });
+  return inverse;
+}
+
+Hash& itself(Context& /*cx*/, Hash& self) { return self; }
+Hash& deconstruct_keys(Context& /*cx*/, Hash& self, Value /*keys*/) { return self; }
+
+// A Symbol as it stands before a colon.
+String& label_of(Context& cx, Symbol key) {
+  String& name = to_string(cx, key);
+  const std::string_view text = name.view();
+  const bool is_bare = !text.empty() && std::string_view("@$!").find(text.front()) == std::string_view::npos &&
+                       std::string_view("+-*/`%^&|]<=>~@").find(text.back()) == std::string_view::npos &&
+                       !inspect(cx, key).view().starts_with(":\"");
+  return is_bare ? name : inspect(cx, name);
+}
+
+String& inspect_hash(Context& cx, Hash& self) {
+  const RecursionGuard guard(cx, "inspect"_sym, self);
+  if (guard.is_recursive()) return String::ascii(cx, "{...}");
+  String& text = String::ascii(cx, "{");
+  append_inspected_entries(cx, text, self);
+  append_ascii(cx, text, "}");
+  return text;
+}
+
+constexpr MethodDefinition methods[] = {
+    method<column<&Hash::Entry::key>>("keys"),
+    method<column<&Hash::Entry::value>>("values"),
+    method<to_a>("to_a"),
+    method<flatten>("flatten"),
+    method<invert>("invert"),
+    method<itself>("to_hash"),
+    method<deconstruct_keys>("deconstruct_keys"),
+    method<inspect_hash>("inspect", "to_s"),
+};
+
+}  // namespace
+
+void append_inspected_entries(Context& cx, String& text, Hash& hash) {
+  bool is_first = true;
+  hash.for_each([&](Value key, Value value) {
+    if (!is_first) append_ascii(cx, text, ", ");
+    if (key.is_symbol()) {
+      String& label = label_of(cx, Symbol(key));
+      if (is_first) text.set_encoding(cx, label.encoding());
+      text.append(cx, label);
+    } else {
+      append_inspected(cx, text, key, is_first);
+    }
+    append_ascii(cx, text, key.is_symbol() ? ": " : " => ");
+    append_inspected(cx, text, value, is_first = false);
+  });
+}
+
+void define_hash_conversions(Context& cx) { define_methods(cx, Builtin::Hash, methods); }
+
+}  // namespace carmine

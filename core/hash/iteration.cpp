@@ -1,0 +1,86 @@
+// The primitives with which the prelude walks and builds hashes. A position is good only until Ruby code next runs,
+// but for the primitives that change an entry, which check it.
+#include "core/hash/hash.h"
+#include "vm/calls/call.h"
+
+namespace carmine {
+namespace {
+
+void begin_iteration(Context& /*cx*/, Value /*self*/, Hash& hash) { ++hash.iterations; }
+void end_iteration(Context& /*cx*/, Value /*self*/, Hash& hash) { --hash.iterations; }
+
+Value position_after(Context& /*cx*/, Value /*self*/, Hash& hash, int64_t position) {
+  const int64_t next = hash.next_position(position + 1);
+  return next >= 0 ? Value::fixnum(next) : nil;
+}
+
+Value key_at(Context& /*cx*/, Value /*self*/, Hash& hash, int64_t position) { return hash.entry_at(position).key; }
+Value value_at(Context& /*cx*/, Value /*self*/, Hash& hash, int64_t position) { return hash.entry_at(position).value; }
+void set_value_at(Context& cx, Value /*self*/, Hash& hash, int64_t position, Value value) {
+  hash.set_value_at(cx, position, value);
+}
+void remove_at(Context& cx, Value /*self*/, Hash& hash, int64_t position) { hash.remove_at(cx, position); }
+
+size_t size_of(Context& /*cx*/, Value /*self*/, Hash& hash) { return hash.size(); }
+Hash& copy_of(Context& cx, Value /*self*/, Hash& hash) { return hash.duplicate(cx); }
+Hash& empty_like(Context& cx, Value /*self*/, Hash& hash) { return create_hash_like(cx, hash); }
+bool insert(Context& cx, Value /*self*/, Hash& hash, Value key) { return hash.insert(cx, key, nil); }
+void store(Context& cx, Value /*self*/, Hash& hash, Value key, Value value) { hash.set(cx, key, value); }
+void remove(Context& cx, Value /*self*/, Hash& hash, Value key) { hash.remove(cx, key); }
+
+Value lookup(Context& cx, Value /*self*/, Hash& hash, Value key, Value otherwise) {
+  const Value value = hash.find(cx, key);
+  return value.is_undefined() ? otherwise : value;
+}
+
+// For `to_h`. Errors name the index, if there is one.
+void store_pair(Context& cx, Value /*self*/, Hash& hash, Value element, std::optional<int64_t> index) {
+  const Array* pair = element.is<Array>() ? &element.as<Array>() : try_to_ary(cx, element);
+  if (pair != nullptr && pair->size() == 2) return hash.set(cx, (*pair)[0], (*pair)[1]);
+  String& place = index ? join_text(cx, " at ", *index) : join_text(cx, "");
+  if (pair == nullptr)
+    raise(cx, Builtin::TypeError, "wrong element type ", real_class_of(cx, element), place, " (expected array)");
+  raise(cx, Builtin::ArgumentError, index ? "wrong array length" : "element has wrong array length", place,
+        " (expected 2, was ", pair->size(), ")");
+}
+
+// For `group_by`.
+void add_to_group(Context& cx, Value /*self*/, Hash& groups, Value key, Value element) {
+  const Value group = groups.find(cx, key);
+  group.is<Array>() ? group.as<Array>().push(cx, element) : groups.set(cx, key, Array::of(cx, {element}));
+}
+
+// For `tally`.
+void count(Context& cx, Value /*self*/, Hash& counts, Value key) {
+  const int64_t position = counts.position_of(cx, key);
+  if (position < 0) return counts.set(cx, key, Value::fixnum(1));
+  const Value old = counts.entry_at(position).value;
+  if (!old.is_integer()) raise_wrong_type(cx, old, "Integer");
+  counts.set_value_at(cx, position, old.is_fixnum() ? make_integer(cx, old.as_fixnum() + 1) : call(cx, old, "succ"_sym));
+}
+
+constexpr MethodDefinition primitives[] = {
+    method<begin_iteration>("hash_begin_iteration"),
+    method<end_iteration>("hash_end_iteration"),
+    method<position_after>("hash_position_after"),
+    method<key_at>("hash_key_at"),
+    method<value_at>("hash_value_at"),
+    method<set_value_at>("hash_set_value_at"),
+    method<remove_at>("hash_remove_at"),
+    method<size_of>("hash_size"),
+    method<copy_of>("hash_copy"),
+    method<empty_like>("hash_empty_like"),
+    method<insert>("hash_insert"),
+    method<store>("hash_store"),
+    method<remove>("hash_remove"),
+    method<lookup>("hash_lookup"),
+    method<store_pair>("hash_store_pair"),
+    method<add_to_group>("hash_add_to_group"),
+    method<count>("hash_count"),
+};
+
+}  // namespace
+
+void define_hash_iteration(Context& cx) { define_primitives(cx, primitives); }
+
+}  // namespace carmine
