@@ -111,7 +111,8 @@ Array& plus(Context& cx, Array& self, Array& other) {
 }
 
 Value times(Context& cx, Array& self, Value factor) {
-  if (String* separator = factor.is_fixnum() ? nullptr : try_to_str(cx, factor)) return join_array(cx, self, *separator);
+  if (String* separator = factor.is_fixnum() ? nullptr : try_to_str(cx, factor))
+    return join_array(cx, self, *separator);
   const int64_t count = to_int64(cx, factor);
   if (count < 0) raise(cx, Builtin::ArgumentError, "argument must be non-negative");
   const size_t total = checked_array_size(cx, __int128_t{count} * self.size());
@@ -176,9 +177,9 @@ constexpr MethodDefinition methods[] = {
 };
 
 constexpr MethodDefinition primitives[] = {
-    method<prepare>("array_prepare"), method<size_of>("array_size"),   method<copy_of>("array_copy"),
+    method<prepare>("array_prepare"), method<size_of>("array_size"),    method<copy_of>("array_copy"),
     method<store>("array_store"),     method<replace>("array_replace"), method<with_room_for>("array_with_room_for"),
-    method<drop>("array_drop"), method<take>("array_take"),
+    method<drop>("array_drop"),       method<take>("array_take"),
 };
 
 }  // namespace

@@ -120,9 +120,14 @@ Value delete_equal(Context& cx, Array& self, Value wanted, Block block) {
 }
 
 constexpr MethodDefinition methods[] = {
-    method<is_equal>("=="),         method<is_eql>("eql?"),          method<order>("<=>"),
-    method<hash>("hash"),           method<includes>("include?"),    method<associated<0>>("assoc"),
-    method<associated<1>>("rassoc"), method<delete_equal>("delete"),
+    method<is_equal>("=="),
+    method<is_eql>("eql?"),
+    method<order>("<=>"),
+    method<hash>("hash"),
+    method<includes>("include?"),
+    method<associated<0>>("assoc"),
+    method<associated<1>>("rassoc"),
+    method<delete_equal>("delete"),
 };
 
 constexpr MethodDefinition primitives[] = {

@@ -186,11 +186,10 @@ void append_flattened(Context& cx, Value /*self*/, Array& array, Value value) {
 }
 
 constexpr MethodDefinition methods[] = {
-    method<reverse>("reverse"), method<reverse_in_place>("reverse!"),
-    method<rotate>("rotate"),   method<rotate_in_place>("rotate!"),
-    method<compact>("compact"), method<compact_in_place>("compact!"),
-    method<flatten>("flatten"), method<flatten_in_place>("flatten!"),
-    method<transpose>("transpose"), method<product>("product"),
+    method<reverse>("reverse"),         method<reverse_in_place>("reverse!"), method<rotate>("rotate"),
+    method<rotate_in_place>("rotate!"), method<compact>("compact"),           method<compact_in_place>("compact!"),
+    method<flatten>("flatten"),         method<flatten_in_place>("flatten!"), method<transpose>("transpose"),
+    method<product>("product"),
 };
 
 constexpr MethodDefinition primitives[] = {

@@ -34,7 +34,8 @@ class Membership {
 // Collects the first of each group of equal elements.
 class DistinctElements {
  public:
-  DistinctElements(Context& cx, bool hashes) : elements_(Array::create(cx)), seen_(hashes ? &Hash::create(cx) : nullptr) {}
+  DistinctElements(Context& cx, bool hashes)
+      : elements_(Array::create(cx)), seen_(hashes ? &Hash::create(cx) : nullptr) {}
 
   void add(Context& cx, Value element) {
     if (seen_ != nullptr ? seen_->insert(cx, element, nil) : !includes_by_eql(cx, elements_, element))
@@ -104,9 +105,12 @@ Array& distinct(Context& cx, Array& self) {
 }
 
 constexpr MethodDefinition methods[] = {
-    method<minus>("-"),  method<with_each<minus>>("difference"),
-    method<common>("&"), method<with_each<common>>("intersection"),
-    method<either>("|"), method<union_of>("union"),
+    method<minus>("-"),
+    method<with_each<minus>>("difference"),
+    method<common>("&"),
+    method<with_each<common>>("intersection"),
+    method<either>("|"),
+    method<union_of>("union"),
     method<intersects>("intersect?"),
 };
 

@@ -66,8 +66,7 @@ constexpr MethodDefinition methods[] = {
 
 String& join_array(Context& cx, Array& array, Value separator) {
   if (separator.is_nil()) {
-    separator = global_named(cx, "$,"_sym).value;
-    if (separator.is_undefined()) separator = nil;
+    separator = get_global(cx, "$,"_sym);
     if (!separator.is_nil()) warn_deprecated(cx, join_text(cx, "$, is set to non-nil value"));
   }
   if (array.empty()) return String::ascii(cx, "");

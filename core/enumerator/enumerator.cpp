@@ -37,11 +37,7 @@ Value lazy_to_enum(Context& cx, Value self, Symbol name, Arguments arguments, Bl
   return create(cx, *cx.state<EnumeratorClasses>().lazy, self, name, arguments, Value::or_nil(to_proc(cx, size)));
 }
 
-// A program's alias goes by the original's name, since the program has often redefined that to call the alias.
-Symbol running_method_name(Context& cx) {
-  const Method& method = *cx.frame->env->running_method();
-  return method.is_built_in ? method.name : method.original_name;
-}
+Symbol running_method_name(Context& cx) { return cx.frame->env->running_method()->name; }
 
 Value enumerator(Context& cx, Value self, Arguments arguments, Block size) {
   return make_enumerator(cx, self, running_method_name(cx), arguments, Value::or_nil(to_proc(cx, size)));

@@ -58,11 +58,15 @@ Array* as_pair(Context& cx, std::optional<Hash::Entry> entry) {
   return entry ? &Array::of(cx, {entry->key, entry->value}) : nullptr;
 }
 
-bool has_value(Context& cx, Hash& self, Value value) { return search(cx, self, &Hash::Entry::value, value).has_value(); }
+bool has_value(Context& cx, Hash& self, Value value) {
+  return search(cx, self, &Hash::Entry::value, value).has_value();
+}
 Value key(Context& cx, Hash& self, Value value) {
   return search(cx, self, &Hash::Entry::value, value).value_or(Hash::Entry{}).key;
 }
-Array* rassoc(Context& cx, Hash& self, Value value) { return as_pair(cx, search(cx, self, &Hash::Entry::value, value)); }
+Array* rassoc(Context& cx, Hash& self, Value value) {
+  return as_pair(cx, search(cx, self, &Hash::Entry::value, value));
+}
 
 Array* assoc(Context& cx, Hash& self, Value key) {
   if (const int64_t position = self.position_of(cx, key); position >= 0) return as_pair(cx, self.entry_at(position));
@@ -70,9 +74,12 @@ Array* assoc(Context& cx, Hash& self, Value key) {
 }
 
 constexpr MethodDefinition methods[] = {
-    method<is_equal>("=="),    method<is_eql>("eql?"),          method<is_subset>("<="), method<is_proper_subset>("<"),
-    method<is_superset>(">="), method<is_proper_superset>(">"), method<hash>("hash"),    method<has_value>("value?", "has_value?"),
-    method<key>("key"),        method<assoc>("assoc"),          method<rassoc>("rassoc"),
+    method<is_equal>("=="),    method<is_eql>("eql?"),
+    method<is_subset>("<="),   method<is_proper_subset>("<"),
+    method<is_superset>(">="), method<is_proper_superset>(">"),
+    method<hash>("hash"),      method<has_value>("value?", "has_value?"),
+    method<key>("key"),        method<assoc>("assoc"),
+    method<rassoc>("rassoc"),
 };
 
 }  // namespace

@@ -9,7 +9,8 @@ namespace {
 template <Value Hash::Entry::* Part>
 Array& column(Context& cx, Hash& self) {
   Array& result = Array::with_capacity(cx, self.size());
-  for (int64_t i = self.next_position(0); i >= 0; i = self.next_position(i + 1)) result.push(cx, self.entry_at(i).*Part);
+  for (int64_t i = self.next_position(0); i >= 0; i = self.next_position(i + 1))
+    result.push(cx, self.entry_at(i).*Part);
   return result;
 }
 

@@ -48,15 +48,14 @@ Hash& replace(Context& cx, Hash& self, Value value) {
 }
 
 // With its class, default and way of comparing keys, but not its instance variables.
-Hash& copy_of(Context& cx, Hash& hash) {
-  return replace(cx, create_object<Hash>(cx, real_class_of(cx, hash)), hash);
-}
+Hash& copy_of(Context& cx, Hash& hash) { return replace(cx, create_object<Hash>(cx, real_class_of(cx, hash)), hash); }
 
 void store_pairs(Context& cx, Hash& hash, const Array& pairs) {
   for (size_t i = 0; i < pairs.size(); ++i) {
     const Value element = pairs[i];
     const Array* pair = try_to_ary(cx, element);
-    if (pair == nullptr) raise(cx, Builtin::ArgumentError, "wrong element type ", type_name(cx, element), " (expected array)");
+    if (pair == nullptr)
+      raise(cx, Builtin::ArgumentError, "wrong element type ", type_name(cx, element), " (expected array)");
     if (pair->empty() || pair->size() > 2)
       raise(cx, Builtin::ArgumentError, "invalid number of elements (", pair->size(), " for 1..2)");
     hash.set(cx, pair->at(0), pair->at(1));
@@ -128,7 +127,8 @@ Value store(Context& cx, Hash& self, Value key, Value value) {
   constexpr int64_t longest = 65;
   String* shown = &(responds_to(cx, key, "inspect"_sym) ? inspect(cx, key) : default_to_string(cx, key));
   if (std::ssize(*shown) > longest && call(cx, *shown, "size"_sym).as_fixnum() > longest)
-    shown = &join_text(cx, to_str(cx, call(cx, *shown, "[]"_sym, {Value::fixnum(0), Value::fixnum(longest - 3)})), "...");
+    shown =
+        &join_text(cx, to_str(cx, call(cx, *shown, "[]"_sym, {Value::fixnum(0), Value::fixnum(longest - 3)})), "...");
   Object& error = make_error(cx, Builtin::KeyError, "key not found: ", *shown);
   force_field(cx, error, "receiver"_sym, self);
   force_field(cx, error, "key"_sym, key);

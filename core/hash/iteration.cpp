@@ -56,7 +56,8 @@ void count(Context& cx, Value /*self*/, Hash& counts, Value key) {
   if (position < 0) return counts.set(cx, key, Value::fixnum(1));
   const Value old = counts.entry_at(position).value;
   if (!old.is_integer()) raise_wrong_type(cx, old, "Integer");
-  counts.set_value_at(cx, position, old.is_fixnum() ? make_integer(cx, old.as_fixnum() + 1) : call(cx, old, "succ"_sym));
+  counts.set_value_at(cx, position,
+                      old.is_fixnum() ? make_integer(cx, old.as_fixnum() + 1) : call(cx, old, "succ"_sym));
 }
 
 constexpr MethodDefinition primitives[] = {
