@@ -1,0 +1,347 @@
+#include "core/io/stream.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "core/core.h"
+#include "support/scope_exit.h"
+#include "vm/calls/call.h"
+#include "vm/classes/constants.h"
+#include "vm/errors.h"
+#include "vm/interpreter/unwinding.h"
+#include "vm/objects/array.h"
+#include "vm/objects/number.h"
+#include "vm/protocols.h"
+
+namespace carmine {
+namespace {
+
+constexpr size_t first_read_size = 8192;
+constexpr size_t later_read_size = 65536;
+constexpr size_t most_buffered_output = 8192;
+constexpr size_t most_unflushed_streams = 64;
+
+constexpr Conversion io_conversion{"to_io"_sym, "IO", [](Value result) { return result.is<IO>(); }};
+
+void wake_waiters(const IO& io) {
+  for (const Thread* thread : io.waiters) thread->wake();
+}
+
+void check_still_open(Context& cx, const IO& io) {
+  if (io.is_closed()) raise(cx, Builtin::IOError, "stream closed in another thread");
+}
+
+// Keeps other threads' output from landing in the middle of this one's.
+class WritingTurn {
+ public:
+  WritingTurn(Context& cx, IO& io) : io_(io) {
+    // A thread that a `fork` left behind has no descriptor, and never ends its turn.
+    while (io.writer != nullptr && io.writer != cx.thread && io.writer->wake_descriptor >= 0) {
+      const StreamWaiter waiter(cx, io);
+      wait(cx, std::nullopt);
+      check_still_open(cx, io);
+    }
+    is_outermost_ = std::exchange(io.writer, cx.thread) != cx.thread;
+  }
+  WritingTurn(const WritingTurn&) = delete;
+  WritingTurn& operator=(const WritingTurn&) = delete;
+  ~WritingTurn() {
+    if (!is_outermost_) return;
+    io_.writer = nullptr;
+    wake_waiters(io_);
+  }
+
+ private:
+  IO& io_;
+  bool is_outermost_ = false;
+};
+
+// A failure is left for the stream's own next `flush` or `close` to report.
+void flush_quietly(Context& cx, IO& io) {
+  while (!io.is_closed() && !io.output.empty() && io.writer == nullptr) {
+    const ssize_t count = ::write(io.descriptor, io.output.view().data(), io.output.size());
+    if (count < 0 && errno != EINTR && errno != EAGAIN) return;
+    count < 0 ? static_cast<void>(io.wait_until(cx, POLLOUT, std::nullopt)) : io.output.consume(count);
+  }
+}
+
+// Lets forgotten files be collected.
+void flush_regular_files(Context& cx) {
+  Vector<IO*>& unflushed = cx.state<Streams>().unflushed;
+  for (IO* io : Vector<IO*>(unflushed))
+    if (io->known_regular_file == true) flush_quietly(cx, *io);
+  std::erase_if(unflushed, [](IO* io) { return !(io->is_listed_as_unflushed = !io->output.empty()); });
+}
+
+}  // namespace
+
+void ByteQueue::move_to(size_t start, size_t capacity) {
+  char* bytes = capacity == capacity_ ? bytes_ : static_cast<char*>(heap::allocate_bytes(capacity));
+  if (!empty()) std::memmove(bytes + start, bytes_ + start_, size());
+  end_ = start + size();
+  start_ = start;
+  bytes_ = bytes;
+  capacity_ = capacity;
+}
+
+std::span<char> ByteQueue::room(size_t least) {
+  if (empty()) clear();
+  if (capacity_ - end_ < least) move_to(0, size() * 2 + least <= capacity_ ? capacity_ : size() * 2 + least);
+  return {bytes_ + end_, capacity_ - end_};
+}
+
+void ByteQueue::append(std::string_view bytes) {
+  if (capacity_ - end_ < bytes.size()) room(std::max<size_t>(bytes.size(), 256));
+  std::ranges::copy(bytes, bytes_ + end_);
+  end_ += bytes.size();
+}
+
+void ByteQueue::prepend(std::string_view bytes) {
+  if (start_ < bytes.size()) move_to(bytes.size() + size(), std::max(capacity_, bytes.size() + size() * 2));
+  start_ -= bytes.size();
+  std::ranges::copy(bytes, bytes_ + start_);
+}
+
+void ByteQueue::unify_newlines(bool more_may_follow) {
+  size_t kept = start_;
+  for (size_t i = start_; i < end_; ++i) {
+    const bool converts = bytes_[i] == '\r' && (i + 1 < end_ || !more_may_follow);
+    bytes_[kept++] = converts ? '\n' : bytes_[i];
+    if (converts && i + 1 < end_ && bytes_[i + 1] == '\n') ++i;
+  }
+  end_ = kept;
+}
+
+StreamWaiter::~StreamWaiter() { io_.waiters.erase(std::ranges::find(io_.waiters, thread_)); }
+
+void IO::attach(int new_descriptor, StreamMode new_mode) {
+  descriptor = new_descriptor;
+  mode = new_mode;
+  is_initialized = true;
+  known_regular_file = known_terminal = std::nullopt;
+  input.clear();
+}
+
+void IO::finalize() const {
+  if (descriptor > STDERR_FILENO && closes_descriptor) ::close(descriptor);
+}
+
+IO& IO::opened(Context& cx) {
+  if (is_closed()) raise(cx, Builtin::IOError, is_initialized ? "closed stream" : "uninitialized stream");
+  return *this;
+}
+
+IO& IO::for_reading(Context& cx) {
+  if (!opened(cx).mode.readable) raise(cx, Builtin::IOError, "not opened for reading");
+  if (!output.empty()) flush(cx);
+  if (write_end != nullptr && !write_end->is_closed()) write_end->flush(cx);
+  return *this;
+}
+
+IO& IO::for_writing(Context& cx) {
+  if (write_end != nullptr) return write_end->for_writing(cx);
+  if (!opened(cx).mode.writable) raise(cx, Builtin::IOError, "not opened for writing");
+  if (!input.empty()) give_back_input();
+  if (descriptor == STDERR_FILENO) flush_quietly(cx, *cx.state<Streams>().standard_output);
+  return *this;
+}
+
+bool IO::is_regular_file() {
+  if (struct stat status {}; !known_regular_file)
+    known_regular_file = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+  return known_regular_file == true;
+}
+
+// After a failed read or write: returns when it is worth trying again.
+void IO::recover(Context& cx, int events, std::string_view place) {
+  check_still_open(cx, *this);
+  if (errno == EAGAIN) return wait_for(cx, events);
+  if (errno != EINTR) raise_error(cx, place);
+  poll_interrupts(cx);
+  check_still_open(cx, *this);
+}
+
+// The read itself keeps the lock, since other threads share `input`. It comes when there is no need to wait.
+bool IO::fill(Context& cx) {
+  if (const size_t before = input.size(); !is_regular_file()) {
+    wait_for(cx, POLLIN);
+    if (input.size() > before) return true;
+  }
+  while (true) {
+    const std::span<char> room = input.room(line_number < 256 ? first_read_size : later_read_size);
+    const ssize_t count = ::read(descriptor, room.data(), room.size());
+    if (count >= 0) {
+      input.commit(count);
+      return count > 0;
+    }
+    recover(cx, POLLIN, "io_fillbuf");
+  }
+}
+
+size_t IO::read_directly(Context& cx, std::span<char> bytes) {
+  if (!is_regular_file()) wait_for(cx, POLLIN);
+  while (true) {
+    ssize_t count = 0;
+    without_lock(cx, [&, from = descriptor] { count = ::read(from, bytes.data(), bytes.size()); });
+    if (count >= 0) return count;
+    recover(cx, POLLIN, "io_fread");
+  }
+}
+
+void IO::read_into(Context& cx, String& text, size_t limit) {
+  size_t expected = 0;
+  if (struct stat status {}; limit > input.size() + first_read_size && fstat(descriptor, &status) == 0) {
+    known_regular_file = S_ISREG(status.st_mode);
+    if (S_ISREG(status.st_mode)) expected = std::max<off_t>(0, status.st_size - lseek(descriptor, 0, SEEK_CUR));
+  }
+  while (text.size() < limit) {
+    const size_t size = text.size();
+    if (input.empty() && expected > 0) {
+      String& part = String::with_capacity(cx, std::min(expected, limit - size), text.encoding());
+      part.resize(cx, std::min(std::exchange(expected, 0), limit - size));
+      part.resize(cx, read_directly(cx, {part.mutable_data(cx), part.size()}));
+      size == 0 ? text.assign(cx, part) : text.append_bytes(cx, part.view());
+    } else if (!input.empty()) {
+      text.append_bytes(cx, input.view().substr(0, limit - size));
+      input.consume(text.size() - size);
+    } else if (!fill(cx)) {
+      return;
+    }
+  }
+}
+
+void IO::give_back_input() {
+  if (!input.empty() && lseek(descriptor, -static_cast<off_t>(input.size()), SEEK_CUR) >= 0) input.clear();
+}
+
+void IO::write(Context& cx, std::string_view bytes) {
+  if (writer == nullptr && output.size() + bytes.size() <= most_buffered_output) [[likely]]
+    return output.append(bytes);
+  // Other threads may change the String that the bytes lie in, so they are queued before any of those runs.
+  if (writer == nullptr) {
+    output.append(bytes);
+  } else {
+    const String& copy = String::create(cx, bytes);
+    const WritingTurn turn(cx, *this);
+    output.append(copy.view());
+  }
+  if (output.size() > most_buffered_output) flush(cx);
+}
+
+void IO::finish_writing(Context& cx) {
+  if (!known_terminal && !is_sync) known_terminal = !is_regular_file() && isatty(descriptor) != 0;
+  if (is_sync || known_terminal == true) return flush(cx);
+  if (is_listed_as_unflushed) return;
+  Vector<IO*>& unflushed = cx.state<Streams>().unflushed;
+  if (!unflushed.empty() && unflushed.size() % most_unflushed_streams == 0) flush_regular_files(cx);
+  unflushed.push_back(this);
+  is_listed_as_unflushed = true;
+}
+
+size_t IO::write_directly(Context& cx, std::string_view bytes) {
+  while (true) {
+    ssize_t count = 0;
+    without_lock(cx, [&, to = descriptor] { count = ::write(to, bytes.data(), bytes.size()); });
+    if (count >= 0) return count;
+    recover(cx, POLLOUT, "io_write");
+  }
+}
+
+void IO::flush(Context& cx) {
+  if (output.empty()) return;
+  const WritingTurn turn(cx, *this);
+  // What a synchronous write did not send is not sent later, with another.
+  const ScopeExit settle([&] {
+    if (output.size() > most_buffered_output || is_sync) output.consume(output.size());
+    if (output.empty() && output.room(0).size() > later_read_size * 4) output = {};
+  });
+  while (!output.empty()) {
+    ssize_t count = 0;
+    without_lock(cx, [&, to = descriptor, bytes = output.view()] { count = ::write(to, bytes.data(), bytes.size()); });
+    count < 0 ? recover(cx, POLLOUT, "io_write") : output.consume(std::min<size_t>(count, output.size()));
+  }
+}
+
+int IO::wait_until(Context& cx, int events, Deadline deadline) {
+  const StreamWaiter waiter(cx, *this);
+  while (true) {
+    pollfd polled{descriptor, static_cast<int16_t>(events), 0};
+    const WaitResult result = wait(cx, deadline, {&polled, 1});
+    check_still_open(cx, *this);
+    if (result == WaitResult::TimedOut) return 0;
+    if (result == WaitResult::Ready) return (polled.revents & events) != 0 ? polled.revents & events : events;
+  }
+}
+
+void IO::wait_for(Context& cx, int events) {
+  if (wait_until(cx, events, deadline_after(cx, timeout)) != 0) return;
+  raise(cx, get_constant(cx, cx.builtin(Builtin::IO), "TimeoutError"_sym).as<Module>(), "Blocking operation timed out!");
+}
+
+off_t IO::seek(Context& cx, off_t offset, int whence) {
+  opened(cx).flush(cx);
+  give_back_input();
+  const off_t position = lseek(descriptor, offset, whence);
+  if (position < 0) raise_error(cx);
+  input.clear();
+  return position;
+}
+
+void IO::close(Context& cx) {
+  if (is_closed()) return;
+  int result = 0;
+  {
+    const ScopeExit release([&] {
+      const int closing = std::exchange(descriptor, -1);
+      if (closing >= 0 && closes_descriptor && !is_standard) result = ::close(closing) == 0 ? 0 : errno;
+      if (std::exchange(is_listed_as_unflushed, false)) std::erase(cx.state<Streams>().unflushed, this);
+      input = output = {};
+      wake_waiters(*this);
+    });
+    if (writer == nullptr || !is_sync) flush(cx);
+  }
+  errno = result;
+  if (result != 0 && result != EINTR) raise_error(cx, "fptr_finalize_flush");
+}
+
+void IO::raise_error(Context& cx, std::string_view place) const { raise_errno(cx, place, Value::or_nil(path)); }
+
+void raise_errno(Context& cx, std::string_view place, Value detail) {
+  const Value number = Value::fixnum(errno);
+  raise(cx, call(cx, cx.builtin(Builtin::SystemCallError), "new"_sym,
+                 {detail, number, place.empty() ? nil : Value(String::ascii(cx, place))}));
+}
+
+IO& to_io(Context& cx, Value value) { return (value.is<IO>() ? value : convert(cx, value, io_conversion)).as<IO>(); }
+IO* try_to_io(Context& cx, Value value) {
+  return (value.is<IO>() ? value : try_convert(cx, value, io_conversion)).try_as<IO>();
+}
+
+IO& create_stream(Context& cx, int descriptor, StreamMode mode) {
+  IO& io = create_object<IO>(cx, cx.builtin(Builtin::IO));
+  io.attach(descriptor, mode);
+  return io;
+}
+
+void flush_standard_streams(Context& cx) {
+  flush_quietly(cx, *cx.state<Streams>().standard_output);
+  flush_quietly(cx, *cx.state<Streams>().standard_error);
+}
+
+bool reclaims_descriptors(Context& cx) {
+  if (errno != EMFILE && errno != ENFILE) return false;
+  flush_regular_files(cx);
+  heap::collect();
+  return true;
+}
+
+void flush_open_streams(Context& cx) {
+  for (IO* io : Vector<IO*>(cx.state<Streams>().unflushed)) {
+    io->writer = nullptr;
+    finishes(cx, [&] { flush_quietly(cx, *io); });
+  }
+}
+
+}  // namespace carmine

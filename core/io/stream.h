@@ -1,0 +1,168 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <cerrno>
+#include <optional>
+#include <string_view>
+
+#include "core/thread/interrupts.h"
+#include "vm/objects/string.h"
+
+namespace carmine {
+
+// A queue of bytes.
+class ByteQueue {
+ public:
+  std::string_view view() const { return {bytes_ + start_, size()}; }
+  size_t size() const { return end_ - start_; }
+  bool empty() const { return start_ == end_; }
+  void consume(size_t count) { start_ += count; }
+  void clear() { start_ = end_ = 0; }
+  void append(std::string_view bytes);
+  void prepend(std::string_view bytes);
+  // Free space of at least this size after the last byte. `commit` adds what was written there.
+  std::span<char> room(size_t least);
+  void commit(size_t count) { end_ += count; }
+  // A carriage return, with or without a line feed after it, becomes a line feed. One at the very end stays, if
+  // `more_may_follow`.
+  void unify_newlines(bool more_may_follow);
+
+ private:
+  void move_to(size_t start, size_t capacity);
+
+  char* bytes_ = nullptr;
+  size_t start_ = 0;
+  size_t end_ = 0;
+  size_t capacity_ = 0;
+};
+
+// How a stream's text is converted.
+struct StreamEncoding {
+  std::optional<Encoding> external;  // If empty, reading follows the default and writing converts nothing.
+  std::optional<Encoding> internal;
+  Hash* options = nullptr;  // For `String#encode`.
+  std::string_view written_newline;
+  bool unifies_newlines = false;
+};
+
+struct StreamMode {
+  bool readable = false;
+  bool writable = false;
+  bool appends = false;
+  bool is_binary = false;
+};
+
+// An IO, File or socket. Every function that may block lets other threads run, and raises what interrupts it.
+struct IO : NativeObject<IO> {
+  static constexpr std::string_view type_name = "IO";
+
+  void attach(int new_descriptor, StreamMode new_mode);
+  void finalize() const;
+
+  bool is_closed() const { return descriptor < 0; }
+  // These raise IOError, or else give the stream that is ready for the job.
+  IO& opened(Context& cx);
+  IO& for_reading(Context& cx);
+  IO& for_writing(Context& cx);
+
+  // Adds what one read gives to `input`. False at the end of the stream.
+  bool fill(Context& cx);
+  bool has_input(Context& cx) { return !input.empty() || fill(cx); }
+  // One read that passes `input` by. The caller's thread alone may use `bytes`.
+  size_t read_directly(Context& cx, std::span<char> bytes);
+  // Appends to `text` until it has `limit` bytes, or the stream ends.
+  void read_into(Context& cx, String& text, size_t limit = SIZE_MAX);
+  // Moves the descriptor back to the first byte that the program has not seen, if it can seek.
+  void give_back_input();
+
+  // Only `finish_writing` honours `sync`, so that several pieces make one system call.
+  void write(Context& cx, std::string_view bytes);
+  void finish_writing(Context& cx);
+  size_t write_directly(Context& cx, std::string_view bytes);
+  void flush(Context& cx);
+
+  // Returns those of `events` that are ready, or none if the deadline passed.
+  int wait_until(Context& cx, int events, Deadline deadline);
+  // Raises IO::TimeoutError once `timeout` has passed.
+  void wait_for(Context& cx, int events);
+  off_t seek(Context& cx, off_t offset, int whence);
+  void close(Context& cx);
+  // For `errno`.
+  [[noreturn]] void raise_error(Context& cx, std::string_view place = {}) const;
+
+  int descriptor = -1;
+  StreamMode mode;
+  bool is_initialized = false;
+  bool is_sync = false;
+  bool is_standard = false;
+  bool closes_descriptor = true;
+  bool is_listed_as_unflushed = false;
+  std::optional<bool> known_regular_file;
+  std::optional<bool> known_terminal;
+  pid_t child = 0;
+  int64_t line_number = 0;
+  String* path = nullptr;
+  IO* write_end = nullptr;  // Of a duplex pipe.
+  Value timeout;
+  StreamEncoding encoding;
+  ByteQueue input;
+  ByteQueue output;
+  Thread* writer = nullptr;  // The one that is sending `output`.
+  Vector<Thread*> waiters;
+
+ private:
+  bool is_regular_file();
+  void recover(Context& cx, int events, std::string_view place);
+};
+
+// Has `IO#close` in another thread end this one's waits while it lives.
+class StreamWaiter {
+ public:
+  StreamWaiter(Context& cx, IO& io) : io_(io), thread_(cx.thread) { io.waiters.push_back(thread_); }
+  StreamWaiter(const StreamWaiter&) = delete;
+  StreamWaiter& operator=(const StreamWaiter&) = delete;
+  ~StreamWaiter();
+
+ private:
+  IO& io_;
+  Thread* thread_;
+};
+
+struct Streams {
+  IO* standard_output = nullptr;
+  IO* standard_error = nullptr;
+  Vector<IO*> unflushed;  // Kept alive, since a finalizer could not report a failure to write.
+  Value last_line_number = Value::fixnum(0);
+};
+
+// By `to_io`.
+IO& to_io(Context& cx, Value value);
+IO* try_to_io(Context& cx, Value value);
+IO& create_stream(Context& cx, int descriptor, StreamMode mode);
+// As CRuby words it: "No such file or directory @ `place` - `detail`".
+[[noreturn]] void raise_errno(Context& cx, std::string_view place, Value detail);
+// Before another process may write to the same descriptors.
+void flush_standard_streams(Context& cx);
+// If `errno` says that descriptors ran out, closes those of unreachable streams and returns true.
+bool reclaims_descriptors(Context& cx);
+
+// Calls `open`, which makes descriptors and returns a negative number on failure.
+template <typename Open>
+int open_descriptor(Context& cx, Open open) {
+  const int result = open();
+  return result < 0 && reclaims_descriptors(cx) ? open() : result;
+}
+
+// Makes a system call that may block, again whenever a signal interrupts it.
+template <typename SystemCall>
+auto blocking_call(Context& cx, SystemCall system_call) {
+  while (true) {
+    decltype(system_call()) result{};
+    without_lock(cx, [&] { result = system_call(); });
+    if (result >= 0 || errno != EINTR) return result;
+    poll_interrupts(cx);
+  }
+}
+
+}  // namespace carmine

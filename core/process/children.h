@@ -1,0 +1,12 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include "vm/context.h"
+
+namespace carmine {
+
+// As waitpid(2), but other threads run meanwhile. It sets `$?`.
+pid_t wait_for_child(Context& cx, pid_t pid, int flags);
+
+}  // namespace carmine
