@@ -230,6 +230,8 @@ constexpr bool is_worthwhile(Operation operation, Origin left, Origin right, Sin
   if (operation == Operation::CaseEqual)
     return left == Origin::Stack && (right == Origin::Stack || right == Origin::Pick) &&
            (sink == Sink::Push || branches);
+  // As `a[i] += 1` reads.
+  if (left == Origin::Pick && right == Origin::Pick) return operation == Operation::Index && sink == Sink::Push;
   const bool is_primitive = operation >= Operation::ArrayHasIndex;
   if (left == Origin::Pick || right == Origin::Pick || right == Origin::Self ||
       (left == Origin::Self && !is_primitive) || (left != Origin::Stack && right == Origin::Stack))
@@ -240,6 +242,8 @@ constexpr bool is_worthwhile(Operation operation, Origin left, Origin right, Sin
   if (is_comparison(operation) || operation == Operation::ArrayHasIndex) return branches;
   if (sink == Sink::Discard) return operation == Operation::ShiftLeft || operation == Operation::ArrayAppend;
   if (branches) return operation == Operation::Index;
+  if (sink == Sink::Return)
+    return left == Origin::Stack || operation == Operation::Index || operation == Operation::Add;
   const bool counts = operation == Operation::Add || operation == Operation::Subtract;
   return sink == Sink::Local || (counts && left != Origin::Constant) || (sink == Sink::Field && left == Origin::Stack);
 }
