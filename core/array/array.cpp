@@ -197,6 +197,7 @@ void define_array(Context& cx) {
   define_array_set_operations(cx);
   define_array_sorting(cx);
   define_array_text(cx);
+  define_array_random(cx);
 }
 
 }  // namespace carmine

@@ -10,6 +10,7 @@ void define_array_comparisons(Context& cx);
 void define_array_set_operations(Context& cx);
 void define_array_sorting(Context& cx);
 void define_array_text(Context& cx);
+void define_array_random(Context& cx);
 
 // As `Array#join`, where `separator` may be nil.
 String& join_array(Context& cx, Array& array, Value separator);

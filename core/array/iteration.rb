@@ -136,7 +136,7 @@ class Array
 
   def zip(*others)
     size = Primitive.array_size(self)
-    others.map! { |other| Primitive.try_to_ary(other) || Primitive.take_by_each(other, size) }
+    others.map! { |other| Primitive.try_to_ary(other) || Primitive.take_from(Primitive.check_enumerable(other), size) }
     result = Primitive.array_with_room_for(self) unless block_given?
     index = 0
     while Primitive.array_has_index(self, index)
@@ -145,12 +145,5 @@ class Array
       index += 1
     end
     result
-  end
-
-  Primitive.adopt def take_by_each(source, count)
-    Primitive.check_enumerable(source)
-    taken = []
-    source.each { |element| break if Primitive.array_append(taken, element).size >= count } if count > 0
-    taken
   end
 end

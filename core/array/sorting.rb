@@ -8,13 +8,13 @@ class Array
     Primitive.array_replace(Primitive.sorted(self, &block))
   end
 
-  def sort_by!
+  def sort_by!(&block)
     return Primitive.sized_enumerator unless block_given?
 
     Primitive.check_frozen(self)
     return self unless Primitive.array_has_index(self, 1)
 
-    Primitive.array_replace(sort_by { |element| yield element })
+    Primitive.array_replace(Primitive.sorted_by(&block))
   end
 
   def min(count = nil, &block)
@@ -44,11 +44,16 @@ class Array
 
   # The `count` least elements of an Array if `sign` is -1, or its greatest if that is 1.
   Primitive.adopt def extremes(array, count, sign, &block)
-    count = Primitive.to_long(count)
-    Primitive.raise ArgumentError, "negative size (#{count})" if count < 0
-    sorted = Primitive.sorted(array, &block)
-    sign < 0 ? sorted.first(count) : sorted.last(count).reverse!
+    count = Primitive.extreme_count(count)
+    Primitive.sorted_end(Primitive.sorted(array, &block), count, sign)
   end
+
+  Primitive.adopt def extreme_count(count)
+    count = Primitive.to_long(count)
+    count < 0 ? Primitive.raise(ArgumentError, "negative size (#{count})") : count
+  end
+
+  Primitive.adopt def sorted_end(sorted, count, sign) = sign < 0 ? sorted.first(count) : sorted.last(count).reverse!
 
   Primitive.adopt def sorted(array, &block)
     return Primitive.array_sorted(array) unless block_given?

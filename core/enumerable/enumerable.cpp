@@ -30,13 +30,6 @@ void adopt(Context& cx, Module& self, Symbol name) {
   self.methods.erase(name);
 }
 
-// Whether a loop over its indices does what its `each` would.
-bool is_plain_array(Context& cx, Value self) {
-  if (!self.is<Array>()) return false;
-  const Method* each = find_method(cx, cx.class_of(self), "each"_sym);
-  return each != nullptr && each->is_built_in && each->original_name == "each"_sym;
-}
-
 // Whether the block has exactly two parameters, both required.
 bool takes_pair(Context& /*cx*/, Value /*self*/, Block block) {
   const Value value = block.value();
@@ -49,9 +42,25 @@ bool is_lambda(Context& /*cx*/, Value /*self*/, Block block) {
   return block.value().is<Proc>() && block.value().as<Proc>().is_lambda;
 }
 
-void check_enumerable(Context& cx, Value /*self*/, Value value) {
+// Directly inside a block with one parameter: whether that holds several values, and whether it stands for none.
+bool packed_several(Context& cx, Value /*self*/) { return cx.frame->env->has(Env::PackedSeveral); }
+bool packed_none(Context& cx, Value /*self*/) { return cx.frame->env->has(Env::PackedNone); }
+
+// Whether the object's method of that name is still the core's.
+bool is_built_in(Context& cx, Value /*self*/, Value object, Symbol name) {
+  const Method* method = find_method(cx, cx.class_of(object), name);
+  return method != nullptr && method->is_built_in && method->original_name == name;
+}
+
+// Whether a loop over its indices does what its `each` would.
+bool is_plain_array(Context& cx, Value self, Value object) {
+  return object.is<Array>() && is_built_in(cx, self, object, "each"_sym);
+}
+
+Value check_enumerable(Context& cx, Value /*self*/, Value value) {
   if (!responds_to(cx, value, "each"_sym))
     raise(cx, Builtin::TypeError, "wrong argument type ", real_class_of(cx, value), " (must respond to :each)");
+  return value;
 }
 
 // Which way `bsearch` goes on from what its block answered: -1 is down, and 0 is nowhere.
@@ -128,12 +137,32 @@ Value array_sum(Context& cx, Array& self, Value initial) {
   return sum.finish(cx);
 }
 
+// `left.public_send(name, right)`
+Value apply(Context& cx, Value /*self*/, Value left, Symbol name, Value right) {
+  if (name == "+"_sym && left.is_fixnum() && right.is_fixnum() && cx.is_pristine(Operator::Add, OfInteger))
+    return make_integer(cx, left.as_fixnum() + right.as_fixnum());
+  Method* method = find_method(cx, cx.class_of(left), name);
+  return method != nullptr && method->visibility == Visibility::Public ? call(cx, *method, left, {right})
+                                                                       : call_public(cx, left, name, {right});
+}
+
+Value array_inject(Context& cx, Array& self, Value initial, bool starts_with_first, Symbol name) {
+  Value memo = starts_with_first ? self.at(0) : initial;
+  for (size_t i = starts_with_first ? 1 : 0; i < self.size(); ++i) memo = apply(cx, self, memo, name, self[i]);
+  return memo;
+}
+
 int order(Context& cx, Value /*self*/, Value left, Value right) { return order_of(cx, left, right); }
 
 constexpr MethodDefinition primitives[] = {
     method<adopt>("adopt"),
     method<is_plain_array>("is_plain_array"),
     method<takes_pair>("takes_pair"),
+    method<packed_several>("packed_several"),
+    method<packed_none>("packed_none"),
+    method<is_built_in>("is_built_in"),
+    method<apply>("apply"),
+    method<array_inject>("array_inject"),
     method<is_lambda>("is_lambda"),
     method<check_enumerable>("check_enumerable"),
     method<search_direction>("search_direction"),

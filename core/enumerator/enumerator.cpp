@@ -37,6 +37,16 @@ Value lazy_to_enum(Context& cx, Value self, Symbol name, Arguments arguments, Bl
   return create(cx, *cx.state<EnumeratorClasses>().lazy, self, name, arguments, Value::or_nil(to_proc(cx, size)));
 }
 
+Value new_lazy(Context& cx, Value /*self*/, Value generator, Value size) {
+  return create(cx, *cx.state<EnumeratorClasses>().lazy, generator, "each"_sym, {}, size);
+}
+
+// Nil, without running the block, if self is already being inspected.
+Value unless_inspecting(Context& cx, Value self, Block block) {
+  const RecursionGuard guard(cx, "inspect"_sym, self);
+  return guard.is_recursive() ? nil : yield(cx, block);
+}
+
 Symbol running_method_name(Context& cx) { return cx.frame->env->running_method()->name; }
 
 Value enumerator(Context& cx, Value self, Arguments arguments, Block size) {
@@ -71,6 +81,9 @@ constexpr MethodDefinition primitives[] = {
     method<enumerator>("enumerator"),     method<sized_enumerator>("sized_enumerator"),
     method<lazy_to_enum>("lazy_to_enum"), method<arithmetic_sequence>("arithmetic_sequence"),
     method<size_of>("size_if_known"),
+    method<to_enum>("plain_to_enum"),
+    method<new_lazy>("new_lazy"),
+    method<unless_inspecting>("unless_inspecting"),
 };
 
 }  // namespace

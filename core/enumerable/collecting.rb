@@ -1,0 +1,189 @@
+# frozen_string_literal: true
+
+# The blocks given to `each` return nil, since `each` can see that and must not get hold of a half-built result.
+module Enumerable
+  def to_a(*arguments, **keywords) = Primitive.elements(*arguments, **keywords)
+  alias entries to_a
+
+  Primitive.adopt def elements(*arguments, **keywords)
+    return Primitive.array_copy(self) if Primitive.is_plain_array(self) && arguments.empty? && keywords.empty?
+
+    result = []
+    each(*arguments, **keywords) { |element| Primitive.array_append(result, element); nil }
+    result
+  end
+
+  def map(&block)
+    return Primitive.sized_enumerator unless block_given?
+
+    # `each` can see its block's arity, and a Hash's yields two values if that is 2.
+    result = []
+    if Primitive.takes_pair(&block)
+      each { |first, second| Primitive.array_append(result, yield(first, second)); nil }
+    else
+      each { |element| Primitive.array_append(result, Primitive.yield_unpacked(element)); nil }
+    end
+    result
+  end
+  alias collect map
+
+  def flat_map
+    return Primitive.sized_enumerator unless block_given?
+
+    result = []
+    each { |element| Primitive.array_append_flattened(result, Primitive.yield_unpacked(element)) }
+    result
+  end
+  alias collect_concat flat_map
+
+  def select
+    return Primitive.sized_enumerator unless block_given?
+
+    result = []
+    each { |element| Primitive.array_append(result, element) if yield element; nil }
+    result
+  end
+  alias filter select
+  alias find_all select
+
+  def reject
+    return Primitive.sized_enumerator unless block_given?
+
+    result = []
+    each { |element| Primitive.array_append(result, element) unless yield element; nil }
+    result
+  end
+
+  def filter_map
+    return Primitive.sized_enumerator unless block_given?
+
+    result = []
+    each do |element|
+      mapped = Primitive.yield_unpacked(element)
+      Primitive.array_append(result, mapped) if mapped
+      nil
+    end
+    result
+  end
+
+  def compact = Primitive.elements.compact
+
+  def grep(pattern, &block) = Primitive.select_matches(pattern, true, false, &block)
+  def grep_v(pattern, &block) = Primitive.select_matches(pattern, false, true, &block)
+
+  # Without a block, a Regexp leaves `$~` alone.
+  Primitive.adopt def select_matches(pattern, keeps_matches, keeps_others)
+    is_quiet = !block_given? && Primitive.is_a(pattern, Regexp) && Primitive.is_built_in(pattern, :===)
+    result = []
+    each do |element|
+      matches = if is_quiet
+                  text = Primitive.is_a(element, Symbol) ? element : Primitive.try_to_str(element)
+                  text && pattern.match?(text)
+                else
+                  pattern === element
+                end
+      Primitive.array_append(result, block_given? ? yield(element) : element) if matches ? keeps_matches : keeps_others
+      nil
+    end
+    result
+  end
+
+  def take_while
+    return Primitive.enumerator unless block_given?
+
+    result = []
+    each do |element|
+      break unless Primitive.yield_unpacked(element)
+
+      Primitive.array_append(result, element)
+      nil
+    end
+    result
+  end
+
+  def drop(count)
+    count = Primitive.to_long(count)
+    Primitive.raise ArgumentError, "attempt to drop negative size" if count < 0
+    result = []
+    each { |element| count > 0 ? count -= 1 : Primitive.array_append(result, element); nil }
+    result
+  end
+
+  def drop_while
+    return Primitive.enumerator unless block_given?
+
+    result = []
+    dropping = true
+    each { |element| Primitive.array_append(result, element) unless dropping &&= yield(element); nil }
+    result
+  end
+
+  def uniq
+    seen = {}
+    result = []
+    each do |element|
+      Primitive.array_append(result, element) if Primitive.hash_insert(seen, block_given? ? Primitive.yield_unpacked(element) : element)
+      nil
+    end
+    result
+  end
+
+  def partition
+    return Primitive.sized_enumerator unless block_given?
+
+    accepted = []
+    rejected = []
+    each { |element| Primitive.array_append(yield(element) ? accepted : rejected, element); nil }
+    [accepted, rejected]
+  end
+
+  def group_by
+    return Primitive.sized_enumerator unless block_given?
+
+    groups = {}
+    each { |element| Primitive.hash_add_to_group(groups, yield(element), element) }
+    groups
+  end
+
+  def tally(counts = {})
+    counts = Primitive.to_hash(counts)
+    Primitive.check_frozen(counts)
+    each { |element| Primitive.hash_count(counts, element) }
+    counts
+  end
+
+  def to_h(*arguments)
+    result = {}
+    each(*arguments) { |element| Primitive.hash_store_pair(result, block_given? ? Primitive.yield_unpacked(element) : element) }
+    result
+  end
+
+  def zip(*others)
+    sources = Primitive.zip_sources(others)
+    result = [] unless block_given?
+    index = -1
+    each do |element|
+      row = Primitive.zip_row(element, sources, index += 1)
+      result ? Primitive.array_append(result, row) : yield(row)
+      nil
+    end
+    result
+  end
+
+  # Arrays if all can be converted, and enumerators otherwise.
+  Primitive.adopt def zip_sources(others)
+    arrays = others.map { |other| Primitive.try_to_ary(other) || break }
+    arrays || others.each { |other| Primitive.check_enumerable(other) }.map { |other| other.to_enum(:each) }
+  end
+
+  Primitive.adopt def zip_row(element, sources, index)
+    row = [element]
+    sources.each_index do |place|
+      source = sources[place]
+      Primitive.array_append(row, Primitive.is_a(source, Array) ? source.at(index) : source&.next)
+    rescue StopIteration
+      Primitive.array_append(row, sources[place] = nil)
+    end
+    row
+  end
+end
