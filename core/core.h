@@ -7,7 +7,7 @@
 // X(folder). Each defines its C++ methods in `void define_FOLDER(Context&)`, in this order, before the prelude runs.
 // clang-format off
 #define CARMINE_CORE_FOLDERS(X) \
-  X(language) X(kernel) X(module) X(exception) X(proc) X(fiber) X(loading) \
+  X(language) X(kernel) X(module) X(exception) X(proc) X(fiber) X(loading) X(object_space) \
   X(numeric) X(time) \
   X(string) \
   X(regexp) \

@@ -8,6 +8,7 @@
 #include "core/exception/exception.h"
 #include "core/kernel/kernel.h"
 #include "core/loading/loading.h"
+#include "core/object_space/object_space.h"
 #include "stdlib/extensions.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
@@ -96,6 +97,7 @@ int Engine::run(const Program& program) {
   const Value error = finishes(cx, [&] { run_main(cx, program); }) ? nil : cx.fiber->unwind.value;
   const Value later_error = run_exit_handlers(cx, error);
   end_other_threads(cx);
+  run_finalizers(cx, true);
   if (!error.is_nil() && !is_silent(cx, error)) report_exception(cx, error);
   const bool flushed = finishes(cx, [&] { flush_open_streams(cx); });
   if (!flushed) report_exception(cx, cx.fiber->unwind.value);

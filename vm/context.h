@@ -66,6 +66,7 @@ struct Context {
   uint64_t last_serial = 0;
   uint32_t deepest_operand_stack = 0;  // Of all the code linked so far.
   bool booted = false;
+  bool has_refinements = false;
   bool frozen_string_literals = false;
   Value verbose = false_value;  // `$VERBOSE`
 

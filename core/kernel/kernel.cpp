@@ -20,7 +20,7 @@ void define_kernel(Context& cx) {
   define_control_flow(cx);
   define_evaluation(cx);
   define_special_constants(cx);
-  define_garbage_collector(cx);
+
   define_comparable(cx);
 }
 

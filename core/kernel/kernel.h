@@ -11,7 +11,7 @@ void define_object(Context& cx);
 void define_control_flow(Context& cx);
 void define_evaluation(Context& cx);
 void define_special_constants(Context& cx);
-void define_garbage_collector(Context& cx);
+
 void define_comparable(Context& cx);
 
 // Runs the `at_exit` blocks, last first. Returns the exception that should decide the exit status, if they raise one.

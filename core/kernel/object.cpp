@@ -1,6 +1,7 @@
 // What every object can do: the methods of BasicObject, and those of Kernel that are about their receiver.
 #include "core/kernel/kernel.h"
 #include "core/module/module.h"
+#include "core/object_space/object_space.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/concurrency/fiber.h"
@@ -14,12 +15,6 @@ void ignore_hook(Context& /*cx*/, Value /*self*/, Value /*argument*/) {}
 bool is_same(Context& /*cx*/, Value self, Value other) { return self == other; }
 bool negate(Context& /*cx*/, Value self) { return !self.is_truthy(); }
 bool is_different(Context& cx, Value self, Value other) { return !call(cx, self, "=="_sym, {other}).is_truthy(); }
-
-// Objects never move. The address of one that was collected can come back, and with it its number.
-Value object_id(Context& cx, Value self) {
-  if (self.is_nil()) return Value::fixnum(8);
-  return make_integer(cx, static_cast<int64_t>(self.bits()));
-}
 
 void method_missing(Context& cx, Value self, Arguments arguments) {
   if (arguments.empty() || !arguments[0].is_symbol()) raise(cx, Builtin::ArgumentError, "no method name given");
@@ -223,7 +218,7 @@ constexpr MethodDefinition basic_object_methods[] = {
     method<is_same>("==", "equal?"),
     method<negate>("!"),
     method<is_different>("!="),
-    method<object_id>("__id__"),
+    method<object_id_of>("__id__"),
     intrinsic<send<start_send>>("__send__"),
     intrinsic<instance_eval>("instance_eval"),
     intrinsic<instance_exec>("instance_exec"),
@@ -241,7 +236,7 @@ constexpr MethodDefinition kernel_methods[] = {
     method<does_not_match>("!~"),
     method<compare_identity>("<=>"),
     method<hash>("hash"),
-    method<object_id>("object_id"),
+    method<object_id_of>("object_id"),
     method<to_s>("to_s"),
     method<inspect_object>("inspect"),
     method<is_a>("is_a?", "kind_of?"),

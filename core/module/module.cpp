@@ -203,6 +203,7 @@ void define_module(Context& cx) {
   define_methods(cx, Builtin::Class, class_methods);
   define_module_methods(cx);
   define_module_constants(cx);
+  define_refinements(cx);
   for (Symbol name : {"append_features"_sym, "prepend_features"_sym, "extend_object"_sym, "module_function"_sym})
     add_method(cx, cx.builtin(Builtin::Class), name, {});
 }

@@ -11,6 +11,7 @@ struct Array;
 
 void define_module_methods(Context& cx);
 void define_module_constants(Context& cx);
+void define_refinements(Context& cx);
 
 using VisibilitySet = unsigned;
 constexpr VisibilitySet only(Visibility visibility) { return 1U << static_cast<unsigned>(visibility); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/classes/module.h"
+#include "vm/classes/refinements.h"
 #include "vm/concurrency/fiber.h"
 #include "vm/errors.h"
 #include "vm/interpreter/linker.h"
@@ -126,13 +127,13 @@ void start_call(Context& cx, Method& method, Call& call) {
 }
 
 void start_send(Context& cx, Symbol name, Call& call) {
-  Method* method = find_method(cx, cx.class_of(call.self), name);
+  Method* method = find_method_for(cx, *cx.frame, cx.class_of(call.self), name);
   if (method == nullptr) return start_method_missing(cx, name, MissingReason::Undefined, call);
   start_call(cx, *method, call);
 }
 
 void start_public_send(Context& cx, Symbol name, Call& call) {
-  Method* method = find_method(cx, cx.class_of(call.self), name);
+  Method* method = find_method_for(cx, *cx.frame, cx.class_of(call.self), name);
   if (method == nullptr) return start_method_missing(cx, name, MissingReason::Undefined, call);
   if (method->visibility == Visibility::Public) return start_call(cx, *method, call);
   start_method_missing(

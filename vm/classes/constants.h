@@ -4,10 +4,13 @@
 
 namespace carmine {
 
+struct Activation;
+
 // The `class` and `module` bodies around some code, from the inside out. The outermost is Object's.
 struct LexicalScope {
   Module* module;
   LexicalScope* parent;
+  Activation* activations = nullptr;  // Of refinements.
 };
 
 struct Constant {

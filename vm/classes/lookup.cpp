@@ -3,6 +3,7 @@
 
 #include "vm/calls/call.h"
 #include "vm/classes/module.h"
+#include "vm/classes/refinements.h"
 #include "vm/errors.h"
 
 namespace carmine {
@@ -39,8 +40,11 @@ void method_changed(Context& cx, Module& owner, Symbol name) {
       if (module.cache.find(name) != nullptr) clear_cache(cx, module);
     });
   }
-  if (const std::optional<Operator> changed = cx.booted ? operator_named(name) : std::nullopt)
-    review_operator(cx, *changed);
+  const std::optional<Operator> changed = cx.booted ? operator_named(name) : std::nullopt;
+  Module* refined = cx.has_refinements ? refined_by(cx, owner) : nullptr;
+  if (refined != nullptr) forget_lookups(cx, *refined);
+  if (refined != nullptr && changed) withdraw_operator(cx, *changed);
+  if (changed) review_operator(cx, *changed);
 }
 
 // A module's method stands at a different place in each chain, so each gets a copy.

@@ -17,6 +17,7 @@ constexpr Receiver receivers[] = {
 
 struct Originals {
   Method* methods[std::size(operator_methods)][std::size(receivers)];
+  bool is_withdrawn[std::size(operator_methods)];
 };
 
 Method* current_method(Context& cx, size_t operator_index, size_t receiver) {
@@ -24,6 +25,7 @@ Method* current_method(Context& cx, size_t operator_index, size_t receiver) {
 }
 
 uint8_t changed_operands(Context& cx, size_t operator_index) {
+  if (cx.state<Originals>().is_withdrawn[operator_index]) return UINT8_MAX;
   uint8_t changed = 0;
   for (size_t i = 0; i < std::size(receivers); ++i) {
     const Method* original = cx.state<Originals>().methods[operator_index][i];
@@ -42,6 +44,10 @@ void seal_operators(Context& cx) {
   for (size_t i = 0; i < std::size(operator_methods); ++i)
     for (size_t receiver = 0; receiver < std::size(receivers); ++receiver)
       originals.methods[i][receiver] = current_method(cx, i, receiver);
+}
+
+void withdraw_operator(Context& cx, Operator which) {
+  cx.state<Originals>().is_withdrawn[static_cast<size_t>(which)] = true;
 }
 
 void review_operator(Context& cx, Operator changed) {

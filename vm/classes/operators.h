@@ -63,6 +63,8 @@ struct Method;
 void seal_operators(Context& cx);
 // Call when the method of that name may have changed anywhere.
 void review_operator(Context& cx, Operator changed);
+// From its next review on, the interpreter always calls it, as it must for one that is refined somewhere.
+void withdraw_operator(Context& cx, Operator which);
 // Integer's method as it was when the operators were sealed, or null.
 Method* original_integer_operator(Context& cx, Operator wanted);
 

@@ -3,6 +3,7 @@
 
 #include "vm/calls/dispatch.h"
 #include "vm/classes/module.h"
+#include "vm/classes/refinements.h"
 #include "vm/concurrency/thread.h"
 #include "vm/errors.h"
 #include "vm/interpreter/call_site.h"
@@ -167,7 +168,7 @@ Method* find_callee(Context& cx, const CallInfo& info, Value receiver) {
     const std::optional<Operator> which = operator_named(info.name);
     if (Method* original = which ? original_integer_operator(cx, *which) : nullptr) return original;
   }
-  return find_method(cx, cx.class_of(receiver), info.name);
+  return find_method_for(cx, *cx.frame, cx.class_of(receiver), info.name);
 }
 
 void start_primitive(Context& cx, CallSite& site, Call& call) {

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "support/scope_exit.h"
 #include "vm/memory/collector.h"
 
 namespace carmine::heap {
@@ -90,6 +91,21 @@ void* FreeLists::refill_and_take(Contents contents, size_t size) {
   const size_t granules = (size + granule - 1) / granule;
   GC_generic_malloc_many(granules * granule, kind, &lists_[contents][granules]);
   return checked(try_take(contents, size));
+}
+
+// The walk holds the allocation lock, so it gathers into memory that is not the heap's.
+std::vector<void*, Allocator<void*>> object_cells() {
+  std::vector<void*> cells;
+  GC_gcollect();
+  pause_collection(true);
+  const ScopeExit resume([] { pause_collection(false); });
+  auto gather = [](void* cell, size_t /*size*/, void* found) {
+    if (GC_get_kind_and_size(cell, nullptr) == object_kind()) static_cast<std::vector<void*>*>(found)->push_back(cell);
+  };
+  GC_alloc_lock();
+  GC_enumerate_reachable_objects_inner(gather, &cells);
+  GC_alloc_unlock();
+  return {cells.begin(), cells.end()};
 }
 
 WeakCell& WeakCell::create(void* block) {

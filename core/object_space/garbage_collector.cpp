@@ -1,10 +1,14 @@
-#include "core/kernel/kernel.h"
+#include "core/object_space/object_space.h"
 #include "vm/binding.h"
 
 namespace carmine {
 namespace {
 
-void start(Context& /*cx*/, Value /*self*/, Keywords /*keywords*/) { heap::collect(); }
+void start(Context& cx, Value /*self*/, Keywords /*keywords*/) {
+  heap::collect();
+  run_finalizers(cx, false);
+}
+
 size_t count(Context& /*cx*/, Value /*self*/) { return heap::statistics().collections; }
 
 Value stat(Context& cx, Value /*self*/, std::optional<Value> wanted) {

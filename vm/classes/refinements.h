@@ -1,0 +1,33 @@
+#pragma once
+
+#include "vm/calls/frame.h"
+#include "vm/classes/module.h"
+
+namespace carmine {
+
+// Makes a module's refinements count for the code in one stretch of a scope's source, and for what `eval` runs there.
+struct Activation {
+  Module* provider;
+  const Unit* unit;
+  SourceRange range;
+  Activation* earlier;
+};
+
+// The Refinement in which `provider` refines `target`, made if there is none.
+Module& refinement_of(Context& cx, Module& provider, Module& target);
+// Null unless it is a Refinement.
+Module* refined_by(Context& cx, Module& refinement);
+Vector<Module*> refinements_in(Context& cx, Module& provider);
+
+void activate_refinements(Context& cx, Module& provider, const Code& code, SourceRange range);
+// The modules whose refinements count at the frame's current instruction, the latest first.
+Vector<Module*> active_providers(const Frame& frame);
+
+// As `find_method`, for a call that the frame is making.
+Method* find_refined_method(Context& cx, const Frame& frame, Module& klass, Symbol name);
+inline Method* find_method_for(Context& cx, const Frame& frame, Module& klass, Symbol name) {
+  return cx.has_refinements && !frame.is_boundary() ? find_refined_method(cx, frame, klass, name)
+                                                    : find_method(cx, klass, name);
+}
+
+}  // namespace carmine
