@@ -1,0 +1,198 @@
+#include "core/regexp/matchers/oniguruma.h"
+
+#include <oniguruma.h>
+
+#include <climits>
+#include <mutex>
+
+#include "support/scope_exit.h"
+#include "vm/interpreter/unwinding.h"
+
+namespace carmine {
+namespace {
+
+// Oniguruma's settings, and its tables of encodings and properties, belong to the process and have no lock.
+struct Library {
+  Library() {
+    OnigEncoding encodings[] = {ONIG_ENCODING_ASCII, ONIG_ENCODING_UTF8};
+    onig_initialize(encodings, std::size(encodings));
+    onig_set_subexp_call_max_nest_level(INT_MAX);
+    onig_set_retry_limit_in_match(ULONG_MAX);
+    onig_set_parse_depth_limit(UINT_MAX);
+    onig_copy_syntax(&syntax, ONIG_SYNTAX_RUBY);
+    syntax.op2 = (syntax.op2 & ~ONIG_SYN_OP2_OPTION_RUBY) | ONIG_SYN_OP2_OPTION_ONIGURUMA |
+                 ONIG_SYN_OP2_QMARK_BRACE_CALLOUT_CONTENTS;
+  }
+
+  OnigSyntaxType syntax{};
+  std::mutex mutex;
+};
+
+Library& library() {
+  static Library instance;
+  return instance;
+}
+
+OnigEncoding single_byte_encoding(Encoding encoding) {
+  for (OnigEncoding candidate :
+       {ONIG_ENCODING_ISO_8859_1, ONIG_ENCODING_ISO_8859_2, ONIG_ENCODING_ISO_8859_3, ONIG_ENCODING_ISO_8859_4,
+        ONIG_ENCODING_ISO_8859_5, ONIG_ENCODING_ISO_8859_6, ONIG_ENCODING_ISO_8859_7, ONIG_ENCODING_ISO_8859_8,
+        ONIG_ENCODING_ISO_8859_9, ONIG_ENCODING_ISO_8859_10, ONIG_ENCODING_ISO_8859_11, ONIG_ENCODING_ISO_8859_13,
+        ONIG_ENCODING_ISO_8859_14, ONIG_ENCODING_ISO_8859_15, ONIG_ENCODING_ISO_8859_16, ONIG_ENCODING_KOI8_R,
+        ONIG_ENCODING_CP1251})
+    if (find_encoding(candidate->name) == encoding) return candidate;
+  return ONIG_ENCODING_ASCII;
+}
+
+// One whose characters have the same lengths. Null if there is none.
+OnigEncoding matching_encoding(Encoding encoding) {
+  if (encoding == Encoding::Binary || encoding == Encoding::UsAscii) return ONIG_ENCODING_ASCII;
+  switch (scheme_of(encoding)) {
+    case Scheme::Utf8: return ONIG_ENCODING_UTF8;
+    case Scheme::Utf16Be: return ONIG_ENCODING_UTF16_BE;
+    case Scheme::Utf16Le: return ONIG_ENCODING_UTF16_LE;
+    case Scheme::Utf32Be: return ONIG_ENCODING_UTF32_BE;
+    case Scheme::Utf32Le: return ONIG_ENCODING_UTF32_LE;
+    case Scheme::EucJp: return ONIG_ENCODING_EUC_JP;
+    case Scheme::EucKr: return ONIG_ENCODING_EUC_KR;
+    case Scheme::EucTw: return ONIG_ENCODING_EUC_TW;
+    case Scheme::ShiftJis: return ONIG_ENCODING_SJIS;
+    case Scheme::Big5:
+    case Scheme::Big5Extended:
+    case Scheme::Cp949:
+    case Scheme::Gbk:
+    case Scheme::Gb18030: return ONIG_ENCODING_GB18030;
+    case Scheme::Cesu8:
+    case Scheme::EmacsMule: return nullptr;
+    default: return single_byte_encoding(encoding);
+  }
+}
+
+std::string widen(std::string_view ascii, Encoding encoding) {
+  if (unit_length(encoding) == 1) return std::string(ascii);
+  std::string text;
+  char bytes[longest_character];
+  for (char letter : ascii) text.append(bytes, encode_character(encoding, letter, bytes));
+  return text;
+}
+
+OnigUChar* bytes_of(std::string_view text) { return reinterpret_cast<OnigUChar*>(const_cast<char*>(text.data())); }
+
+std::string describe(int status, OnigErrorInfo* details = nullptr) {
+  OnigUChar message[ONIG_MAX_ERROR_MESSAGE_LEN];
+  const int length = onig_error_code_to_str(message, status, details);
+  return {reinterpret_cast<char*>(message), static_cast<size_t>(length)};
+}
+
+using Program = std::unique_ptr<OnigRegexType, decltype(&onig_free)>;
+
+// Oniguruma has no hook for interrupts. So a search first runs plainly, on a budget of backtracks; if it spends that,
+// or has a time limit, it runs on a slower copy of the pattern whose loops call out.
+class OnigurumaMatcher : public Matcher {
+ public:
+  OnigurumaMatcher(const regexp::Tree& tree, Encoding encoding) : tree_(tree), encoding_(encoding) {}
+
+  bool compile(bool has_callouts, std::string& error) {
+    const std::string text = widen(print_for_oniguruma(tree_, {has_callouts, is_unicode(encoding_)}), encoding_);
+    const std::lock_guard lock(library().mutex);
+    OnigRegex program = nullptr;
+    OnigErrorInfo details;
+    const int status = onig_new(&program, bytes_of(text), bytes_of(text) + text.size(), ONIG_OPTION_NONE,
+                                matching_encoding(encoding_), &library().syntax, &details);
+    if (status != ONIG_NORMAL) error = describe(status, &details);
+    (has_callouts ? watched_ : plain_).reset(program);
+    return status == ONIG_NORMAL;
+  }
+
+  bool search(Context& cx, const SearchRequest& request) override {
+    if (request.text.size() > INT_MAX) raise(cx, Builtin::RangeError, "string is too long for this regexp (2 GiB)");
+    OnigRegion region{};
+    const ScopeExit release([&] { onig_region_free(&region, 0); });
+    int status = ONIGERR_RETRY_LIMIT_IN_SEARCH_OVER;
+    if (request.timeout == 0) status = run(*plain_, request, region, nullptr);
+    if (status == ONIGERR_RETRY_LIMIT_IN_SEARCH_OVER) status = run_watched(cx, request, region);
+    if (status == ONIG_MISMATCH) return false;
+    if (status == ONIGERR_MEMORY) throw std::bad_alloc();
+    if (status < 0) raise(cx, Builtin::RegexpError, describe(status));
+    for (int i = 0; i < region.num_regs; ++i) request.groups[i] = {region.beg[i], region.end[i]};
+    return true;
+  }
+
+ private:
+  static constexpr unsigned long backtrack_budget = 2'000'000;
+  static constexpr unsigned callouts_between_checks = 1024;
+
+  struct Watch {
+    Context& cx;
+    Watchdog watchdog;
+    unsigned callouts = 0;
+    bool was_stopped = false;
+  };
+
+  // Nothing may be thrown through Oniguruma, so what was raised waits in the fiber until it has returned.
+  static int on_callout(OnigCalloutArgs* /*arguments*/, void* data) {
+    auto& watch = *static_cast<Watch*>(data);
+    if (++watch.callouts % callouts_between_checks != 0) return ONIG_CALLOUT_SUCCESS;
+    watch.was_stopped = !finishes(watch.cx, [&] { watch.watchdog.check(); });
+    return watch.was_stopped ? ONIG_ABORT : ONIG_CALLOUT_SUCCESS;
+  }
+
+  int run_watched(Context& cx, const SearchRequest& request, OnigRegion& region) {
+    if (std::string error; watched_ == nullptr && !compile(true, error)) raise(cx, Builtin::RegexpError, error);
+    Watch watch{cx, {cx, request.timeout}};
+    const int status = run(*watched_, request, region, &watch);
+    if (watch.was_stopped) throw Unwinding{};
+    return status;
+  }
+
+  static int run(OnigRegexType& program, const SearchRequest& request, OnigRegion& region, Watch* watch) {
+    const std::unique_ptr<OnigMatchParam, decltype(&onig_free_match_param)> parameters(onig_new_match_param(),
+                                                                                       onig_free_match_param);
+    if (parameters == nullptr) return ONIGERR_MEMORY;
+    onig_set_retry_limit_in_search_of_match_param(parameters.get(), watch == nullptr ? backtrack_budget : 0);
+    onig_set_progress_callout_of_match_param(parameters.get(), on_callout);
+    onig_set_callout_user_data_of_match_param(parameters.get(), watch);
+    const OnigUChar* start = bytes_of(request.text);
+    const OnigUChar* end = start + request.text.size();
+    const OnigOptionType options =
+        request.from == request.search_start ? ONIG_OPTION_NONE : ONIG_OPTION_NOT_BEGIN_POSITION;
+    if (request.is_anchored)
+      return onig_match_with_param(&program, start, end, start + request.from, &region, options, parameters.get());
+    return onig_search_with_param(&program, start, end, start + request.from, end, &region, options, parameters.get());
+  }
+
+  const regexp::Tree& tree_;
+  Encoding encoding_;
+  Program plain_{nullptr, onig_free};
+  Program watched_{nullptr, onig_free};
+};
+
+}  // namespace
+
+std::unique_ptr<Matcher> compile_with_oniguruma(const regexp::Tree& tree, Encoding encoding, std::string& error) {
+  if (matching_encoding(encoding) == nullptr) {
+    error = "matching " + std::string(name_of(encoding)) + " text outside ASCII is not supported";
+    return nullptr;
+  }
+  auto matcher = std::make_unique<OnigurumaMatcher>(tree, encoding);
+  return matcher->compile(false, error) ? std::move(matcher) : nullptr;
+}
+
+std::optional<CharacterProperty> CharacterProperty::find(Encoding encoding, std::string_view name) {
+  OnigEncoding tables = matching_encoding(encoding);
+  if (tables == nullptr) tables = ONIG_ENCODING_ASCII;
+  CharacterProperty property;
+  property.has_ascii_symbols_ = name == "xposixpunct";
+  const std::string text = widen(spell_property(property.has_ascii_symbols_ ? "punct" : name), encoding);
+  property.encoding_ = tables;
+  const std::lock_guard lock(library().mutex);
+  property.type_ = tables->property_name_to_ctype(tables, bytes_of(text), bytes_of(text) + text.size());
+  return property.type_ >= 0 ? std::optional(property) : std::nullopt;
+}
+
+bool CharacterProperty::contains(uint32_t code) const {
+  if (has_ascii_symbols_ && std::u32string_view(U"$+<=>^`|~").find(code) != std::u32string_view::npos) return true;
+  return static_cast<const OnigEncodingType*>(encoding_)->is_code_ctype(code, type_) != 0;
+}
+
+}  // namespace carmine

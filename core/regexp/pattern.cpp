@@ -1,0 +1,72 @@
+#include "core/regexp/pattern.h"
+
+#include <algorithm>
+
+#include "core/regexp/matchers/oniguruma.h"
+#include "vm/errors.h"
+
+namespace carmine {
+namespace {
+
+// Parsing and compiling recurse, and neither can check the stack as it goes.
+int affordable_depth(Context& cx) {
+  constexpr size_t stack_per_level = 2048;
+  constexpr size_t most_depth = 4000;
+  check_stack(cx);
+  const size_t room = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - cx.machine_stack_limit;
+  return static_cast<int>(std::min(room / stack_per_level + 8, most_depth));
+}
+
+// A literal with `#{}` in it is made anew each time, mostly from the same text.
+struct RecentPatterns {
+  struct Entry {
+    String* source;
+    Pattern* pattern;
+    Encoding encoding;
+    unsigned options;
+  };
+
+  Entry entries[128];
+};
+
+}  // namespace
+
+Pattern& Pattern::parse(Context& cx, String& source, Encoding encoding, unsigned options) {
+  auto& recent = cx.state<RecentPatterns>().entries;
+  RecentPatterns::Entry& entry = recent[(source.hash(cx) + options) % std::size(recent)];
+  if (entry.source != nullptr && entry.source->view() == source.view() && entry.encoding == encoding &&
+      entry.options == options)
+    return *entry.pattern;
+
+  Pattern& pattern = *new (heap::allocate_bytes(sizeof(Pattern))) Pattern;
+  heap::on_collection(&pattern, [](void* block, void*) { static_cast<Pattern*>(block)->~Pattern(); });
+  regexp::Tree& tree = pattern.tree_ = regexp::parse(source.view(), encoding,
+                                                     {.ignores_case = (options & Regexp::IgnoreCase) != 0,
+                                                      .is_extended = (options & Regexp::Extended) != 0,
+                                                      .is_multiline = (options & Regexp::Multiline) != 0,
+                                                      .most_depth = affordable_depth(cx),
+                                                      .is_property = [](Encoding in, std::string_view name) {
+                                                        return CharacterProperty::find(in, name).has_value();
+                                                      }});
+  // Only Oniguruma can tell whether a recursion ends.
+  if (tree.error.empty() && tree.has_calls)
+    compile_with_oniguruma(tree, tree.fixed_encoding.value_or(Encoding::UsAscii), tree.error);
+  if (tree.error.empty()) entry = {&source.frozen_copy(cx), &pattern, encoding, options};
+  return pattern;
+}
+
+const regexp::GroupName* Pattern::find_name(std::string_view name) const {
+  const auto entry = std::ranges::find(tree_.names, name, &regexp::GroupName::name);
+  return entry != tree_.names.end() ? &*entry : nullptr;
+}
+
+Matcher& Pattern::compile(Context& cx, Encoding encoding) {
+  if (tree_.depth > affordable_depth(cx)) raise_stack_overflow(cx);
+  std::string error;
+  std::unique_ptr<Matcher> matcher = compile_with_oniguruma(tree_, tree_.fixed_encoding.value_or(encoding), error);
+  if (matcher == nullptr) raise(cx, Builtin::RegexpError, error);
+  matchers_.push_back({encoding, std::move(matcher)});
+  return *matchers_.back().matcher;
+}
+
+}  // namespace carmine

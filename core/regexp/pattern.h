@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/regexp/matchers/matcher.h"
+#include "frontend/regexp/syntax.h"
+
+namespace carmine {
+
+// A parsed source, with the matchers that have been compiled from it so far. Equal Regexps may share one.
+class Pattern {
+ public:
+  // Its tree tells of any error. `options` are Regexp's.
+  static Pattern& parse(Context& cx, String& source, Encoding encoding, unsigned options);
+
+  const regexp::Tree& tree() const { return tree_; }
+  // Group 0 included.
+  size_t group_count() const { return tree_.group_count + 1; }
+  // Null if no group has the name.
+  const regexp::GroupName* find_name(std::string_view name) const;
+
+  bool runs_in_linear_time() const { return false; }
+
+  // For valid text in `encoding`. Text that is all ASCII counts as US-ASCII.
+  Matcher& matcher_for(Context& cx, Encoding encoding) {
+    for (const Compiled& compiled : matchers_)
+      if (compiled.encoding == encoding) return *compiled.matcher;
+    return compile(cx, encoding);
+  }
+
+ private:
+  struct Compiled {
+    Encoding encoding;
+    std::unique_ptr<Matcher> matcher;
+  };
+
+  Matcher& compile(Context& cx, Encoding encoding);
+
+  regexp::Tree tree_;
+  std::vector<Compiled> matchers_;
+};
+
+}  // namespace carmine
