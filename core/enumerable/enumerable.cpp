@@ -4,29 +4,17 @@
 #include "core/array/array.h"
 #include "core/core.h"
 #include "core/enumerable/ordering.h"
-#include "vm/calls/dispatch.h"
-#include "vm/interpreter/call_site.h"
 #include "vm/objects/proc.h"
 
 namespace carmine {
 namespace {
 
-struct AdoptedMethods {
-  IdentityMap<Method*> by_name;
-};
-
-void start_adopted(Context& cx, Call& call) {
-  const CallSite& site = operands<CallSite>(cx.frame->pc - size_of<CallSite>);
-  start_call(cx, *cx.state<AdoptedMethods>().by_name.get(site.info->name), call);
-}
-
 // Makes a method that the prelude has just defined into a primitive, which no program can see or redefine.
 void adopt(Context& cx, Module& self, Symbol name) {
   Method*& slot = cx.primitives[name];
   if (slot != nullptr) raise(cx, Builtin::NameError, "two primitives are named ", name);
-  slot = &heap::make<Method>(Method{.kind = Method::Kind::Intrinsic});
-  slot->intrinsic = start_adopted;
-  cx.state<AdoptedMethods>().by_name[name] = self.methods.get(name);
+  slot = &heap::make<Method>(*self.methods.get(name));
+  slot->is_primitive = true;
   self.methods.erase(name);
 }
 

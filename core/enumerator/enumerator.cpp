@@ -80,10 +80,8 @@ constexpr MethodDefinition kernel_methods[] = {method<to_enum>("to_enum", "enum_
 constexpr MethodDefinition primitives[] = {
     method<enumerator>("enumerator"),     method<sized_enumerator>("sized_enumerator"),
     method<lazy_to_enum>("lazy_to_enum"), method<arithmetic_sequence>("arithmetic_sequence"),
-    method<size_of>("size_if_known"),
-    method<to_enum>("plain_to_enum"),
-    method<new_lazy>("new_lazy"),
-    method<unless_inspecting>("unless_inspecting"),
+    method<size_of>("size_if_known"),     method<to_enum>("plain_to_enum"),
+    method<new_lazy>("new_lazy"),         method<unless_inspecting>("unless_inspecting"),
 };
 
 }  // namespace

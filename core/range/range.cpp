@@ -87,7 +87,8 @@ bool is_within_end(Context& cx, Value value, Value end, bool is_exclusive) {
 }
 
 bool covers_value(Context& cx, Range& self, Value value) {
-  return (self.begin.is_nil() || order(cx, self.begin, value) <= 0) && is_within_end(cx, value, self.end, self.excludes_end);
+  return (self.begin.is_nil() || order(cx, self.begin, value) <= 0) &&
+         is_within_end(cx, value, self.end, self.excludes_end);
 }
 
 // Whether something could lie from the beginning of `first` to the end of `second`.
@@ -141,7 +142,8 @@ bool is_linear(Context& cx, Range& self) {
 Array* fixnums(Context& cx, Range& self) {
   if (!self.begin.is_fixnum() || !self.end.is_fixnum()) return nullptr;
   const int64_t first = self.begin.as_fixnum();
-  const __int128_t count = std::max<__int128_t>(__int128_t{self.end.as_fixnum()} - first + (self.excludes_end ? 0 : 1), 0);
+  const __int128_t count =
+      std::max<__int128_t>(__int128_t{self.end.as_fixnum()} - first + (self.excludes_end ? 0 : 1), 0);
   if (count > Array::max_size) raise(cx, Builtin::RangeError, "range too big to convert into an array");
   Array& numbers = Array::with_capacity(cx, static_cast<size_t>(count));
   for (int64_t i = 0; i < count; ++i) numbers.push(cx, Value::fixnum(first + i));
@@ -185,10 +187,16 @@ constexpr MethodDefinition methods[] = {
 };
 
 constexpr MethodDefinition primitives[] = {
-    method<begin_of>("range_begin"),   method<end_of>("range_end"),           method<excludes_end>("range_excludes_end"),
-    method<is_linear>("range_is_linear"), method<covers_value>("range_covers"), method<fixnums>("range_fixnums"),
-    method<order_bounds>("range_order"), method<last_integer>("range_last_integer"),
-    method<float_ordinal>("float_ordinal"), method<float_at_ordinal>("float_at_ordinal"),
+    method<begin_of>("range_begin"),
+    method<end_of>("range_end"),
+    method<excludes_end>("range_excludes_end"),
+    method<is_linear>("range_is_linear"),
+    method<covers_value>("range_covers"),
+    method<fixnums>("range_fixnums"),
+    method<order_bounds>("range_order"),
+    method<last_integer>("range_last_integer"),
+    method<float_ordinal>("float_ordinal"),
+    method<float_at_ordinal>("float_at_ordinal"),
 };
 
 }  // namespace

@@ -33,8 +33,8 @@ void initialize(Context& cx, Object& self, std::optional<Value> given) {
 // Whether the call has each member's value, in their order, and they need not pass through `initialize`.
 bool can_fill_directly(Context& cx, Module& klass, const RecordLayout& layout, const Call& call) {
   if (call.count != layout.size() || call.has_keyword_hash) return false;
-  if (call.keyword_count > 0 &&
-      !std::ranges::equal(std::span(call.keyword_names, call.keyword_count), layout.members->elements(), std::equal_to<Value>()))
+  if (call.keyword_count > 0 && !std::ranges::equal(std::span(call.keyword_names, call.keyword_count),
+                                                    layout.members->elements(), std::equal_to<Value>()))
     return false;
   const Method* method = find_method(cx, klass, "initialize"_sym);
   return method != nullptr && method->is_built_in && method->home == &cx.builtin(Builtin::Data);

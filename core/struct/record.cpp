@@ -28,7 +28,8 @@ bool is_same_class(Context& cx, Value left, Value right) {
 Object& initialize_copy(Context& cx, Object& self, Value original) {
   if (original == self) return self;
   check_frozen(cx, self);
-  if (!is_same_class(cx, self, original)) raise(cx, Builtin::TypeError, "initialize_copy should take same class object");
+  if (!is_same_class(cx, self, original))
+    raise(cx, Builtin::TypeError, "initialize_copy should take same class object");
   std::ranges::copy(values_of(cx, original.as_object()), self.fields);
   if (is_kind_of(cx, self, Builtin::Data)) self.freeze();
   return self;

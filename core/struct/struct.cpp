@@ -62,7 +62,8 @@ void initialize_by_name(Context& cx, Object& self, const RecordLayout& layout, H
       (unknown = unknown != nullptr ? unknown : &Array::create(cx))->push(cx, key);
     }
   });
-  if (unknown != nullptr) raise(cx, Builtin::ArgumentError, "unknown keywords: ", join_array(cx, *unknown, join_text(cx, ", ")));
+  if (unknown != nullptr)
+    raise(cx, Builtin::ArgumentError, "unknown keywords: ", join_array(cx, *unknown, join_text(cx, ", ")));
 }
 
 void initialize(Context& cx, Object& self, Arguments values) {
@@ -126,8 +127,12 @@ size_t size(Context& cx, Object& self) { return layout_of(cx, self).size(); }
 constexpr MethodDefinition class_methods[] = {method<define>("new")};
 
 constexpr MethodDefinition methods[] = {
-    private_method<initialize>("initialize"), method<get>("[]"), method<set>("[]="), method<dig>("dig"),
-    method<values_at>("values_at"), method<size>("size", "length"),
+    private_method<initialize>("initialize"),
+    method<get>("[]"),
+    method<set>("[]="),
+    method<dig>("dig"),
+    method<values_at>("values_at"),
+    method<size>("size", "length"),
 };
 
 constexpr MethodDefinition primitives[] = {method<size>("record_size")};
