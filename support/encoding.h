@@ -68,6 +68,8 @@ inline constexpr size_t longest_character = 6;
 size_t character_length(Encoding encoding, std::string_view text);
 // Whether `text` is the start of a character, but not a whole one.
 bool is_partial_character(Encoding encoding, std::string_view text);
+// How many of the bytes that start `text` go together, when they are no character: the most that could begin one.
+size_t malformed_length(Encoding encoding, std::string_view text);
 // Like `character_length`, but a malformed unit counts as a character, as it does for `String#chars`.
 inline size_t character_step(Encoding encoding, std::string_view text) {
   const size_t length = encoding == Encoding::Utf8 ? utf8::character_length(text) : character_length(encoding, text);

@@ -165,6 +165,14 @@ bool is_partial_character(Encoding encoding, std::string_view text) {
   return matching_length(scheme_of(encoding), text) > text.size();
 }
 
+size_t malformed_length(Encoding encoding, std::string_view text) {
+  if (is_partial_character(encoding, text)) return text.size();
+  const size_t unit = unit_length(encoding);
+  size_t length = std::min(unit, text.size());
+  while (length + unit < text.size() && is_partial_character(encoding, text.substr(0, length + unit))) length += unit;
+  return length;
+}
+
 uint32_t decode_character(Encoding encoding, std::string_view character) {
   const Scheme scheme = scheme_of(encoding);
   if (scheme == Scheme::Utf8 || scheme == Scheme::Cesu8) {

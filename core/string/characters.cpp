@@ -99,7 +99,8 @@ size_t count_multibyte_characters(Context& cx, String& string) {
 size_t find_multibyte_offset(Context& cx, String& string, size_t index) {
   Bookmark unkept;
   Bookmark& mark = string.size() < shortest_bookmarked ? unkept : bookmark_in(cx, string);
-  if (is_valid_utf8(string) && index <= mark.count && mark.count - index < index - std::min(index, mark.index))
+  if (is_valid_utf8(string) && mark.count != not_found && index <= mark.count &&
+      mark.count - index < index - std::min(index, mark.index))
     mark = {mark.owner, mark.count, mark.count, string.size()};
   if (index < mark.index && index > mark.index / 2 && is_valid_utf8(string)) {
     mark.offset = retreat_in_utf8(string.data(), mark.offset, mark.index - index);
@@ -129,6 +130,11 @@ size_t find_multibyte_index(Context& cx, String& string, size_t offset) {
 size_t skip_characters(String& string, size_t offset, size_t count) {
   if (count >= string.size() - offset) return string.size();
   return has_single_byte_characters(string) ? offset + count : advance(string, offset, count);
+}
+
+void require_character_boundary(Context& cx, String& string, size_t offset) {
+  if (!is_character_boundary(string, offset))
+    raise(cx, Builtin::IndexError, "offset ", offset, " does not land on character boundary");
 }
 
 size_t find_substring(String& string, String& needle, size_t offset) {

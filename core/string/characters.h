@@ -39,6 +39,8 @@ inline size_t character_length_at(String& string, size_t offset) {
 inline bool is_character_boundary(String& string, size_t offset) {
   return has_single_byte_characters(string) || is_character_boundary(string.encoding(), string.view(), offset);
 }
+// Raises IndexError if it is not one.
+void require_character_boundary(Context& cx, String& string, size_t offset);
 
 // The offset of the first `needle` from `offset` on, or of the last that starts at or before it; else `not_found`.
 // A match starts at a character. The caller has checked that the encodings are compatible.

@@ -10,33 +10,37 @@ namespace {
 constexpr size_t embedded_start = sizeof(String) - sizeof(void*);
 constexpr size_t most_embedded = 128 - embedded_start - 1;
 
-CodeRange joined(CodeRange left, CodeRange right) {
-  auto is_whole = [](CodeRange range) { return range == CodeRange::Ascii || range == CodeRange::Valid; };
-  return is_whole(left) && is_whole(right) ? std::max(left, right) : CodeRange::Unknown;
+bool is_valid_utf8_from(const String& string, size_t offset) {
+  return string.encoding() == Encoding::Utf8 && string.known_code_range() == CodeRange::Valid &&
+         !utf8::is_continuation(string.data()[offset]);
 }
 
 }  // namespace
 
-String& String::with_capacity(Context& cx, size_t capacity, Encoding encoding) {
-  const bool embeds = capacity <= most_embedded;
-  const size_t cell = embeds ? (embedded_start + capacity + 16) & ~size_t{15} : sizeof(String);
+// The caller sets its size.
+inline String& String::allocate_embedded(Context& cx, size_t capacity, Encoding encoding) {
+  const size_t cell = (embedded_start + capacity + 16) & ~size_t{15};
   auto& string = create_object<String>(cx, cx.builtin(Builtin::String), cell - sizeof(String));
+  string.flags = Embedded;
   string.detail = static_cast<uint8_t>(encoding);
+  string.inline_capacity = static_cast<uint8_t>(cell - embedded_start - 1);
+  string.data_ = reinterpret_cast<char*>(&string.buffer_);
+  return string;
+}
+
+String& String::with_capacity(Context& cx, size_t capacity, Encoding encoding) {
+  String& string = allocate_embedded(cx, capacity <= most_embedded ? capacity : 0, encoding);
   string.size_ = 0;
-  if (embeds) [[likely]] {
-    string.flags = Embedded;
-    string.inline_capacity = static_cast<uint8_t>(cell - embedded_start - 1);
-    string.data_ = reinterpret_cast<char*>(&string.buffer_);
-  } else {
+  if (capacity > most_embedded) [[unlikely]]
     string.use_new_buffer(cx, capacity);
-  }
   string.set_size(0);
   return string;
 }
 
 String& String::create(Context& cx, std::string_view bytes, Encoding encoding) {
-  String& string = with_capacity(cx, bytes.size(), encoding);
-  std::ranges::copy(bytes, string.data_);
+  String& string = bytes.size() <= most_embedded ? allocate_embedded(cx, bytes.size(), encoding)
+                                                 : with_capacity(cx, bytes.size(), encoding);
+  copy_bytes(string.data_, bytes);
   string.set_size(bytes.size());
   return string;
 }
@@ -75,10 +79,22 @@ void String::share_tail_of(String& other, size_t offset) {
 // Sharing makes the next change to either copy it all, so only a large part is worth sharing.
 String& String::substring(Context& cx, size_t offset, size_t length) {
   const bool shares = length > most_embedded && offset + length == size_ && length >= offset;
-  String& part = create(cx, view().substr(offset, shares ? 0 : length), encoding());
+  String& part = create(cx, {data_ + offset, shares ? 0 : length}, encoding());
   if (shares) part.share_tail_of(*this, offset);
-  if (length == size_ || known_code_range() == CodeRange::Ascii) part.set_code_range(known_code_range());
+  if (length == size_ || known_code_range() == CodeRange::Ascii)
+    part.set_code_range(known_code_range());
+  else if (shares && is_valid_utf8_from(*this, offset))
+    part.set_code_range(ascii_prefix_length(part.view()) == length ? CodeRange::Ascii : CodeRange::Valid);
   return part;
+}
+
+String& String::duplicate(Context& cx) {
+  if (size_ > most_embedded) return substring(cx, 0, size_);
+  String& copy = allocate_embedded(cx, size_, encoding());
+  copy_bytes(copy.data_, view());
+  copy.set_size(size_);
+  copy.flags |= flags & CodeRangeBits;
+  return copy;
 }
 
 String& String::frozen_copy(Context& cx) {
@@ -88,28 +104,44 @@ String& String::frozen_copy(Context& cx) {
   return copy;
 }
 
-void String::append_bytes(Context& cx, std::string_view bytes, CodeRange their_range) {
+std::string_view String::make_room_for(Context& cx, std::string_view bytes) {
   const bool is_own = bytes.data() >= data_ && bytes.data() < data_ + size_;
   const size_t own_offset = is_own ? bytes.data() - data_ : 0;
-  reserve(cx, size_ + bytes.size());
-  std::copy_n(is_own ? data_ + own_offset : bytes.data(), bytes.size(), data_ + size_);
-  set_code_range(empty() ? their_range : joined(known_code_range(), their_range));
-  set_size(size_ + bytes.size());
+  reallocate(cx, size_ + bytes.size());
+  return is_own ? std::string_view(data_ + own_offset, bytes.size()) : bytes;
 }
 
-void String::replace_bytes(Context& cx, size_t offset, size_t length, std::string_view bytes) {
+void String::replace_bytes(Context& cx, size_t offset, size_t length, std::string_view bytes, CodeRange their_range) {
+  if (bytes.empty() && offset == 0) return keep_only(cx, length, size_ - length);
   if (bytes.data() >= data_ && bytes.data() < data_ + size_) bytes = create(cx, bytes).view();
   const size_t size = size_ - length + bytes.size();
   reserve(cx, size);
-  std::memmove(data_ + offset + bytes.size(), data_ + offset + length, size_ - offset - length);
-  std::ranges::copy(bytes, data_ + offset);
+  const bool may_become_ascii = known_code_range() != CodeRange::Ascii && their_range != CodeRange::Valid &&
+                                ascii_prefix_length({data_ + offset, length}) < length;
+  if (bytes.size() != length)
+    std::memmove(data_ + offset + bytes.size(), data_ + offset + length, size_ - offset - length);
+  copy_bytes(data_ + offset, bytes);
   set_size(size);
-  set_code_range(CodeRange::Unknown);
+  set_code_range(may_become_ascii ? CodeRange::Unknown : joined(known_code_range(), their_range));
 }
 
-void String::append(Context& cx, String& other) {
-  if (encoding() != other.encoding()) [[unlikely]] {
-    if (other.empty()) return check_frozen(cx, *this);
+void String::keep_only(Context& cx, size_t offset, size_t length) {
+  check_frozen(cx, *this);
+  const bool keeps_end = offset + length == size_;
+  if ((flags & Embedded) != 0)
+    std::memmove(data_, data_ + offset, length);
+  else
+    data_ += offset;
+  size_ = length;
+  if ((flags & Shared) != 0 && !keeps_end) use_new_buffer(cx, length);
+  if ((flags & Shared) == 0) set_size(length);
+  set_code_range(known_code_range() == CodeRange::Ascii ? CodeRange::Ascii : CodeRange::Unknown);
+}
+
+void String::append_foreign(Context& cx, String& other) {
+  if (other.empty()) return check_frozen(cx, *this);
+  // Looking at the other first saves scanning this one, which is usually the longer.
+  if (!other.is_ascii() || !is_ascii_compatible(encoding())) {
     const Encoding common = common_encoding(cx, *this, other);
     if (common != encoding()) set_encoding(cx, common);
   }
@@ -131,6 +163,7 @@ void String::assign(Context& cx, String& other) {
 
 void String::set_encoding(Context& cx, Encoding encoding) {
   check_frozen(cx, *this);
+  if (encoding == this->encoding()) return;
   detail = static_cast<uint8_t>(encoding);
   if (known_code_range() != CodeRange::Ascii || !is_ascii_compatible(encoding)) set_code_range(CodeRange::Unknown);
 }

@@ -8,6 +8,33 @@
 
 namespace carmine {
 
+struct Array;
+
+// As `memcpy`, but without a call for the short texts that most strings hold.
+inline void copy_bytes(char* to, std::string_view from) {
+  const size_t size = from.size();
+  auto copy_both_ends = [&](size_t width) {
+    std::memcpy(to, from.data(), width);
+    std::memcpy(to + size - width, from.data() + size - width, width);
+  };
+  if (size > 16) {
+    std::memcpy(to, from.data(), size);
+  } else if (size >= 8) {
+    copy_both_ends(8);
+  } else if (size >= 4) {
+    copy_both_ends(4);
+  } else if (size > 0) {
+    to[size / 2] = from[size / 2];
+    copy_both_ends(1);
+  }
+}
+
+// What is known of two texts in one encoding once they are joined.
+constexpr CodeRange joined(CodeRange left, CodeRange right) {
+  auto is_whole = [](CodeRange range) { return range == CodeRange::Ascii || range == CodeRange::Valid; };
+  return is_whole(left) && is_whole(right) ? (left > right ? left : right) : CodeRange::Unknown;
+}
+
 // Bytes, their encoding, and what is known of their validity. A NUL always follows the bytes. Every function that
 // changes a string checks that it is not frozen, and may move its bytes.
 struct String : ObjectOfType<Type::String> {
@@ -41,7 +68,7 @@ struct String : ObjectOfType<Type::String> {
   bool is_valid() { return code_range() != CodeRange::Broken; }
 
   // These two give a plain, unfrozen String. A long one that reaches this one's end shares its bytes.
-  String& duplicate(Context& cx) { return substring(cx, 0, size_); }
+  String& duplicate(Context& cx);
   String& substring(Context& cx, size_t offset, size_t length);
   // Itself if it is frozen already.
   String& frozen_copy(Context& cx);
@@ -53,7 +80,7 @@ struct String : ObjectOfType<Type::String> {
     return data_;
   }
   void reserve(Context& cx, size_t wanted) {
-    if ((flags & (Frozen | Shared)) != 0 || wanted > capacity()) [[unlikely]]
+    if (!has_room_for(wanted)) [[unlikely]]
       reallocate(cx, wanted);
   }
   // New bytes are not initialised.
@@ -63,10 +90,27 @@ struct String : ObjectOfType<Type::String> {
     set_code_range(CodeRange::Unknown);
   }
   // `bytes` may be part of this string.
-  void append_bytes(Context& cx, std::string_view bytes, CodeRange their_range = CodeRange::Unknown);
-  void replace_bytes(Context& cx, size_t offset, size_t length, std::string_view bytes);
+  void append_bytes(Context& cx, std::string_view bytes, CodeRange their_range = CodeRange::Unknown) {
+    if (!has_room_for(size_ + bytes.size())) [[unlikely]]
+      bytes = make_room_for(cx, bytes);
+    const size_t end = size_;
+    set_code_range(end == 0 ? their_range : joined(known_code_range(), their_range));
+    char* const to = data_ + end;
+    size_ = end + bytes.size();
+    copy_bytes(to, bytes);
+    to[bytes.size()] = 0;
+  }
+  // Give `their_range` only if whole characters are replaced.
+  void replace_bytes(Context& cx, size_t offset, size_t length, std::string_view bytes,
+                     CodeRange their_range = CodeRange::Unknown);
+  // Drops all but `length` bytes from `offset` on. A long string's bytes do not move.
+  void keep_only(Context& cx, size_t offset, size_t length);
   // As `<<`: reconciles the encodings, or raises.
-  void append(Context& cx, String& other);
+  void append(Context& cx, String& other) {
+    if (encoding() != other.encoding()) [[unlikely]]
+      return append_foreign(cx, other);
+    append_bytes(cx, other.view(), other.code_range());
+  }
   // As `replace`.
   void assign(Context& cx, String& other);
   void set_encoding(Context& cx, Encoding encoding);
@@ -82,7 +126,12 @@ struct String : ObjectOfType<Type::String> {
     char* last;  // Where the NUL goes when it is full.
   };
 
+  static String& allocate_embedded(Context& cx, size_t capacity, Encoding encoding);
   size_t capacity() const { return (flags & Embedded) != 0 ? inline_capacity : buffer_->last - data_; }
+  bool has_room_for(size_t wanted) const { return (flags & (Frozen | Shared)) == 0 && wanted <= capacity(); }
+  // Returns where `bytes` lie afterwards.
+  std::string_view make_room_for(Context& cx, std::string_view bytes);
+  void append_foreign(Context& cx, String& other);
   void set_size(size_t size) { data_[size_ = size] = 0; }
   void reallocate(Context& cx, size_t wanted);
   void use_new_buffer(Context& cx, size_t capacity);
@@ -108,6 +157,8 @@ struct DynamicSymbol : ObjectOfType<Type::Symbol> {
 
 Symbol intern(Context& cx, std::string_view name, Encoding encoding = Encoding::Utf8);
 inline Symbol intern(Context& cx, String& name) { return intern(cx, name.view(), name.encoding()); }
+// Every Symbol that is alive.
+Array& interned_symbols(Context& cx);
 Encoding encoding_of(Symbol symbol);
 // A new String.
 inline String& to_string(Context& cx, Symbol symbol) { return String::create(cx, symbol.text(), encoding_of(symbol)); }

@@ -1,0 +1,183 @@
+#include <algorithm>
+
+#include "core/string/editing/editing.h"
+#include "core/string/transcoding/codec.h"
+#include "support/ascii.h"
+#include "support/unicode/unicode.h"
+
+namespace carmine {
+namespace {
+
+using unicode::Case;
+
+struct Options {
+  bool only_ascii = false;
+  bool turkic = false;
+  bool folds = false;
+};
+
+Options parse_options(Context& cx, Arguments options, CaseChange change) {
+  if (options.empty()) return {};
+  if (options.size() > 2) raise(cx, Builtin::ArgumentError, "too many options");
+  for (Value option : options)
+    if (!option.is_symbol()) raise_wrong_type(cx, option, "Symbol");
+  const Value first = options[0];
+  if (first == "turkic"_sym || first == "lithuanian"_sym) {
+    const Symbol partner = first == "turkic"_sym ? "lithuanian"_sym : "turkic"_sym;
+    if (options.size() == 2 && options[1] != partner)
+      raise(cx, Builtin::ArgumentError, "invalid second option: ", inspect(cx, options[1]));
+    return {.turkic = first == "turkic"_sym || options.size() == 2};
+  }
+  if (options.size() == 2) raise(cx, Builtin::ArgumentError, "no option after :ascii or :fold");
+  if (first == "ascii"_sym) return {.only_ascii = true};
+  if (first != "fold"_sym) raise(cx, Builtin::ArgumentError, "invalid option: ", inspect(cx, first));
+  if (change != CaseChange::Downcase) raise(cx, Builtin::ArgumentError, "option :fold only allowed for downcasing");
+  return {.folds = true};
+}
+
+// Without a branch, so that loops over it are vectorised.
+char map_ascii(Case target, char c) {
+  const bool raises = target != Case::Lower && target != Case::Fold;
+  const bool lowers = target != Case::Upper && target != Case::Title;
+  const bool flips = static_cast<uint8_t>((raises && lowers ? c | 0x20 : c) - (raises ? 'a' : 'A')) < 26;
+  return static_cast<char>(c ^ (flips ? 0x20 : 0));
+}
+
+template <Case Target>
+void map_ascii_bytes(std::span<char> bytes) {
+  for (char& c : bytes) c = map_ascii(Target, c);
+}
+
+String& change_ascii_case(Context& cx, String& string, CaseChange change) {
+  String& result = String::create(cx, string.view(), string.encoding());
+  const std::span bytes(result.mutable_data(cx), result.size());
+  if (change == CaseChange::Upcase)
+    map_ascii_bytes<Case::Upper>(bytes);
+  else if (change == CaseChange::Swapcase)
+    map_ascii_bytes<Case::Swap>(bytes);
+  else
+    map_ascii_bytes<Case::Lower>(bytes);
+  if (change == CaseChange::Capitalize && !bytes.empty()) bytes[0] = ascii::to_upper(bytes[0]);
+  result.set_code_range(string.known_code_range());
+  return result;
+}
+
+unicode::Mapped map_character(Case target, uint32_t code, Options options) {
+  constexpr uint32_t dotted_capital_i = 0x130;
+  constexpr uint32_t dotless_i = 0x131;
+  const uint32_t plain = code < 0x80 ? map_ascii(target, static_cast<char>(code)) : code;
+  if (options.turkic && plain != code && (code == 'i' || code == 'I'))
+    return {{code == 'i' ? dotted_capital_i : dotless_i}};
+  if (options.turkic && code == dotted_capital_i && target != Case::Upper && target != Case::Title) return {{'i'}};
+  return code < 0x80 || options.only_ascii ? unicode::Mapped{{plain}} : unicode::map_case(target, code);
+}
+
+// Ruby knows the case of letters beyond ASCII only in these, and in Unicode.
+bool has_legacy_case(Encoding encoding) {
+  const std::string_view name = name_of(encoding);
+  return name.starts_with("ISO-8859-") || (name >= "Windows-1250" && name <= "Windows-1254") || name == "Windows-1257";
+}
+
+// A letter stays as it is if the encoding lacks its counterpart.
+void append_legacy(Context& cx, String& result, Case target, uint32_t code, Options options) {
+  Codec& codec = Codec::of(cx, result.encoding());
+  const std::optional<uint32_t> original = codec.to_unicode(code);
+  const unicode::Mapped mapped = map_character(target, original.value_or(0), options);
+  if (!original || !codec.from_unicode(mapped.codes[0])) return append_code_point(cx, result, code);
+  for (uint32_t each : mapped.view())
+    if (const std::optional<uint32_t> native = codec.from_unicode(each)) append_code_point(cx, result, *native);
+}
+
+Case case_for(CaseChange change, bool is_first, Options options) {
+  if (change == CaseChange::Upcase) return Case::Upper;
+  if (change == CaseChange::Swapcase) return Case::Swap;
+  if (change == CaseChange::Capitalize && is_first) return Case::Title;
+  return options.folds ? Case::Fold : Case::Lower;
+}
+
+String& map_string(Context& cx, String& string, CaseChange change, Options options) {
+  const Encoding encoding = string.encoding();
+  if ((string.is_ascii() && !options.turkic) || (options.only_ascii && encoding == Encoding::Utf8))
+    return change_ascii_case(cx, string, change);
+  if (is_dummy(encoding))
+    raise(cx, Builtin::CompatibilityError, "incompatible encoding with this operation: ", name_of(encoding));
+  const bool is_legacy = !is_unicode(encoding) && !options.only_ascii && has_legacy_case(encoding);
+  if (!is_unicode(encoding) && !is_legacy) options = {.only_ascii = true};
+  if (options.only_ascii && is_single_byte(encoding)) return change_ascii_case(cx, string, change);
+  if (!string.is_valid()) raise(cx, Builtin::ArgumentError, "input string invalid");
+  String& result = String::with_capacity(cx, string.size(), encoding);
+  for (size_t offset = 0; offset < string.size();) {
+    const Character character = character_at(cx, string, offset);
+    const Case target = case_for(change, offset == 0, options);
+    offset += character.length;
+    if (is_legacy) {
+      append_legacy(cx, result, target, character.code, options);
+      continue;
+    }
+    const unicode::Mapped mapped = map_character(target, character.code, options);
+    for (uint32_t code : mapped.view()) append_code_point(cx, result, code);
+  }
+  return result;
+}
+
+template <CaseChange Change>
+String& changed(Context& cx, String& self, Arguments options) {
+  return change_case(cx, self, Change, options);
+}
+
+std::optional<int> casecmp(Context& cx, String& self, Value other) {
+  String* text = try_to_str(cx, other);
+  return text != nullptr ? compare_ignoring_ascii_case(cx, self, *text) : std::nullopt;
+}
+
+std::optional<bool> is_casecmp(Context& cx, String& self, Value other) {
+  String* text = try_to_str(cx, other);
+  return text != nullptr ? equal_ignoring_case(cx, self, *text) : std::nullopt;
+}
+
+constexpr MethodDefinition methods[] = {
+    method<changed<CaseChange::Upcase>>("upcase"),
+    in_place<changed<CaseChange::Upcase>>("upcase!"),
+    method<changed<CaseChange::Downcase>>("downcase"),
+    in_place<changed<CaseChange::Downcase>>("downcase!"),
+    method<changed<CaseChange::Capitalize>>("capitalize"),
+    in_place<changed<CaseChange::Capitalize>>("capitalize!"),
+    method<changed<CaseChange::Swapcase>>("swapcase"),
+    in_place<changed<CaseChange::Swapcase>>("swapcase!"),
+    method<casecmp>("casecmp"),
+    method<is_casecmp>("casecmp?"),
+};
+
+}  // namespace
+
+String& change_case(Context& cx, String& string, CaseChange change, Arguments options) {
+  return map_string(cx, string, change, parse_options(cx, options, change));
+}
+
+std::optional<int> compare_ignoring_ascii_case(Context& cx, String& left, String& right) {
+  if (!compatible_encoding(left, right)) return std::nullopt;
+  // In the others, a byte that looks like a letter may be part of another character.
+  auto lowered = [&](String& string) {
+    const bool by_bytes =
+        string.encoding() == Encoding::Utf8 || has_single_byte_characters(string) || !string.is_valid();
+    return by_bytes ? nullptr : &map_string(cx, string, CaseChange::Downcase, {.only_ascii = true});
+  };
+  String* lower_left = lowered(left);
+  String* lower_right = lowered(right);
+  if (lower_left != nullptr && lower_right != nullptr) return compare_strings(*lower_left, *lower_right);
+  auto key = [](char c) { return static_cast<uint8_t>(ascii::to_lower(c)); };
+  const auto [in_left, in_right] = std::ranges::mismatch(left.view(), right.view(), {}, key, key);
+  if (in_left == left.view().end()) return in_right == right.view().end() ? 0 : -1;
+  return in_right == right.view().end() || key(*in_left) > key(*in_right) ? 1 : -1;
+}
+
+std::optional<bool> equal_ignoring_case(Context& cx, String& left, String& right) {
+  if (left.is_ascii() && right.is_ascii()) return ascii::equal_ignoring_case(left.view(), right.view());
+  if (!compatible_encoding(left, right)) return std::nullopt;
+  return map_string(cx, left, CaseChange::Downcase, {.folds = true})
+      .equals(map_string(cx, right, CaseChange::Downcase, {.folds = true}));
+}
+
+void define_string_case_mapping(Context& cx) { define_methods(cx, Builtin::String, methods); }
+
+}  // namespace carmine

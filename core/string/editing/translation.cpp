@@ -1,0 +1,191 @@
+// `tr`, `delete`, `squeeze` and `count`.
+#include <algorithm>
+#include <utility>
+
+#include "core/string/editing/character_set.h"
+#include "core/string/editing/editing.h"
+
+namespace carmine {
+namespace {
+
+constexpr uint32_t no_character = UINT32_MAX;
+
+// Calls `visit(code, bytes)` for each character, or else for each byte.
+template <typename Visit>
+void for_each_unit(Context& cx, String& string, bool by_bytes, Visit visit) {
+  if (by_bytes) {
+    for (const char& byte : string.view()) visit(static_cast<uint8_t>(byte), std::string_view(&byte, 1));
+    return;
+  }
+  for (size_t offset = 0; offset < string.size();) {
+    const Character character = character_at(cx, string, offset);
+    visit(character.code, std::string_view(string.data() + offset, character.length));
+    offset += character.length;
+  }
+}
+
+template <typename Keeps>
+String& filtered(Context& cx, String& string, bool by_bytes, Keeps keeps) {
+  String& result = String::with_capacity(cx, string.size(), string.encoding());
+  char* out = result.mutable_data(cx);
+  for_each_unit(cx, string, by_bytes, [&](uint32_t code, std::string_view bytes) {
+    copy_bytes(out, bytes);
+    out += keeps(code) ? bytes.size() : 0;
+  });
+  result.resize(cx, out - result.data());
+  if (string.is_ascii()) result.set_code_range(CodeRange::Ascii);
+  return result;
+}
+
+String& deleted(Context& cx, String& self, Arguments selectors) {
+  if (selectors.empty()) raise_arity_error(cx, 0, 1, unlimited);
+  const CharacterSet set(cx, self, selectors);
+  return filtered(cx, self, set.works_on_bytes(self), [&](uint32_t code) { return !set.contains(code); });
+}
+
+String& squeezed(Context& cx, String& self, Arguments selectors) {
+  const CharacterSet set(cx, self, selectors);
+  return filtered(cx, self, set.works_on_bytes(self), [&, previous = no_character](uint32_t code) mutable {
+    return std::exchange(previous, code) != code || !set.contains(code);
+  });
+}
+
+// The byte that stands for `text` in `subject`, if `text` is one ASCII character and can be sought as a byte.
+std::optional<char> lone_byte(String& subject, Value text) {
+  auto* string = text.try_as<String>();
+  if (string == nullptr || string->size() != 1 || !string->is_ascii()) return std::nullopt;
+  if (subject.encoding() > Encoding::UsAscii) return std::nullopt;
+  return string->data()[0];
+}
+
+size_t count(Context& cx, String& self, Arguments selectors) {
+  if (selectors.empty()) raise_arity_error(cx, 0, 1, unlimited);
+  if (const std::optional<char> byte = selectors.size() == 1 ? lone_byte(self, selectors[0]) : std::nullopt)
+    return std::ranges::count(self.view(), *byte);
+  const CharacterSet set(cx, self, selectors);
+  size_t total = 0;
+  for_each_unit(cx, self, set.works_on_bytes(self),
+                [&](uint32_t code, std::string_view /*bytes*/) { total += set.contains(code) ? 1 : 0; });
+  return total;
+}
+
+// What `tr` makes of each character. `to` is not empty.
+class Translation {
+ public:
+  Translation(Context& cx, String& from, String& to)
+      : from_(Selector::parse(cx, from)), to_(Selector::parse(cx, to, false)) {
+    std::ranges::fill(bytes_, from_.is_negated ? to_.spans.back().last : no_character);
+    uint64_t position = 0;
+    for (Selector::Span span : from_.spans) {
+      for (uint32_t code = span.first; code <= span.last && code < std::size(bytes_); ++code)
+        bytes_[code] = from_.is_negated ? no_character : target_at(position + code - span.first);
+      position += span.last - span.first + 1;
+    }
+  }
+
+  // `no_character` if it stays as it is.
+  uint32_t operator[](uint32_t code) const { return code < std::size(bytes_) ? bytes_[code] : translate_wide(code); }
+  bool is_negated() const { return from_.is_negated; }
+
+ private:
+  // The last one fills up a list that is too short.
+  uint32_t target_at(uint64_t position) const {
+    for (Selector::Span span : to_.spans) {
+      if (position <= span.last - span.first) return span.first + position;
+      position -= span.last - span.first + 1;
+    }
+    return to_.spans.back().last;
+  }
+
+  uint32_t translate_wide(uint32_t code) const {
+    if (from_.is_negated) return from_.contains(code) ? to_.spans.back().last : no_character;
+    uint32_t target = no_character;
+    uint64_t position = 0;
+    for (Selector::Span span : from_.spans) {
+      if (code >= span.first && code <= span.last) target = target_at(position + code - span.first);
+      position += span.last - span.first + 1;
+    }
+    return target;
+  }
+
+  Selector from_;
+  Selector to_;
+  uint32_t bytes_[256];
+};
+
+template <typename Map>
+String& map_bytes(Context& cx, String& string, Map map) {
+  String& result = String::create(cx, string.view(), string.encoding());
+  for (char& byte : std::span(result.mutable_data(cx), result.size())) byte = map(byte);
+  if (string.is_valid()) result.set_code_range(string.code_range());
+  return result;
+}
+
+// `matches` is set if any character was listed, even if it became itself.
+String& translate(Context& cx, String& self, String& from, String& to, bool squeezes, bool& matches) {
+  const Encoding with_from = common_encoding(cx, self, from);
+  const Encoding encoding = with_from == common_encoding(cx, self, to) ? with_from : common_encoding(cx, from, to);
+  const Translation table(cx, from, to);
+  const bool maps_bytes =
+      has_single_byte_characters(self) || (self.encoding() == Encoding::Utf8 && self.is_valid() && !table.is_negated());
+  if (maps_bytes && !squeezes && from.is_ascii() && to.is_ascii() && (self.is_ascii() || !table.is_negated())) {
+    return map_bytes(cx, self, [&](char byte) {
+      const uint32_t target = table[static_cast<uint8_t>(byte)];
+      matches |= target != no_character;
+      return target != no_character ? static_cast<char>(target) : byte;
+    });
+  }
+  String& result = String::with_capacity(cx, self.size(), encoding);
+  uint32_t previous = no_character;
+  for_each_unit(cx, self, has_single_byte_characters(self), [&](uint32_t code, std::string_view bytes) {
+    const uint32_t target = table[code];
+    if (target == no_character)
+      result.append_bytes(cx, bytes);
+    else if (!squeezes || target != previous)
+      append_code_point(cx, result, target);
+    matches |= target != no_character;
+    previous = target;
+  });
+  return matches ? result : self.duplicate(cx);
+}
+
+template <bool Squeezes>
+String& translated(Context& cx, String& self, String& from, String& to) {
+  if (self.empty()) return self.duplicate(cx);
+  if (to.empty()) return deleted(cx, self, {from});
+  const std::optional<char> old_byte = lone_byte(self, from);
+  const std::optional<char> new_byte = lone_byte(self, to);
+  if (!Squeezes && old_byte && new_byte && self.is_valid())
+    return map_bytes(cx, self, [old = *old_byte, fresh = *new_byte](char byte) { return byte == old ? fresh : byte; });
+  bool matches = false;
+  return translate(cx, self, from, to, Squeezes, matches);
+}
+
+template <bool Squeezes>
+String* translate_in_place(Context& cx, String& self, String& from, String& to) {
+  if (self.empty() || to.empty()) return InPlace<deleted>::call(cx, self, {from});
+  check_frozen(cx, self);
+  bool matches = false;
+  String& result = translate(cx, self, from, to, Squeezes, matches);
+  if (!matches) return nullptr;
+  self.assign(cx, result);
+  return &self;
+}
+
+constexpr MethodDefinition methods[] = {
+    method<count>("count"),
+    method<deleted>("delete"),
+    in_place<deleted>("delete!"),
+    method<squeezed>("squeeze"),
+    in_place<squeezed>("squeeze!"),
+    method<translated<false>>("tr"),
+    method<translate_in_place<false>>("tr!"),
+    method<translated<true>>("tr_s"),
+    method<translate_in_place<true>>("tr_s!"),
+};
+
+}  // namespace
+
+void define_string_translation(Context& cx) { define_methods(cx, Builtin::String, methods); }
+
+}  // namespace carmine

@@ -1,0 +1,182 @@
+#include "core/string/formatting/field.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <string>
+#include <utility>
+
+#include "core/numeric/parsing.h"
+#include "support/ascii.h"
+#include "vm/calls/call.h"
+#include "vm/classes/module.h"
+#include "vm/errors.h"
+#include "vm/objects/big_integer.h"
+
+namespace carmine {
+namespace {
+
+struct Numeral {
+  std::string_view sign;
+  std::string_view prefix;
+  std::string_view digits;
+  size_t least_digits = 0;
+  char filler = '0';
+  bool fills_width = false;  // With `filler` rather than spaces.
+};
+
+std::string_view sign_for(const FieldStyle& style, bool is_negative) {
+  return is_negative ? "-" : style.plus ? "+" : style.space ? " " : "";
+}
+
+void append_numeral(Context& cx, String& out, const FieldStyle& style, const Numeral& numeral) {
+  const size_t lead = numeral.sign.size() + numeral.prefix.size();
+  size_t length = lead + std::max(numeral.digits.size(), numeral.least_digits);
+  if (numeral.fills_width && !style.left) length = std::max(length, style.width);
+  const size_t spaces = style.width - std::min(style.width, length);
+  if (!style.left) append_repeated(cx, out, ' ', spaces);
+  out.append_bytes(cx, numeral.sign, CodeRange::Ascii);
+  out.append_bytes(cx, numeral.prefix, CodeRange::Ascii);
+  append_repeated(cx, out, numeral.filler, length - lead - numeral.digits.size());
+  out.append_bytes(cx, numeral.digits, CodeRange::Ascii);
+  if (style.left) append_repeated(cx, out, ' ', spaces);
+}
+
+void match_case(const FieldStyle& style, std::string& text) {
+  if (ascii::is_upper(style.type)) std::ranges::transform(text, text.begin(), ascii::to_upper);
+}
+
+std::string digits_of(mpz_srcptr number, int base) {
+  std::string digits(mpz_sizeinbase(number, base) + 2, '\0');
+  digits.resize(std::strlen(mpz_get_str(digits.data(), base, number)));
+  return digits.erase(0, digits[0] == '-' ? 1 : 0);
+}
+
+std::string magnitude_digits(Value integer, int base) {
+  if (!integer.is_fixnum()) return digits_of(IntegerView(integer), base);
+  char digits[64];
+  return {digits, std::to_chars(digits, std::end(digits), std::abs(integer.as_fixnum()), base).ptr};
+}
+
+// In two's complement, with one of the endless leading `ones`.
+std::string complement_digits(Value integer, int base, char ones) {
+  const IntegerView number(integer);
+  IntegerResult low_bits;
+  mpz_fdiv_r_2exp(low_bits, number, (mpz_sizeinbase(number, base) + 1) * std::countr_zero<unsigned>(base));
+  std::string digits = digits_of(low_bits, base);
+  return digits.erase(0, std::min(digits.find_first_not_of(ones), digits.size()) - 1);
+}
+
+std::string_view prefix_for(char type) {
+  switch (type) {
+    case 'o': return "0";
+    case 'x': return "0x";
+    case 'X': return "0X";
+    case 'b': return "0b";
+    case 'B': return "0B";
+    default: return "";
+  }
+}
+
+// `%f` of an Integer or a Rational loses no digits. It rounds half up.
+void append_exact(Context& cx, String& out, const FieldStyle& style, Value numerator, Value denominator) {
+  const size_t precision = style.precision.value_or(6);
+  const IntegerView divisor(denominator);
+  IntegerResult scaled;
+  IntegerResult half;
+  mpz_ui_pow_ui(scaled, 10, precision);
+  mpz_mul(scaled, scaled, IntegerView(numerator));
+  const bool is_negative = mpz_sgn(scaled) < 0;
+  mpz_abs(scaled, scaled);
+  mpz_tdiv_q_2exp(half, divisor, 1);
+  mpz_add(scaled, scaled, half);
+  mpz_tdiv_q(scaled, scaled, divisor);
+  std::string digits = digits_of(scaled, 10);
+  if (digits.size() <= precision) digits.insert(0, precision + 1 - digits.size(), '0');
+  if (precision > 0) digits.insert(digits.size() - precision, ".");
+  append_numeral(cx, out, style, {.sign = sign_for(style, is_negative), .digits = digits, .fills_width = style.zeros});
+}
+
+// `to_chars` ignores the locale and is several times faster than `printf`, but knows nothing of `#`.
+std::string float_digits(double magnitude, char type, std::optional<size_t> precision) {
+  const std::chars_format format = type == 'f'   ? std::chars_format::fixed
+                                   : type == 'e' ? std::chars_format::scientific
+                                   : type == 'g' ? std::chars_format::general
+                                                 : std::chars_format::hex;
+  char small[400];
+  std::string large(precision > 64 ? sizeof small + *precision : 0, '\0');
+  char* first = large.empty() ? small : large.data();
+  char* last = first + std::max(sizeof small, large.size());
+  if (type == 'a' && !precision) return {first, std::to_chars(first, last, magnitude, format).ptr};
+  return {first, std::to_chars(first, last, magnitude, format, static_cast<int>(precision.value_or(6))).ptr};
+}
+
+// `%#g` keeps its trailing zeros.
+std::string padded_general_digits(double magnitude, size_t precision) {
+  std::string scientific = float_digits(magnitude, 'e', precision - 1);
+  const int64_t exponent = std::atoi(scientific.c_str() + scientific.find('e') + 1);
+  if (exponent < -4 || exponent >= static_cast<int64_t>(precision)) return scientific;
+  return float_digits(magnitude, 'f', precision - 1 - exponent);
+}
+
+}  // namespace
+
+void append_repeated(Context& cx, String& out, char filler, size_t count) {
+  if (count == 0) return;
+  const size_t start = out.size();
+  const CodeRange range = start == 0 ? CodeRange::Ascii : joined(out.known_code_range(), CodeRange::Ascii);
+  out.resize(cx, start + count);
+  std::memset(out.mutable_data(cx) + start, filler, count);
+  out.set_code_range(range);
+}
+
+void append_integer_field(Context& cx, String& out, const FieldStyle& style, Value value) {
+  const Value integer = value.is_integer() ? value
+                        : value.is_float() ? integer_from_double(cx, std::trunc(value.as_float()))
+                                           : convert_as_integer(cx, value);
+  const char type = ascii::to_lower(style.type);
+  const int base = type == 'x' ? 16 : type == 'o' ? 8 : type == 'b' ? 2 : 10;
+  const bool is_negative = integer.is_fixnum() ? integer.as_fixnum() < 0 : integer.as<BigInteger>().is_negative();
+  const bool complements = is_negative && base != 10 && !style.plus && !style.space;
+  std::string digits = complements
+                           ? complement_digits(integer, base, base == 16 ? 'f' : static_cast<char>('0' + base - 1))
+                           : magnitude_digits(integer, base);
+  match_case(style, digits);
+  Numeral numeral{
+      .digits = digits, .least_digits = style.precision.value_or(0), .fills_width = style.zeros && !style.precision};
+  const bool is_zero = integer == Value::fixnum(0);
+  const bool starts_with_zero = base == 8 && (complements || numeral.least_digits > digits.size());
+  if (style.alternative && !is_zero && !starts_with_zero) numeral.prefix = prefix_for(style.type);
+  if (is_zero && style.precision == 0 && !(style.alternative && base == 8)) numeral.digits = "";
+  if (complements) {
+    numeral.sign = std::exchange(numeral.prefix, "..");
+    numeral.filler = digits[0];
+    numeral.least_digits -= std::min<size_t>(numeral.least_digits, 2);
+  } else {
+    numeral.sign = sign_for(style, is_negative);
+  }
+  append_numeral(cx, out, style, numeral);
+}
+
+void append_float_field(Context& cx, String& out, const FieldStyle& style, Value value) {
+  if (style.type == 'f' && value.is_integer()) return append_exact(cx, out, style, value, Value::fixnum(1));
+  if (style.type == 'f' && !value.is_float() && is_kind_of(cx, value, Builtin::Rational))
+    return append_exact(cx, out, style, to_integer(cx, call(cx, value, "numerator"_sym)),
+                        to_integer(cx, call(cx, value, "denominator"_sym)));
+  const double number = value.is_float() ? value.as_float() : convert_as_float(cx, value);
+  const std::string_view sign = sign_for(style, std::signbit(number) && !std::isnan(number));
+  if (!std::isfinite(number))
+    return append_numeral(cx, out, style, {.sign = sign, .digits = std::isnan(number) ? "NaN" : "Inf"});
+  const char type = ascii::to_lower(style.type);
+  std::string digits = style.alternative && type == 'g'
+                           ? padded_general_digits(std::abs(number), std::max<size_t>(style.precision.value_or(6), 1))
+                           : float_digits(std::abs(number), type, style.precision);
+  if (style.alternative && digits.find('.') == std::string::npos)
+    digits.insert(std::min(digits.find(type == 'a' ? 'p' : 'e'), digits.size()), ".");
+  match_case(style, digits);
+  const std::string_view prefix = type != 'a' ? "" : style.type == 'a' ? "0x" : "0X";
+  append_numeral(cx, out, style, {.sign = sign, .prefix = prefix, .digits = digits, .fills_width = style.zeros});
+}
+
+}  // namespace carmine

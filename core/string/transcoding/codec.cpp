@@ -1,0 +1,95 @@
+#include "core/string/transcoding/codec.h"
+
+#include <algorithm>
+#include <string>
+
+namespace carmine {
+namespace {
+
+constexpr size_t answer_count = 4096;
+
+struct Spelling {
+  std::string_view ruby;
+  std::string_view iconv;  // Empty if Ruby converts nothing to or from it.
+};
+
+constexpr Spelling spellings[] = {
+    {"Windows-31J", "CP932"},
+    {"Windows-874", "CP874"},
+    {"IBM737", "CP737"},
+    {"IBM775", "CP775"},
+    {"eucJP-ms", "EUC-JP-MS"},
+    {"CP51932", "EUC-JP-MS"},
+    {"EUC-JIS-2004", "EUC-JISX0213"},
+    {"macRoman", "MACINTOSH"},
+    {"macCentEuro", "MAC-CENTRALEUROPE"},
+    {"macCyrillic", "MAC-CYRILLIC"},
+    {"macIceland", "MAC-IS"},
+    {"macUkraine", "MAC-UK"},
+    {"Windows-1258", ""},
+    {"ISO-2022-JP-2", ""},
+    {"UTF-7", ""},
+};
+
+struct Codecs {
+  Codec* made[encoding_count] = {};
+};
+
+}  // namespace
+
+Codec& Codec::of(Context& cx, Encoding encoding) {
+  Codec*& codec = cx.state<Codecs>().made[static_cast<size_t>(encoding)];
+  if (codec == nullptr) codec = &heap::make<Codec>(encoding);
+  return *codec;
+}
+
+Codec::Codec(Encoding encoding) : decoding_{encoding, Encoding::Utf8}, encoding_{Encoding::Utf8, encoding} {
+  const std::string_view name = name_of(encoding);
+  if (is_unicode(encoding) || name == "ISO-8859-1") {
+    first_different_ = is_unicode(encoding) ? UINT32_MAX : 0x100;
+    is_available_ = !name.starts_with("UTF8-");  // These variants have tables of their own.
+  } else if (encoding > Encoding::UsAscii) {
+    const Spelling* spelling = std::ranges::find(spellings, name, &Spelling::ruby);
+    const std::string known_as(spelling != std::end(spellings) ? spelling->iconv : name);
+    is_available_ =
+        !known_as.empty() && open(decoding_, known_as.c_str(), "UTF-8") && open(encoding_, "UTF-8", known_as.c_str());
+    if (is_dummy(encoding)) first_different_ = 0;
+    heap::on_collection(this, [](void* block, void*) {
+      auto& codec = *static_cast<Codec*>(block);
+      for (iconv_t descriptor : {codec.decoding_.descriptor, codec.encoding_.descriptor})
+        if (descriptor != nullptr) iconv_close(descriptor);
+    });
+  }
+}
+
+bool Codec::open(Direction& direction, const char* from, const char* to) {
+  const iconv_t descriptor = iconv_open(to, from);
+  if (reinterpret_cast<intptr_t>(descriptor) == -1) return false;
+  direction.descriptor = descriptor;
+  direction.answers = static_cast<Answer*>(heap::allocate_bytes(answer_count * sizeof(Answer)));
+  std::fill_n(direction.answers, answer_count, Answer{});
+  return true;
+}
+
+std::optional<uint32_t> Codec::look_up(Direction& direction, uint32_t code) {
+  if (direction.descriptor == nullptr) return std::nullopt;
+  Answer& answer = direction.answers[(code ^ code >> 12) % answer_count];
+  if (answer.question != code) answer = {code, ask(direction, code)};
+  return answer.result != 0 || code == 0 ? std::optional(answer.result) : std::nullopt;
+}
+
+uint32_t Codec::ask(Direction& direction, uint32_t code) {
+  char question[longest_character];
+  char answer[4 * longest_character];
+  char* in = question;
+  char* out = answer;
+  size_t in_left = encode_character(direction.from, code, question);
+  size_t out_left = sizeof answer;
+  const size_t inexact = iconv(direction.descriptor, &in, &in_left, &out, &out_left);
+  iconv(direction.descriptor, nullptr, nullptr, &out, &out_left);  // Some hold a letter back to await an accent.
+  const std::string_view character(answer, out);
+  if (inexact != 0 || character.empty() || character_length(direction.to, character) != character.size()) return 0;
+  return decode_character(direction.to, character);
+}
+
+}  // namespace carmine
