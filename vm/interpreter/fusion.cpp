@@ -117,6 +117,12 @@ Value compute_with_calls(Context& cx, Value left, Value right) {
   } else if constexpr (is_equality(Op)) {
     if (is_exactly(cx, left, Builtin::String) && right.is<String>() && is_pristine<Op>(cx, OfString))
       return Value::boolean(left.as<String>().equals(right.as<String>()) != (Op == Operation::NotEqual));
+  } else if constexpr (Op == Operation::ShiftLeft) {
+    if (is_exactly(cx, left, Builtin::String) && right.is<String>() && is_pristine<Op>(cx, OfString) &&
+        left.as<String>().encoding() == right.as<String>().encoding() && !left.is_frozen()) {
+      left.as<String>().append(cx, right.as<String>());
+      return left;
+    }
   } else if constexpr (Op == Operation::Index) {
     if (is_exactly(cx, left, Builtin::Hash) && is_pristine<Op>(cx, OfHash)) return left.as<Hash>().get(cx, right);
   }
@@ -126,7 +132,7 @@ Value compute_with_calls(Context& cx, Value left, Value right) {
 // An operator's second chance, with its operands on the stack. The last resort is the call that follows its head.
 template <Operation Op>
 [[gnu::noinline]] HANDLER Step operate_slowly(REGISTERS) {
-  if constexpr (is_arithmetic(Op) || is_equality(Op) || Op == Operation::Index) {
+  if constexpr (is_arithmetic(Op) || is_equality(Op) || Op == Operation::Index || Op == Operation::ShiftLeft) {
     save(frame, pc + operator_size, sp);
     if (const Value result = compute_with_calls<Op>(cx, sp[-2], sp[-1]); !result.is_undefined()) {
       sp[-2] = result;
@@ -224,6 +230,8 @@ constexpr bool is_worthwhile(Operation operation, Origin left, Origin right, Sin
   if (operation == Operation::CaseEqual)
     return left == Origin::Stack && (right == Origin::Stack || right == Origin::Pick) &&
            (sink == Sink::Push || branches);
+  // As `a[i] += 1` reads.
+  if (left == Origin::Pick && right == Origin::Pick) return operation == Operation::Index && sink == Sink::Push;
   const bool is_primitive = operation >= Operation::ArrayHasIndex;
   if (left == Origin::Pick || right == Origin::Pick || right == Origin::Self ||
       (left == Origin::Self && !is_primitive) || (left != Origin::Stack && right == Origin::Stack))
@@ -234,6 +242,8 @@ constexpr bool is_worthwhile(Operation operation, Origin left, Origin right, Sin
   if (is_comparison(operation) || operation == Operation::ArrayHasIndex) return branches;
   if (sink == Sink::Discard) return operation == Operation::ShiftLeft || operation == Operation::ArrayAppend;
   if (branches) return operation == Operation::Index;
+  if (sink == Sink::Return)
+    return left == Origin::Stack || operation == Operation::Index || operation == Operation::Add;
   const bool counts = operation == Operation::Add || operation == Operation::Subtract;
   return sink == Sink::Local || (counts && left != Origin::Constant) || (sink == Sink::Field && left == Origin::Stack);
 }
