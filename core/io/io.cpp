@@ -120,7 +120,7 @@ void set_closes_automatically(Context& cx, IO& self, bool closes) { self.opened(
 Value timeout_of(Context& /*cx*/, IO& self) { return self.timeout; }
 
 IO& set_timeout(Context& cx, IO& self, Value seconds) {
-  deadline_after(cx, seconds);
+  timeout_after(cx, seconds);
   self.timeout = seconds;
   return self;
 }

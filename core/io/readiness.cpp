@@ -34,7 +34,7 @@ Vector<Selection> gather(Context& cx, Arguments groups) {
 
 Value select(Context& cx, Value /*self*/, Value readers, std::optional<Value> writers, std::optional<Value> failing,
              std::optional<Value> timeout) {
-  Deadline deadline = deadline_after(cx, timeout.value_or(nil));
+  Deadline deadline = timeout_after(cx, timeout.value_or(nil));
   const Vector<Selection> selections = gather(cx, {readers, writers.value_or(nil), failing.value_or(nil)});
   std::vector<pollfd> polled;
   std::list<StreamWaiter> waiters;
@@ -64,7 +64,7 @@ Value select(Context& cx, Value /*self*/, Value readers, std::optional<Value> wr
 }
 
 int ready_events(Context& cx, IO& io, int events, Value timeout) {
-  const Deadline deadline = deadline_after(cx, timeout.is_nil() ? io.timeout : timeout);
+  const Deadline deadline = timeout_after(cx, timeout.is_nil() ? io.timeout : timeout);
   if ((events & POLLIN) != 0 && !io.input.empty()) return POLLIN;
   return io.opened(cx).wait_until(cx, events, deadline);
 }

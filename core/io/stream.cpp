@@ -4,15 +4,15 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "core/core.h"
 #include "support/scope_exit.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
 #include "vm/errors.h"
-#include "vm/interpreter/unwinding.h"
 #include "vm/objects/array.h"
-#include "vm/objects/number.h"
+#include "vm/objects/fields.h"
 #include "vm/protocols.h"
 
 namespace carmine {
@@ -57,6 +57,13 @@ class WritingTurn {
   IO& io_;
   bool is_outermost_ = false;
 };
+
+// Unless it is rescued, this ends the program quietly and by the signal, as in `carmine … | head`.
+[[noreturn]] void raise_broken_pipe(Context& cx, const IO& io) {
+  const Value error = call(cx, cx.builtin(Builtin::SystemCallError), "new"_sym, {Value::or_nil(io.path), Value::fixnum(EPIPE)});
+  set_field(cx, error, "signo"_sym, Value::fixnum(SIGPIPE));
+  raise(cx, error);
+}
 
 // A failure is left for the stream's own next `flush` or `close` to report.
 void flush_quietly(Context& cx, IO& io) {
@@ -158,6 +165,7 @@ bool IO::is_regular_file() {
 void IO::recover(Context& cx, int events, std::string_view place) {
   check_still_open(cx, *this);
   if (errno == EAGAIN) return wait_for(cx, events);
+  if (errno == EPIPE && is_standard) raise_broken_pipe(cx, *this);
   if (errno != EINTR) raise_error(cx, place);
   poll_interrupts(cx);
   check_still_open(cx, *this);
@@ -325,6 +333,12 @@ IO& create_stream(Context& cx, int descriptor, StreamMode mode) {
   return io;
 }
 
+Deadline timeout_after(Context& cx, Value seconds) {
+  const Deadline deadline = deadline_after(cx, seconds);
+  if (deadline && to_double(cx, seconds) < 0) raise(cx, Builtin::ArgumentError, "time interval must not be negative");
+  return deadline;
+}
+
 void flush_standard_streams(Context& cx) {
   flush_quietly(cx, *cx.state<Streams>().standard_output);
   flush_quietly(cx, *cx.state<Streams>().standard_error);
@@ -338,10 +352,14 @@ bool reclaims_descriptors(Context& cx) {
 }
 
 void flush_open_streams(Context& cx) {
-  for (IO* io : Vector<IO*>(cx.state<Streams>().unflushed)) {
+  const Vector<IO*> unflushed = cx.state<Streams>().unflushed;
+  IO* failed = nullptr;
+  for (IO* io : unflushed) {
     io->writer = nullptr;
-    finishes(cx, [&] { flush_quietly(cx, *io); });
+    flush_quietly(cx, *io);
+    if (!io->output.empty() && errno != EPIPE) failed = io;
   }
+  if (failed != nullptr) failed->flush(cx);
 }
 
 }  // namespace carmine

@@ -140,6 +140,8 @@ struct Streams {
 IO& to_io(Context& cx, Value value);
 IO* try_to_io(Context& cx, Value value);
 IO& create_stream(Context& cx, int descriptor, StreamMode mode);
+// Like `deadline_after`, but a negative interval is an error.
+Deadline timeout_after(Context& cx, Value seconds);
 // As CRuby words it: "No such file or directory @ `place` - `detail`".
 [[noreturn]] void raise_errno(Context& cx, std::string_view place, Value detail);
 // Before another process may write to the same descriptors.

@@ -1,6 +1,124 @@
+// This process: its numbers, its title, and its end.
+#include "core/process/process.h"
+
+#include <unistd.h>
+
+#include <csignal>
+
 #include "core/core.h"
-#include "vm/binding.h"
+#include "core/exception/exception.h"
+#include "core/io/file/file.h"
+#include "core/kernel/kernel.h"
+#include "core/process/children.h"
+#include "core/process/signals.h"
+#include "vm/calls/call.h"
+#include "vm/globals.h"
+#include "vm/interpreter/unwinding.h"
+#include "vm/objects/fields.h"
 
 namespace carmine {
-void define_process(Context& /*cx*/) {}
+namespace {
+
+// The signal that should end the process, for its exception or for a standard stream that nobody reads any more.
+std::optional<int> fatal_signal(Context& cx, Value exception) {
+  const Value signal = exception.is_object() ? get_field(cx, exception, "signo"_sym) : nil;
+  return signal.is_fixnum() ? std::optional(static_cast<int>(signal.as_fixnum())) : std::nullopt;
+}
+
+// A plain signal ends the program silently, but an Interrupt says where it came.
+bool is_silent(Context& cx, Value exception) {
+  if (!exception.is_object() || is_kind_of(cx, exception, Builtin::SystemExit)) return true;
+  const Module& signals = cx.builtin(Builtin::SignalException);
+  return &real_class_of(cx, exception) == &signals || (!is_kind_of(cx, exception, signals) && fatal_signal(cx, exception));
+}
+
+int exit_status(Context& cx, Value exception, bool owns_process) {
+  if (!exception.is_object()) return 0;
+  if (const std::optional<int> signal = fatal_signal(cx, exception); signal && owns_process) {
+    std::signal(*signal, SIG_DFL);
+    std::raise(*signal);
+  }
+  if (!is_kind_of(cx, exception, Builtin::SystemExit)) return 1;
+  const Value status = get_field(cx, exception, "status"_sym);
+  return status.is_fixnum() ? static_cast<int>(status.as_fixnum()) : 0;
+}
+
+void finish_with(Context& cx, Value /*self*/, Block block) {
+  const Value error = finishes(cx, [&] { yield(cx, block); }) || !cx.fiber->unwind.is_exception ? nil : cx.fiber->unwind.value;
+  _exit(finish_program(cx, error, true));
+}
+
+void exit_at_once(Context& cx, Value /*self*/, std::optional<Value> argument) {
+  const Value status = argument.value_or(false_value);
+  const int code = status == true_value ? 0 : status == false_value ? 1 : to_c_int(cx, status);
+  flush_standard_streams(cx);
+  _exit(code);
+}
+
+int checked(Context& cx, int result) {
+  if (result < 0) raise_system_error(cx, errno);
+  return result;
+}
+
+template <pid_t (*Function)()>
+pid_t ask(Context& cx, Value /*self*/) {
+  return checked(cx, Function());
+}
+
+pid_t group_of(Context& cx, Value /*self*/, Value pid) { return checked(cx, getpgid(to_c_int(cx, pid))); }
+pid_t session_of(Context& cx, Value /*self*/, std::optional<Value> pid) {
+  return checked(cx, getsid(static_cast<pid_t>(optional_integer(cx, pid).value_or(0))));
+}
+int set_group(Context& cx, Value /*self*/, int64_t pid, int64_t group) {
+  return checked(cx, setpgid(static_cast<pid_t>(pid), static_cast<pid_t>(group)));
+}
+
+// `ps` shows the memory in which the process got its arguments, so a title is cut to fit there.
+String& set_title(Context& cx, Value /*self*/, String& title) {
+  struct TitleRoom {
+    size_t size;
+  };
+  size_t& room = cx.state<TitleRoom>().size;
+  if (room == 0) room = to_str(cx, call(cx, cx.builtin(Builtin::File), "binread"_sym, {String::ascii(cx, "/proc/self/cmdline")})).size();
+  if (room > 0) std::strncpy(program_invocation_name, c_string(cx, title), room - 1);
+  return title;
+}
+
+constexpr MethodDefinition functions[] = {
+    method<ask<getpid>>("pid"),     method<ask<getppid>>("ppid"),  method<ask<getpgrp>>("getpgrp"),
+    method<ask<setpgrp>>("setpgrp"), method<ask<setsid>>("setsid"), method<group_of>("getpgid"),
+    method<session_of>("getsid"),   method<set_group>("setpgid"),  method<set_title>("setproctitle"),
+};
+
+constexpr MethodDefinition endings[] = {method<exit_at_once>("exit!")};
+constexpr MethodDefinition primitives[] = {method<finish_with>("process_finish_with")};
+
+}  // namespace
+
+int finish_program(Context& cx, Value error, bool owns_process) {
+  if (!finishes(cx, [&] { run_exit_trap(cx); })) error = cx.fiber->unwind.value;
+  const Value later_error = run_exit_handlers(cx, error);
+  end_other_threads(cx);
+  if (!is_silent(cx, error)) report_exception(cx, error);
+  const bool flushed = finishes(cx, [&] { flush_open_streams(cx); });
+  if (!flushed) report_exception(cx, cx.fiber->unwind.value);
+  const int status = exit_status(cx, later_error.is_nil() ? error : later_error, owns_process);
+  return status == 0 && !flushed ? 1 : status;
+}
+
+void define_process(Context& cx) {
+  Module& process = define_module(cx, cx.builtin(Builtin::Object), "Process"_sym);
+  define_module_functions(cx, process, functions);
+  define_singleton_methods(cx, process, endings);
+  define_module_functions(cx, Builtin::Kernel, endings);
+  define_primitives(cx, primitives);
+  define_computed_global(cx, "$$"_sym, [](Context& /*cx*/) { return Value::fixnum(getpid()); }, read_only);
+  define_children(cx, process);
+  define_identities(cx, process);
+  define_resources(cx, process);
+  define_spawning(cx);
+  define_signals(cx);
+  define_environment(cx);
+}
+
 }  // namespace carmine
