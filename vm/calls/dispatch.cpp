@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/classes/module.h"
+#include "vm/classes/refinements.h"
 #include "vm/concurrency/fiber.h"
 #include "vm/errors.h"
 #include "vm/interpreter/linker.h"
@@ -126,13 +127,13 @@ void start_call(Context& cx, Method& method, Call& call) {
 }
 
 void start_send(Context& cx, Symbol name, Call& call) {
-  Method* method = find_method(cx, cx.class_of(call.self), name);
+  Method* method = find_method_for(cx, *cx.frame, cx.class_of(call.self), name);
   if (method == nullptr) return start_method_missing(cx, name, MissingReason::Undefined, call);
   start_call(cx, *method, call);
 }
 
 void start_public_send(Context& cx, Symbol name, Call& call) {
-  Method* method = find_method(cx, cx.class_of(call.self), name);
+  Method* method = find_method_for(cx, *cx.frame, cx.class_of(call.self), name);
   if (method == nullptr) return start_method_missing(cx, name, MissingReason::Undefined, call);
   if (method->visibility == Visibility::Public) return start_call(cx, *method, call);
   start_method_missing(
@@ -170,6 +171,8 @@ void start_block(Context& cx, Value block, Call& call) {
 void start_body(Context& cx, Code& code, Env* parent, Call& call) {
   push_frame(cx, {code, nullptr, parent, true}, call);
 }
+
+void start_proc(Context& cx, Call& call) { start_block(cx, call.self, call); }
 
 void start_new(Context& cx, Call& call) {
   call.self = allocate_instance(cx, call.self.as<Module>());
