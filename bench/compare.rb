@@ -16,7 +16,7 @@ DEFAULT_PROGRAMS = %w[
 ].freeze
 START_UP_RUNS = 50
 
-Result = Struct.new(:seconds, :megabytes)
+Result = Struct.new(:seconds, :megabytes, :name)
 
 def path_of(program)
   [program, "#{SUITE}/benchmarks/#{program}.rb", "#{SUITE}/benchmarks/#{program}/benchmark.rb"].find { |path| File.file?(path) } or
@@ -25,9 +25,9 @@ end
 
 def measure(ruby, path)
   output = IO.popen([*ruby, "-I", File.join(__dir__, "harness"), path], &:read)
-  figures = output.match(/^benchmark result: (\S+) s (\d+) KiB$/)
-  abort "#{ruby.join(' ')} failed on #{path}." unless $?.success? && figures
-  Result.new(Float(figures[1]), Integer(figures[2]) / 1024.0)
+  results = output.scan(/^benchmark result: (\S+) s (\d+) KiB (.*)$/)
+  abort "#{ruby.join(' ')} failed on #{path}." unless $?.success? && results.any?
+  results.map { |seconds, kibibytes, name| Result.new(Float(seconds), Integer(kibibytes) / 1024.0, name) }
 end
 
 def start_up_seconds(ruby)
@@ -52,11 +52,13 @@ headings = [*RUBIES.keys.map { |name| "#{name} ms" }, "vs CRuby", "vs YJIT", *RU
 print_row("Program", headings)
 print_row("-" * 16, headings.map { "#{'-' * 9}:" })
 
-ratios = paths.map do |name, path|
-  results = RUBIES.values.map { |ruby| measure(ruby, path) }
-  times = results.map(&:seconds)
-  print_row(name, milliseconds(times) + as_factors(speed_ups(times)) + results.map { |result| result.megabytes.round.to_s })
-  speed_ups(times)
+ratios = paths.flat_map do |program, path|
+  RUBIES.values.map { |ruby| measure(ruby, path) }.transpose.map do |results|
+    times = results.map(&:seconds)
+    name = results.first.name.empty? ? program : results.first.name
+    print_row(name, milliseconds(times) + as_factors(speed_ups(times)) + results.map { |result| result.megabytes.round.to_s })
+    speed_ups(times)
+  end
 end
 blank = [""] * RUBIES.size
 print_row("Geometric mean", blank + as_factors(ratios.transpose.map { |column| geometric_mean(column) }) + blank)
