@@ -88,8 +88,6 @@ Symbol changed(Context& cx, Symbol self, Arguments options) {
   return intern(cx, change_case(cx, name(cx, self), Change, options));
 }
 
-Array& all_symbols(Context& cx, Value /*self*/) { return interned_symbols(cx); }
-
 constexpr MethodDefinition methods[] = {
     method<name>("name"),
     method<to_s>("to_s", "id2name"),
@@ -113,8 +111,6 @@ constexpr MethodDefinition methods[] = {
     method<changed<CaseChange::Swapcase>>("swapcase"),
 };
 
-constexpr MethodDefinition singleton_methods[] = {method<all_symbols>("all_symbols")};
-
 }  // namespace
 
 String& inspect_symbol(Context& cx, Symbol symbol) {
@@ -133,7 +129,6 @@ bool is_plain_label(Context& cx, Symbol symbol) {
 
 void define_symbol(Context& cx) {
   define_methods(cx, Builtin::Symbol, methods);
-  define_singleton_methods(cx, Builtin::Symbol, singleton_methods);
   undefine_new(cx, Builtin::Symbol);
 }
 

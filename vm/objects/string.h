@@ -8,8 +8,6 @@
 
 namespace carmine {
 
-struct Array;
-
 // As `memcpy`, but without a call for the short texts that most strings hold.
 inline void copy_bytes(char* to, std::string_view from) {
   const size_t size = from.size();
@@ -157,8 +155,6 @@ struct DynamicSymbol : ObjectOfType<Type::Symbol> {
 
 Symbol intern(Context& cx, std::string_view name, Encoding encoding = Encoding::Utf8);
 inline Symbol intern(Context& cx, String& name) { return intern(cx, name.view(), name.encoding()); }
-// Every Symbol that is alive.
-Array& interned_symbols(Context& cx);
 Encoding encoding_of(Symbol symbol);
 // A new String.
 inline String& to_string(Context& cx, Symbol symbol) { return String::create(cx, symbol.text(), encoding_of(symbol)); }

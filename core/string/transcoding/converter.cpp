@@ -12,8 +12,6 @@ using enum TranscodingOptions::Flag;
 using Status = Transcoder::Status;
 
 struct Converter : NativeObject<Converter> {
-  static constexpr std::string_view type_name = "Encoding::Converter";
-
   Transcoder& get(Context& cx) const {
     if (transcoder == nullptr) raise(cx, Builtin::TypeError, "uninitialized encoding converter");
     return *transcoder;
