@@ -66,7 +66,8 @@ int control(Context& cx, IO& io, Value argument, size_t size, SystemCall system_
   const intptr_t word = buffer != nullptr       ? reinterpret_cast<intptr_t>(bytes.data())
                         : argument.is_integer() ? to_int64(cx, argument)
                                                 : intptr_t{argument.is_truthy()};
-  const int result = blocking_call(cx, [&, descriptor = io.opened(cx).descriptor] { return system_call(descriptor, word); });
+  const int result =
+      blocking_call(cx, [&, descriptor = io.opened(cx).descriptor] { return system_call(descriptor, word); });
   if (result < 0) io.raise_error(cx);
   if (buffer != nullptr) buffer->replace_bytes(cx, 0, buffer->size(), bytes);
   return result;
@@ -179,7 +180,8 @@ void reopen_path(Context& cx, IO& self, String& path, Value mode_argument, Keywo
 IO& reopen(Context& cx, IO& self, Value target, std::optional<Value> mode, Keywords options) {
   check_frozen(cx, self);
   IO* other = mode || options.hash() != nullptr ? nullptr : try_to_io(cx, target);
-  other != nullptr ? reopen_stream(cx, self, *other) : reopen_path(cx, self, to_path(cx, target), mode.value_or(nil), options);
+  other != nullptr ? reopen_stream(cx, self, *other)
+                   : reopen_path(cx, self, to_path(cx, target), mode.value_or(nil), options);
   return self;
 }
 

@@ -162,8 +162,9 @@ Value internal_encoding(Context& cx, IO& self) {
 }
 
 IO& set_encoding(Context& cx, IO& self, Value external, std::optional<Value> internal, Keywords options) {
-  apply_encoding(cx, self,
-                 {.encoding = parse_stream_encoding(cx, external, internal.value_or(nil), options, self.mode.is_binary)});
+  apply_encoding(
+      cx, self,
+      {.encoding = parse_stream_encoding(cx, external, internal.value_or(nil), options, self.mode.is_binary)});
   if (self.write_end != nullptr) self.write_end->encoding = self.encoding;
   return self;
 }
@@ -182,7 +183,8 @@ String& inspect_stream(Context& cx, IO& self) {
   if (!self.is_initialized) return default_to_string(cx, self);
   const Module& klass = real_class_of(cx, self);
   if (self.path != nullptr) return join_text(cx, "#<", klass, ":", *self.path, self.is_closed() ? " (closed)>" : ">");
-  return self.is_closed() ? join_text(cx, "#<", klass, ":(closed)>") : join_text(cx, "#<", klass, ":fd ", self.descriptor, ">");
+  return self.is_closed() ? join_text(cx, "#<", klass, ":(closed)>")
+                          : join_text(cx, "#<", klass, ":fd ", self.descriptor, ">");
 }
 
 Value check_output(Context& cx, Symbol name, Value output) {
@@ -285,7 +287,8 @@ int to_c_int(Context& cx, Value value) {
 }
 
 char lowest_byte(Context& cx, Value integer) {
-  return static_cast<char>((integer.is_fixnum() ? integer : call(cx, integer, "&"_sym, {Value::fixnum(0xff)})).as_fixnum());
+  return static_cast<char>(
+      (integer.is_fixnum() ? integer : call(cx, integer, "&"_sym, {Value::fixnum(0xff)})).as_fixnum());
 }
 
 void set_nonblocking(int descriptor, bool is_nonblocking) {

@@ -61,7 +61,8 @@ LineFormat LineFormat::parse(Context& cx, Arguments arguments, bool chomps, Enco
 }
 
 std::optional<size_t> LineFormat::measure(std::string_view text, size_t searched) const {
-  const size_t found = separator.empty() ? std::string_view::npos : find_separator(*this, text.substr(0, limit), searched);
+  const size_t found =
+      separator.empty() ? std::string_view::npos : find_separator(*this, text.substr(0, limit), searched);
   if (found != std::string_view::npos) return found + separator.size();
   return text.size() >= limit ? measure_to_limit(*this, text) : std::nullopt;
 }

@@ -43,7 +43,8 @@ EncodingRequest parse_encoding_names(Context& cx, std::string_view names) {
   request.external = encoding_named(cx, external);
   if (colon == std::string_view::npos) return request;
   if (names.substr(colon + 1) != "-") request.internal = encoding_named(cx, names.substr(colon + 1));
-  request.refuses_internal = names.substr(colon + 1) == "-" || (request.internal && request.internal == request.external);
+  request.refuses_internal =
+      names.substr(colon + 1) == "-" || (request.internal && request.internal == request.external);
   return request;
 }
 
@@ -186,10 +187,10 @@ StreamEncoding default_stream_encoding(Context& cx) { return resolve(cx, {}); }
 std::optional<ByteOrderMark> find_byte_order_mark(std::string_view text) {
   using namespace std::string_view_literals;
   constexpr std::pair<std::string_view, Encoding> marks[] = {{"\xef\xbb\xbf", Encoding::Utf8},
-                                                                     {"\xff\xfe\0\0"sv, Encoding::Utf32Le},
-                                                                     {"\xff\xfe", Encoding::Utf16Le},
-                                                                     {"\xfe\xff", Encoding::Utf16Be},
-                                                                     {"\0\0\xfe\xff"sv, Encoding::Utf32Be}};
+                                                             {"\xff\xfe\0\0"sv, Encoding::Utf32Le},
+                                                             {"\xff\xfe", Encoding::Utf16Le},
+                                                             {"\xfe\xff", Encoding::Utf16Be},
+                                                             {"\0\0\xfe\xff"sv, Encoding::Utf32Be}};
   for (const auto& [mark, encoding] : marks)
     if (text.starts_with(mark)) return ByteOrderMark{encoding, mark.size()};
   return std::nullopt;

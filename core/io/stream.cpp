@@ -60,7 +60,8 @@ class WritingTurn {
 
 // Unless it is rescued, this ends the program quietly and by the signal, as in `carmine … | head`.
 [[noreturn]] void raise_broken_pipe(Context& cx, const IO& io) {
-  const Value error = call(cx, cx.builtin(Builtin::SystemCallError), "new"_sym, {Value::or_nil(io.path), Value::fixnum(EPIPE)});
+  const Value error =
+      call(cx, cx.builtin(Builtin::SystemCallError), "new"_sym, {Value::or_nil(io.path), Value::fixnum(EPIPE)});
   set_field(cx, error, "signo"_sym, Value::fixnum(SIGPIPE));
   raise(cx, error);
 }
@@ -156,7 +157,7 @@ IO& IO::for_writing(Context& cx) {
 }
 
 bool IO::is_regular_file() {
-  if (struct stat status {}; !known_regular_file)
+  if (struct stat status{}; !known_regular_file)
     known_regular_file = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
   return known_regular_file == true;
 }
@@ -200,7 +201,7 @@ size_t IO::read_directly(Context& cx, std::span<char> bytes) {
 
 void IO::read_into(Context& cx, String& text, size_t limit) {
   size_t expected = 0;
-  if (struct stat status {}; limit > input.size() + first_read_size && fstat(descriptor, &status) == 0) {
+  if (struct stat status{}; limit > input.size() + first_read_size && fstat(descriptor, &status) == 0) {
     known_regular_file = S_ISREG(status.st_mode);
     if (S_ISREG(status.st_mode)) expected = std::max<off_t>(0, status.st_size - lseek(descriptor, 0, SEEK_CUR));
   }
@@ -285,7 +286,8 @@ int IO::wait_until(Context& cx, int events, Deadline deadline) {
 
 void IO::wait_for(Context& cx, int events) {
   if (wait_until(cx, events, deadline_after(cx, timeout)) != 0) return;
-  raise(cx, get_constant(cx, cx.builtin(Builtin::IO), "TimeoutError"_sym).as<Module>(), "Blocking operation timed out!");
+  raise(cx, get_constant(cx, cx.builtin(Builtin::IO), "TimeoutError"_sym).as<Module>(),
+        "Blocking operation timed out!");
 }
 
 off_t IO::seek(Context& cx, off_t offset, int whence) {

@@ -32,7 +32,8 @@ size_t write(Context& cx, IO& self, Arguments objects) {
 // Sends text to any object's `write`, and does without the calls if that is IO's own.
 class Printer {
  public:
-  Printer(Context& cx, Value target) : cx_(cx), target_(target), method_(find_method(cx, cx.class_of(target), "write"_sym)) {}
+  Printer(Context& cx, Value target)
+      : cx_(cx), target_(target), method_(find_method(cx, cx.class_of(target), "write"_sym)) {}
 
   void print(Value object) const {
     is_direct() ? static_cast<void>(write(cx_, target_.as<IO>(), {object}))
@@ -59,7 +60,8 @@ class Printer {
 
  private:
   bool is_direct() const {
-    return method_ != nullptr && method_->kind == Method::Kind::Native && method_->native == binding::Thunk<write>::call;
+    return method_ != nullptr && method_->kind == Method::Kind::Native &&
+           method_->native == binding::Thunk<write>::call;
   }
 
   Context& cx_;
@@ -166,7 +168,8 @@ Value standard_output(Context& cx) { return get_global(cx, "$stdout"_sym); }
 void kernel_puts(Context& cx, Value self, Arguments objects) {
   const Value output = standard_output(cx);
   const Method* method = find_method(cx, cx.class_of(output), "puts"_sym);
-  const bool is_own = method != nullptr && method->kind == Method::Kind::Native && method->native == binding::Thunk<puts>::call;
+  const bool is_own =
+      method != nullptr && method->kind == Method::Kind::Native && method->native == binding::Thunk<puts>::call;
   self == output || is_own ? puts(cx, output, objects) : static_cast<void>(call(cx, output, "puts"_sym, objects));
 }
 
@@ -209,8 +212,11 @@ constexpr MethodDefinition methods[] = {
 };
 
 constexpr MethodDefinition kernel_functions[] = {
-    method<kernel_puts>("puts"),     method<kernel_putc>("putc"), method<kernel_print>("print"),
-    method<kernel_printf>("printf"), method<p>("p"),
+    method<kernel_puts>("puts"),
+    method<kernel_putc>("putc"),
+    method<kernel_print>("print"),
+    method<kernel_printf>("printf"),
+    method<p>("p"),
 };
 
 constexpr MethodDefinition kernel_methods[] = {method<display>("display")};

@@ -50,16 +50,20 @@ Value make_status(Context& cx, Value /*self*/, int64_t pid, int64_t bits) {
 
 Value last_status(Context& cx) { return get_field(cx, *cx.thread, "last_status"_sym); }
 Value last_status_of(Context& cx, Value /*self*/) { return last_status(cx); }
-void set_last_status(Context& cx, Value /*self*/, Value status) { force_field(cx, *cx.thread, "last_status"_sym, status); }
+void set_last_status(Context& cx, Value /*self*/, Value status) {
+  force_field(cx, *cx.thread, "last_status"_sym, status);
+}
 
 Value wait_for(Context& cx, Value /*self*/, std::optional<Value> pid, std::optional<Value> flags) {
-  const pid_t ended = wait_for_child(cx, pid ? to_c_int(cx, *pid) : -1, static_cast<int>(optional_integer(cx, flags).value_or(0)));
+  const pid_t ended =
+      wait_for_child(cx, pid ? to_c_int(cx, *pid) : -1, static_cast<int>(optional_integer(cx, flags).value_or(0)));
   if (ended < 0) raise_system_error(cx, errno);
   return ended > 0 ? Value::fixnum(ended) : nil;
 }
 
 Value wait_for_status(Context& cx, Value self, std::optional<Value> pid, std::optional<Value> flags) {
-  const Outcome outcome = await(cx, pid ? to_c_int(cx, *pid) : -1, static_cast<int>(optional_integer(cx, flags).value_or(0)));
+  const Outcome outcome =
+      await(cx, pid ? to_c_int(cx, *pid) : -1, static_cast<int>(optional_integer(cx, flags).value_or(0)));
   return outcome.pid != 0 ? make_status(cx, self, outcome.pid, outcome.status) : nil;
 }
 
@@ -87,16 +91,19 @@ int become_daemon(Context& cx, Value self, std::optional<bool> keeps_directory, 
 }
 
 constexpr MethodDefinition functions[] = {method<wait_for>("wait", "waitpid"), method<become_daemon>("daemon")};
-constexpr MethodDefinition singleton_functions[] = {method<fork_process>("_fork"), method<last_status_of>("last_status")};
+constexpr MethodDefinition singleton_functions[] = {method<fork_process>("_fork"),
+                                                    method<last_status_of>("last_status")};
 constexpr MethodDefinition status_functions[] = {method<wait_for_status>("wait")};
-constexpr MethodDefinition primitives[] = {method<make_status>("process_status"), method<set_last_status>("process_set_last_status")};
+constexpr MethodDefinition primitives[] = {method<make_status>("process_status"),
+                                           method<set_last_status>("process_set_last_status")};
 constexpr NamedNumber constants[] = {{"WNOHANG"_sym, WNOHANG}, {"WUNTRACED"_sym, WUNTRACED}};
 
 }  // namespace
 
 pid_t wait_for_child(Context& cx, pid_t pid, int flags) {
   const Outcome outcome = await(cx, pid, flags);
-  if (outcome.pid >= 0) set_last_status(cx, nil, outcome.pid > 0 ? make_status(cx, nil, outcome.pid, outcome.status) : nil);
+  if (outcome.pid >= 0)
+    set_last_status(cx, nil, outcome.pid > 0 ? make_status(cx, nil, outcome.pid, outcome.status) : nil);
   return outcome.pid;
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 const char* checked(Context& cx, const String& text, std::string_view role) {
   if (!is_ascii_compatible(text.encoding()))
-    raise(cx, Builtin::ArgumentError, "bad environment variable ", role, ": ASCII incompatible encoding: ", name_of(text.encoding()));
+    raise(cx, Builtin::ArgumentError, "bad environment variable ", role,
+          ": ASCII incompatible encoding: ", name_of(text.encoding()));
   if (text.view().find('\0') != std::string_view::npos)
     raise(cx, Builtin::ArgumentError, "bad environment variable ", role, ": contains null byte");
   return text.data();
@@ -47,7 +48,8 @@ Hash& snapshot(Context& cx, Value /*self*/) {
   return variables;
 }
 
-constexpr MethodDefinition primitives[] = {method<get>("env_get"), method<set>("env_set"), method<snapshot>("env_snapshot")};
+constexpr MethodDefinition primitives[] = {method<get>("env_get"), method<set>("env_set"),
+                                           method<snapshot>("env_snapshot")};
 
 }  // namespace
 

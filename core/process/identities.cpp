@@ -145,8 +145,10 @@ constexpr MethodDefinition identity_functions[] = {
 void define_identities(Context& cx, Module& process) {
   define_module_functions(cx, process, functions);
   define_module_functions(cx, define_module(cx, process, "Sys"_sym), system_calls);
-  define_module_functions(cx, define_module(cx, process, "UID"_sym), identity_functions<to_user, getuid, geteuid, setresuid>);
-  define_module_functions(cx, define_module(cx, process, "GID"_sym), identity_functions<to_group, getgid, getegid, setresgid>);
+  define_module_functions(cx, define_module(cx, process, "UID"_sym),
+                          identity_functions<to_user, getuid, geteuid, setresuid>);
+  define_module_functions(cx, define_module(cx, process, "GID"_sym),
+                          identity_functions<to_group, getgid, getegid, setresgid>);
 }
 
 }  // namespace carmine

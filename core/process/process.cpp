@@ -29,7 +29,8 @@ std::optional<int> fatal_signal(Context& cx, Value exception) {
 bool is_silent(Context& cx, Value exception) {
   if (!exception.is_object() || is_kind_of(cx, exception, Builtin::SystemExit)) return true;
   const Module& signals = cx.builtin(Builtin::SignalException);
-  return &real_class_of(cx, exception) == &signals || (!is_kind_of(cx, exception, signals) && fatal_signal(cx, exception));
+  return &real_class_of(cx, exception) == &signals ||
+         (!is_kind_of(cx, exception, signals) && fatal_signal(cx, exception));
 }
 
 int exit_status(Context& cx, Value exception, bool owns_process) {
@@ -44,7 +45,8 @@ int exit_status(Context& cx, Value exception, bool owns_process) {
 }
 
 void finish_with(Context& cx, Value /*self*/, Block block) {
-  const Value error = finishes(cx, [&] { yield(cx, block); }) || !cx.fiber->unwind.is_exception ? nil : cx.fiber->unwind.value;
+  const Value error =
+      finishes(cx, [&] { yield(cx, block); }) || !cx.fiber->unwind.is_exception ? nil : cx.fiber->unwind.value;
   _exit(finish_program(cx, error, true));
 }
 
@@ -79,15 +81,17 @@ String& set_title(Context& cx, Value /*self*/, String& title) {
     size_t size;
   };
   size_t& room = cx.state<TitleRoom>().size;
-  if (room == 0) room = to_str(cx, call(cx, cx.builtin(Builtin::File), "binread"_sym, {String::ascii(cx, "/proc/self/cmdline")})).size();
+  if (room == 0)
+    room = to_str(cx, call(cx, cx.builtin(Builtin::File), "binread"_sym, {String::ascii(cx, "/proc/self/cmdline")}))
+               .size();
   if (room > 0) std::strncpy(program_invocation_name, c_string(cx, title), room - 1);
   return title;
 }
 
 constexpr MethodDefinition functions[] = {
-    method<ask<getpid>>("pid"),     method<ask<getppid>>("ppid"),  method<ask<getpgrp>>("getpgrp"),
+    method<ask<getpid>>("pid"),      method<ask<getppid>>("ppid"),  method<ask<getpgrp>>("getpgrp"),
     method<ask<setpgrp>>("setpgrp"), method<ask<setsid>>("setsid"), method<group_of>("getpgid"),
-    method<session_of>("getsid"),   method<set_group>("setpgid"),  method<set_title>("setproctitle"),
+    method<session_of>("getsid"),    method<set_group>("setpgid"),  method<set_title>("setproctitle"),
 };
 
 constexpr MethodDefinition endings[] = {method<exit_at_once>("exit!")};

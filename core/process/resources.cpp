@@ -83,8 +83,10 @@ Value read_clock(Context& cx, Value /*self*/, Value id, std::optional<Value> uni
   const std::string_view function = IsResolution ? "clock_getres" : "clock_gettime";
   if (id.is_symbol()) {
     const auto* coarse = std::ranges::find(coarse_clocks, Symbol(id), &CoarseClock::name);
-    const std::optional<int> exact = Symbol(id).text().starts_with("CLOCK_") ? constant_named("", Symbol(id).text()) : std::nullopt;
-    if (coarse == std::end(coarse_clocks) && !exact) raise_system_error(cx, EINVAL, join_text(cx, function, "(", inspect(cx, id), ")").view());
+    const std::optional<int> exact =
+        Symbol(id).text().starts_with("CLOCK_") ? constant_named("", Symbol(id).text()) : std::nullopt;
+    if (coarse == std::end(coarse_clocks) && !exact)
+      raise_system_error(cx, EINVAL, join_text(cx, function, "(", inspect(cx, id), ")").view());
     clock = exact ? CoarseClock{{}, *exact, 1} : *coarse;
   }
   timespec time{};
@@ -106,7 +108,9 @@ Array& processor_times(Context& cx, Value /*self*/) {
   return times;
 }
 
-const String* name_in(Context& cx, Value value) { return value.is_symbol() ? &to_string(cx, Symbol(value)) : try_to_str(cx, value); }
+const String* name_in(Context& cx, Value value) {
+  return value.is_symbol() ? &to_string(cx, Symbol(value)) : try_to_str(cx, value);
+}
 
 int to_resource(Context& cx, Value resource) {
   const String* name = name_in(cx, resource);
@@ -139,8 +143,12 @@ int set_priority(Context& cx, Value /*self*/, int64_t kind, int64_t id, Value pr
 }
 
 constexpr MethodDefinition functions[] = {
-    method<read_clock<false>>("clock_gettime"), method<read_clock<true>>("clock_getres"), method<get_limit>("getrlimit"),
-    method<set_limit>("setrlimit"),             method<get_priority>("getpriority"),      method<set_priority>("setpriority"),
+    method<read_clock<false>>("clock_gettime"),
+    method<read_clock<true>>("clock_getres"),
+    method<get_limit>("getrlimit"),
+    method<set_limit>("setrlimit"),
+    method<get_priority>("getpriority"),
+    method<set_priority>("setpriority"),
 };
 
 constexpr MethodDefinition primitives[] = {method<processor_times>("process_times")};
@@ -162,7 +170,8 @@ void define_resources(Context& cx, Module& process) {
   define_module_functions(cx, process, functions);
   define_primitives(cx, primitives);
   define_numbers(cx, process, constants);
-  for (const Symbol name : infinite_limits) set_constant(cx, process, name, make_wide_integer(cx, RLIM_INFINITY), false);
+  for (const Symbol name : infinite_limits)
+    set_constant(cx, process, name, make_wide_integer(cx, RLIM_INFINITY), false);
 }
 
 }  // namespace carmine

@@ -51,12 +51,15 @@ void run_trap(Context& cx, int signal) {
   else if (signal == SIGINT)
     interrupt_thread(cx, *cx.thread, call(cx, cx.builtin(Builtin::Interrupt), "new"_sym, {String::create(cx, "")}));
   else if (is_among(raising_signals, signal))
-    interrupt_thread(cx, *cx.thread, call(cx, cx.builtin(Builtin::SignalException), "new"_sym, {Value::fixnum(signal)}));
+    interrupt_thread(cx, *cx.thread,
+                     call(cx, cx.builtin(Builtin::SignalException), "new"_sym, {Value::fixnum(signal)}));
 }
 
 void dispatch(Context& cx) {
   auto& traps = cx.state<Traps>();
-  auto next_signal = [] { return std::ranges::find_if(mailbox.pending, [](uint32_t count) { return count > 0; }) - mailbox.pending; };
+  auto next_signal = [] {
+    return std::ranges::find_if(mailbox.pending, [](uint32_t count) { return count > 0; }) - mailbox.pending;
+  };
   if (mailbox.receiver != cx.thread || std::exchange(traps.is_running, true)) return;
   const ScopeExit finish([&] {
     traps.is_running = false;
@@ -70,8 +73,8 @@ void dispatch(Context& cx) {
 
 // Returns the previous one, or SIG_ERR. System calls are not restarted, so that a trap need not wait for them.
 sighandler_t set_handler(Context& cx, int signal, sighandler_t handler) {
-  struct sigaction action {};
-  struct sigaction previous {};
+  struct sigaction action{};
+  struct sigaction previous{};
   action.sa_handler = handler;
   if (handler == note_signal) mailbox.receiver = &main_thread(cx);
   if (sigaction(signal, &action, &previous) < 0) return SIG_ERR;
@@ -116,7 +119,9 @@ sighandler_t default_handler(int signal) {
 Value describe_handler(Context& cx, int signal, sighandler_t handler) {
   if (handler == SIG_IGN) return String::ascii(cx, "IGNORE");
   const bool is_default = handler == note_signal || signal == 0 || (signal == SIGCHLD && handler == SIG_DFL);
-  return is_default ? String::ascii(cx, "DEFAULT") : handler == SIG_DFL || handler == disregard_signal ? String::ascii(cx, "SYSTEM_DEFAULT") : nil;
+  return is_default                                          ? String::ascii(cx, "DEFAULT")
+         : handler == SIG_DFL || handler == disregard_signal ? String::ascii(cx, "SYSTEM_DEFAULT")
+                                                             : nil;
 }
 
 Value set_trap(Context& cx, Value /*self*/, int64_t number, Value command) {
@@ -139,7 +144,7 @@ Value set_trap(Context& cx, Value /*self*/, int64_t number, Value command) {
 }
 
 bool is_handled_here(int signal) {
-  struct sigaction action {};
+  struct sigaction action{};
   return signal > 0 && sigaction(signal, nullptr, &action) == 0 && action.sa_handler == note_signal;
 }
 
@@ -167,7 +172,8 @@ constexpr MethodDefinition primitives[] = {method<number_of_signal>("signal_numb
 
 void install_default_signal_handlers(Context& cx) {
   auto install = [&](int signal) {
-    if (set_handler(cx, signal, default_handler(signal)) == SIG_IGN) set_handler(cx, signal, SIG_IGN);  // As under `nohup`.
+    if (set_handler(cx, signal, default_handler(signal)) == SIG_IGN)
+      set_handler(cx, signal, SIG_IGN);  // As under `nohup`.
   };
   std::ranges::for_each(raising_signals, install);
   install(SIGPIPE);

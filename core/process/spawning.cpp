@@ -138,8 +138,9 @@ struct Child {
 int run_child(void* argument) {
   auto& child = *static_cast<Child*>(argument);
   for (int signal = 1; signal < NSIG; ++signal) {
-    struct sigaction action {};
-    if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler != SIG_DFL && (action.sa_handler != SIG_IGN || signal == SIGPIPE))
+    struct sigaction action{};
+    if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler != SIG_DFL &&
+        (action.sa_handler != SIG_IGN || signal == SIGPIPE))
       std::signal(signal, SIG_DFL);
   }
   sigprocmask(SIG_SETMASK, &child.signal_mask, nullptr);
@@ -177,7 +178,8 @@ Value helper(Context& cx, Value /*self*/, Symbol name) {
   return get_constant(cx, get_constant(cx, cx.builtin(Builtin::Object), "Process"_sym).as<Module>(), name);
 }
 
-constexpr MethodDefinition primitives[] = {method<helper>("process_helper"), method<spawn>("process_spawn"), method<exec>("process_exec")};
+constexpr MethodDefinition primitives[] = {method<helper>("process_helper"), method<spawn>("process_spawn"),
+                                           method<exec>("process_exec")};
 
 }  // namespace
 

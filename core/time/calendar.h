@@ -12,8 +12,9 @@ inline constexpr int64_t seconds_per_day = 86'400;
 // After 400 years the dates and the days of the week repeat.
 inline constexpr int64_t seconds_per_era = 146'097 * seconds_per_day;
 
-inline constexpr std::string_view month_names[] = {"January", "February", "March",     "April",   "May",      "June",
-                                                   "July",    "August",   "September", "October", "November", "December"};
+inline constexpr std::string_view month_names[] = {"January",   "February", "March",    "April",
+                                                   "May",       "June",     "July",     "August",
+                                                   "September", "October",  "November", "December"};
 inline constexpr std::string_view day_names[] = {"Sunday",   "Monday", "Tuesday", "Wednesday",
                                                  "Thursday", "Friday", "Saturday"};
 

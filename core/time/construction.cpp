@@ -31,12 +31,14 @@ int64_t nanoseconds_in(Context& cx, Value unit) {
   raise(cx, Builtin::ArgumentError, "unexpected unit: ", stringify(cx, unit));
 }
 
-Time& at(Context& cx, Module& klass, Value seconds, std::optional<Value> fraction, std::optional<Value> unit, Keywords options) {
+Time& at(Context& cx, Module& klass, Value seconds, std::optional<Value> fraction, std::optional<Value> unit,
+         Keywords options) {
   auto& time = create_object<Time>(cx, klass);
   const Value zone = zone_option(cx, options);
   if (Time* other = fraction ? nullptr : seconds.try_as<Time>()) {
     time.moment = other->initialized(cx).moment;
-    if (zone.is_nil()) return call(cx, *find_method(cx, cx.builtin(Builtin::Time), "initialize_copy"_sym), time, {*other}).as<Time>();
+    if (zone.is_nil())
+      return call(cx, *find_method(cx, cx.builtin(Builtin::Time), "initialize_copy"_sym), time, {*other}).as<Time>();
   } else {
     const int64_t scale = nanoseconds_in(cx, unit.value_or("usec"_sym));
     time.moment = Duration::of(cx, seconds).plus(cx, Duration::of(cx, fraction.value_or(Value::fixnum(0)), scale));
@@ -104,7 +106,8 @@ class TimeParser {
 
   Duration parse(int64_t precision) {
     if (!is_ascii_compatible(whole_.encoding())) fail("time string should have ASCII compatible encoding");
-    if (rest_.empty() || ascii::is_space(rest_.front()) || ascii::is_space(rest_.back())) fail("can't parse: ", inspect(cx_, whole_));
+    if (rest_.empty() || ascii::is_space(rest_.front()) || ascii::is_space(rest_.back()))
+      fail("can't parse: ", inspect(cx_, whole_));
     const bool is_negative = accept('-');
     if (!is_negative) accept('+');
     const std::string_view year = digits();
@@ -141,7 +144,8 @@ class TimeParser {
     const std::string_view number = digits();
     if (number.size() == 2) return integer_from_digits(cx_, number, 10);
     const bool follows_mark = context[0] == '-' || context[0] == ':';
-    fail("two digits ", name, " expected", follows_mark ? " after '" + std::string(1, context[0]) + "'" : "", ": ", context);
+    fail("two digits ", name, " expected", follows_mark ? " after '" + std::string(1, context[0]) + "'" : "", ": ",
+         context);
   }
 
   Duration parse_time_of_day(int64_t precision) {
@@ -200,7 +204,8 @@ Time& initialize(Context& cx, Time& self, Arguments fields, Keywords options) {
     self.moment = wall_time(cx, fields);
   }
   const bool names_season = zone == "dst"_sym || zone == "std"_sym;
-  self.set_zone_of_wall_time(cx, names_season ? nil : zone, names_season ? std::optional(zone == "dst"_sym) : std::nullopt);
+  self.set_zone_of_wall_time(cx, names_season ? nil : zone,
+                             names_season ? std::optional(zone == "dst"_sym) : std::nullopt);
   return self;
 }
 

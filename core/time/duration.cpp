@@ -42,7 +42,8 @@ Value to_exact_number(Context& cx, Value number) {
     const Value exact = try_call(cx, number, "to_r"_sym);
     if (exact.is_undefined()) {
       if (const Value integer = try_to_integer(cx, number); !integer.is_nil()) return integer;
-    } else if (responds_to(cx, number, "to_int"_sym) && (exact.is_integer() || is_kind_of(cx, exact, Builtin::Rational))) {
+    } else if (responds_to(cx, number, "to_int"_sym) &&
+               (exact.is_integer() || is_kind_of(cx, exact, Builtin::Rational))) {
       return simplified(cx, exact);
     }
   }
@@ -62,7 +63,8 @@ Duration Duration::of(Context& cx, Value number, int64_t unit) {
 Duration Duration::of_seconds(Context& cx, Wide seconds) { return checked(cx, {seconds * nanoseconds_per_second}); }
 
 Duration Duration::plus(Context& cx, Duration other) const {
-  const Duration rest = other.is_whole() ? Duration{0, finer} : of_nanoseconds(cx, call(cx, finer, "+"_sym, {other.finer}));
+  const Duration rest =
+      other.is_whole() ? Duration{0, finer} : of_nanoseconds(cx, call(cx, finer, "+"_sym, {other.finer}));
   return checked(cx, {nanoseconds + other.nanoseconds + rest.nanoseconds, rest.finer});
 }
 

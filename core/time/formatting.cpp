@@ -155,7 +155,10 @@ class Formatter {
     const int64_t signed_seconds = std::llround(to_double(cx_, time_.offset));
     const int64_t seconds = std::abs(signed_seconds);
     const bool is_unknown = time_.kind == Time::Kind::Utc && now_.omits_padding;  // RFC 3339's "-00:00".
-    const size_t parts = now_.colons < 3 ? std::max<size_t>(now_.colons, 1) : seconds % 60 != 0 ? 2 : seconds % 3600 != 0 ? 1 : 0;
+    const size_t parts = now_.colons < 3       ? std::max<size_t>(now_.colons, 1)
+                         : seconds % 60 != 0   ? 2
+                         : seconds % 3600 != 0 ? 1
+                                               : 0;
     std::string rest;
     for (size_t part = 0; part < parts; ++part)
       rest += (now_.colons > 0 ? ":" : "") + std::to_string(100 + (part == 0 ? seconds / 60 : seconds) % 60).substr(1);
@@ -176,13 +179,16 @@ class Formatter {
       text_.append(now_.width - letters.size(), now_.padding == '0' ? '0' : ' ');
     const bool lowers = now_.swaps_case && is_usually_upper_case;
     for (const char letter : letters)
-      text_ += lowers ? ascii::to_lower(letter) : now_.swaps_case || now_.is_upper_case ? ascii::to_upper(letter) : letter;
+      text_ += lowers                                  ? ascii::to_lower(letter)
+               : now_.swaps_case || now_.is_upper_case ? ascii::to_upper(letter)
+                                                       : letter;
     return true;
   }
 
   std::string_view zone_name() const {
     if (time_.kind == Time::Kind::Utc) return "UTC";
-    if (time_.zone.is_nil() || time_.zone.is<String>()) return time_.zone.is_nil() ? "" : time_.zone.as<String>().view();
+    if (time_.zone.is_nil() || time_.zone.is<String>())
+      return time_.zone.is_nil() ? "" : time_.zone.as<String>().view();
     return stringify(cx_, call(cx_, zone_protocol(cx_), "abbreviation"_sym, {time_})).view();
   }
 

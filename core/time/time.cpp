@@ -18,13 +18,16 @@ Time& initialize_copy(Context& cx, Time& self, Time& other) {
 Duration moment_of(Context& cx, Time& time) { return time.initialized(cx).moment; }
 bool has_zone_object(const Time& time) { return !time.zone.is_nil() && !time.zone.is<String>(); }
 
-Time& copy_of(Context& cx, Time& time) { return initialize_copy(cx, create_object<Time>(cx, real_class_of(cx, time)), time); }
+Time& copy_of(Context& cx, Time& time) {
+  return initialize_copy(cx, create_object<Time>(cx, real_class_of(cx, time)), time);
+}
 
 // Another moment, in the same zone.
 Time& moved_to(Context& cx, Time& time, Duration moment) {
   Time& moved = copy_of(cx, time);
   moved.moment = moment;
-  if (time.kind == Time::Kind::Local || has_zone_object(time)) moved.set_zone(cx, has_zone_object(time) ? time.zone : nil);
+  if (time.kind == Time::Kind::Local || has_zone_object(time))
+    moved.set_zone(cx, has_zone_object(time) ? time.zone : nil);
   return moved;
 }
 
@@ -42,7 +45,8 @@ Value order(Context& cx, Time& self, Value other) {
   if (!other.is<Time>()) {
     const RecursionGuard guard(cx, "<=>"_sym, self, other);
     const Value reversed = guard.is_recursive() ? nil : try_call(cx, other, "<=>"_sym, {self});
-    return reversed.is_nil() || reversed.is_undefined() ? nil : Value::fixnum(-comparison_sign(cx, reversed, self, other));
+    return reversed.is_nil() || reversed.is_undefined() ? nil
+                                                        : Value::fixnum(-comparison_sign(cx, reversed, self, other));
   }
   const Duration left = moment_of(cx, self);
   const Duration right = moment_of(cx, other.as<Time>());
@@ -50,7 +54,9 @@ Value order(Context& cx, Time& self, Value other) {
   return Value::fixnum(left.finer == right.finer ? 0 : compare(cx, left.finer, right.finer));
 }
 
-bool is_same_moment(Context& cx, Time& self, Value other) { return other.is<Time>() && order(cx, self, other) == Value::fixnum(0); }
+bool is_same_moment(Context& cx, Time& self, Value other) {
+  return other.is<Time>() && order(cx, self, other) == Value::fixnum(0);
+}
 
 uint64_t hash(Context& cx, Time& self) {
   return to_hash_code(mix(static_cast<uint64_t>(moment_of(cx, self).nanoseconds) ^ cx.hash_seed));
@@ -109,7 +115,8 @@ Time& in_zone(Context& cx, Time& self, std::optional<Value> zone) {
 }
 
 String& strftime(Context& cx, Time& self, String& format) {
-  if (!is_ascii_compatible(format.encoding())) raise(cx, Builtin::ArgumentError, "format should have ASCII compatible encoding");
+  if (!is_ascii_compatible(format.encoding()))
+    raise(cx, Builtin::ArgumentError, "format should have ASCII compatible encoding");
   return format_time(cx, self, format.frozen_copy(cx).view(), format.encoding());
 }
 

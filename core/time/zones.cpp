@@ -50,7 +50,8 @@ std::optional<int64_t> parse_offset(Context& cx, String& string) {
 
 Value checked_offset(Context& cx, Value offset) {
   const double seconds = to_double(cx, offset);
-  if (seconds <= -seconds_per_day || seconds >= seconds_per_day) raise(cx, Builtin::ArgumentError, "utc_offset out of range");
+  if (seconds <= -seconds_per_day || seconds >= seconds_per_day)
+    raise(cx, Builtin::ArgumentError, "utc_offset out of range");
   return offset;
 }
 
@@ -60,14 +61,16 @@ Value set_offset_or_find_zone(Context& cx, Time& time, Value zone, Symbol conver
   String* name = try_to_str(cx, zone);
   if (name == nullptr) {
     time.set_kind(Time::Kind::Fixed, checked_offset(cx, to_exact_number(cx, zone)));
-  } else if (const std::string_view text = name->view(); ascii::equal_ignoring_case(text, "UTC") || text == "Z" || text == "-00:00" || text == "-0000") {
+  } else if (const std::string_view text = name->view();
+             ascii::equal_ignoring_case(text, "UTC") || text == "Z" || text == "-00:00" || text == "-0000") {
     time.set_kind(Time::Kind::Utc, Value::fixnum(0));
   } else if (const std::optional<int64_t> offset = parse_offset(cx, *name)) {
     time.set_kind(Time::Kind::Fixed, Value::fixnum(*offset));
   } else {
     const Value found = try_call(cx, real_class_of(cx, time), "find_timezone"_sym, {*name});
     if (!found.is_undefined() && !found.is_nil()) return found;
-    raise(cx, Builtin::ArgumentError, R"("+HH:MM", "-HH:MM", "UTC" or "A".."I","K".."Z" expected for utc_offset: )", *name);
+    raise(cx, Builtin::ArgumentError, R"("+HH:MM", "-HH:MM", "UTC" or "A".."I","K".."Z" expected for utc_offset: )",
+          *name);
   }
   return nil;
 }

@@ -54,7 +54,8 @@ String* read(Context& cx, Directory& self) {
 
 void close(Context& cx, Directory& self) {
   if (!self.is_initialized) self.opened(cx);
-  if (self.stream != nullptr && closedir(std::exchange(self.stream, nullptr)) < 0) raise_system_error(cx, errno, "closedir");
+  if (self.stream != nullptr && closedir(std::exchange(self.stream, nullptr)) < 0)
+    raise_system_error(cx, errno, "closedir");
 }
 
 Directory& rewind(Context& cx, Directory& self) {
@@ -127,8 +128,12 @@ constexpr MethodDefinition methods[] = {
 };
 
 constexpr MethodDefinition functions[] = {
-    method<for_descriptor>("for_fd"), method<working_directory>("pwd", "getwd"),   method<home>("home"),
-    method<make>("mkdir"),            method<remove>("rmdir", "delete", "unlink"), method<change_root>("chroot"),
+    method<for_descriptor>("for_fd"),
+    method<working_directory>("pwd", "getwd"),
+    method<home>("home"),
+    method<make>("mkdir"),
+    method<remove>("rmdir", "delete", "unlink"),
+    method<change_root>("chroot"),
 };
 
 constexpr MethodDefinition primitives[] = {method<names>("dir_names"), method<enter>("dir_enter")};

@@ -27,17 +27,21 @@ mode_t to_mode(Context& cx, Value mode) { return to_c_int(cx, mode); }
 Value initialize(Context& cx, IO& self, Value target, std::optional<Value> mode_argument,
                  std::optional<Value> permissions_argument, Keywords options) {
   if (self.is_initialized) raise(cx, Builtin::RuntimeError, "reinitializing File");
-  if (const Value number = target.is<String>() || permissions_argument ? nil : try_to_integer(cx, target); !number.is_nil()) {
+  if (const Value number = target.is<String>() || permissions_argument ? nil : try_to_integer(cx, target);
+      !number.is_nil()) {
     const Value arguments[] = {number, mode_argument.value_or(nil), Value::or_nil(options.hash())};
     const bool has_options = options.hash() != nullptr;
-    return call(cx, *find_method(cx, cx.builtin(Builtin::IO), "initialize"_sym), self, {arguments, has_options ? 3U : 2U, has_options});
+    return call(cx, *find_method(cx, cx.builtin(Builtin::IO), "initialize"_sym), self,
+                {arguments, has_options ? 3U : 2U, has_options});
   }
   String& path = to_path(cx, target);
   const OpenMode mode = parse_open_mode(cx, mode_argument.value_or(nil), options);
   Value permissions = permissions_argument.value_or(nil);
-  if (const Value named = options.get(cx, "perm"_sym, nil); !named.is_nil() && !std::exchange(permissions, named).is_nil())
+  if (const Value named = options.get(cx, "perm"_sym, nil);
+      !named.is_nil() && !std::exchange(permissions, named).is_nil())
     raise(cx, Builtin::ArgumentError, "perm specified twice");
-  self.attach(open_file(cx, path, mode.flags, permissions.is_nil() ? default_permissions : to_mode(cx, permissions)), mode.stream);
+  self.attach(open_file(cx, path, mode.flags, permissions.is_nil() ? default_permissions : to_mode(cx, permissions)),
+              mode.stream);
   if ((mode.flags & O_TMPFILE) != O_TMPFILE) self.path = &path;
   if (mode.stream.appends && !mode.stream.readable) lseek(self.descriptor, 0, SEEK_END);
   apply_encoding(cx, self, mode);
@@ -63,7 +67,8 @@ size_t remove(Context& cx, Value /*self*/, Arguments paths) { return change_each
 
 template <int Flags>
 size_t change_modes(Context& cx, Value /*self*/, Value mode, Arguments paths) {
-  return change_each(cx, paths, [bits = to_mode(cx, mode)](const char* path) { return fchmodat(AT_FDCWD, path, bits, Flags); });
+  return change_each(cx, paths,
+                     [bits = to_mode(cx, mode)](const char* path) { return fchmodat(AT_FDCWD, path, bits, Flags); });
 }
 
 id_t to_owner(Context& cx, Value id) { return optional_integer(cx, id).value_or(-1); }
@@ -90,7 +95,11 @@ int connect_paths(Context& cx, Value /*self*/, Value from, Value to) {
   const int error = errno;
   const String& both = join_text(cx, "(", old_path, ", ", new_path, ")");
   errno = error;
-  raise_errno(cx, Connect == link ? "rb_file_s_link" : Connect == symlink ? "rb_file_s_symlink" : "rb_file_s_rename", both);
+  raise_errno(cx,
+              Connect == link      ? "rb_file_s_link"
+              : Connect == symlink ? "rb_file_s_symlink"
+                                   : "rb_file_s_rename",
+              both);
 }
 
 String& read_link(Context& cx, Value /*self*/, Value target) {
@@ -110,7 +119,8 @@ int truncate_path(Context& cx, Value /*self*/, Value target, Value size) {
 
 int make_fifo(Context& cx, Value /*self*/, Value target, std::optional<Value> mode) {
   const String& path = to_path(cx, target);
-  if (mkfifo(path.data(), mode ? to_mode(cx, *mode) : default_permissions) < 0) raise_errno(cx, "rb_file_s_mkfifo", path);
+  if (mkfifo(path.data(), mode ? to_mode(cx, *mode) : default_permissions) < 0)
+    raise_errno(cx, "rb_file_s_mkfifo", path);
   return 0;
 }
 
@@ -187,28 +197,48 @@ constexpr MethodDefinition functions[] = {
 constexpr MethodDefinition stream_functions[] = {method<sysopen>("sysopen")};
 
 constexpr NamedNumber constants[] = {
-    {"RDONLY"_sym, O_RDONLY},     {"WRONLY"_sym, O_WRONLY},       {"RDWR"_sym, O_RDWR},
-    {"APPEND"_sym, O_APPEND},     {"CREAT"_sym, O_CREAT},         {"EXCL"_sym, O_EXCL},
-    {"NONBLOCK"_sym, O_NONBLOCK}, {"TRUNC"_sym, O_TRUNC},         {"NOCTTY"_sym, O_NOCTTY},
-    {"BINARY"_sym, 0},            {"SHARE_DELETE"_sym, 0},        {"SYNC"_sym, O_SYNC},
-    {"DSYNC"_sym, O_DSYNC},       {"RSYNC"_sym, O_RSYNC},         {"NOFOLLOW"_sym, O_NOFOLLOW},
-    {"DIRECT"_sym, O_DIRECT},     {"TMPFILE"_sym, O_TMPFILE},     {"NOATIME"_sym, O_NOATIME},
-    {"LOCK_SH"_sym, LOCK_SH},     {"LOCK_EX"_sym, LOCK_EX},       {"LOCK_UN"_sym, LOCK_UN},
-    {"LOCK_NB"_sym, LOCK_NB},     {"FNM_NOESCAPE"_sym, NoEscape}, {"FNM_PATHNAME"_sym, PathName},
-    {"FNM_DOTMATCH"_sym, DotMatch}, {"FNM_CASEFOLD"_sym, CaseFold}, {"FNM_EXTGLOB"_sym, ExtendedGlob},
-    {"FNM_SYSCASE"_sym, 0},       {"FNM_SHORTNAME"_sym, 0},
+    {"RDONLY"_sym, O_RDONLY},
+    {"WRONLY"_sym, O_WRONLY},
+    {"RDWR"_sym, O_RDWR},
+    {"APPEND"_sym, O_APPEND},
+    {"CREAT"_sym, O_CREAT},
+    {"EXCL"_sym, O_EXCL},
+    {"NONBLOCK"_sym, O_NONBLOCK},
+    {"TRUNC"_sym, O_TRUNC},
+    {"NOCTTY"_sym, O_NOCTTY},
+    {"BINARY"_sym, 0},
+    {"SHARE_DELETE"_sym, 0},
+    {"SYNC"_sym, O_SYNC},
+    {"DSYNC"_sym, O_DSYNC},
+    {"RSYNC"_sym, O_RSYNC},
+    {"NOFOLLOW"_sym, O_NOFOLLOW},
+    {"DIRECT"_sym, O_DIRECT},
+    {"TMPFILE"_sym, O_TMPFILE},
+    {"NOATIME"_sym, O_NOATIME},
+    {"LOCK_SH"_sym, LOCK_SH},
+    {"LOCK_EX"_sym, LOCK_EX},
+    {"LOCK_UN"_sym, LOCK_UN},
+    {"LOCK_NB"_sym, LOCK_NB},
+    {"FNM_NOESCAPE"_sym, NoEscape},
+    {"FNM_PATHNAME"_sym, PathName},
+    {"FNM_DOTMATCH"_sym, DotMatch},
+    {"FNM_CASEFOLD"_sym, CaseFold},
+    {"FNM_EXTGLOB"_sym, ExtendedGlob},
+    {"FNM_SYSCASE"_sym, 0},
+    {"FNM_SHORTNAME"_sym, 0},
 };
 
 }  // namespace
 
 int open_file(Context& cx, String& path, int flags, mode_t permissions) {
   flags |= O_CLOEXEC;
-  struct stat status {};
+  struct stat status{};
   // With one thread, a signal is the only interrupt, and it ends the system call.
   const bool is_fifo = living_threads(cx).size() > 1 && (flags & O_NONBLOCK) == 0 && stat(path.data(), &status) == 0 &&
                        S_ISFIFO(status.st_mode);
   const int descriptor = open_descriptor(cx, [&] {
-    return is_fifo ? open_fifo(cx, path, flags) : blocking_call(cx, [&] { return open(path.data(), flags, permissions); });
+    return is_fifo ? open_fifo(cx, path, flags)
+                   : blocking_call(cx, [&] { return open(path.data(), flags, permissions); });
   });
   if (descriptor < 0) raise_errno(cx, "rb_sysopen", path);
   return descriptor;

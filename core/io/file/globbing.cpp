@@ -2,6 +2,7 @@
 #include <dirent.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "core/io/file/file.h"
 #include "core/string/encodings.h"
@@ -21,7 +22,8 @@ bool any_alternative(Context& cx, std::string_view pattern, int flags, const Vis
   for (size_t i = 0; i < pattern.size() && (cuts.empty() || depth > 0); ++i) {
     const char c = pattern[i];
     if (c == '\\' && (flags & NoEscape) == 0) ++i;
-    if ((c == '{' && depth++ == 0) || (c == ',' && depth == 1) || (c == '}' && depth > 0 && --depth == 0)) cuts.push_back(i);
+    if ((c == '{' && depth++ == 0) || (c == ',' && depth == 1) || (c == '}' && depth > 0 && --depth == 0))
+      cuts.push_back(i);
   }
   if (cuts.empty()) return visit(pattern);
   for (size_t i = 1; depth == 0 && i < cuts.size(); ++i) {
@@ -145,7 +147,12 @@ class Matcher {
 class Search {
  public:
   Search(Context& cx, Array& found, std::string_view base, int flags, Encoding encoding, bool sorts)
-      : cx_(cx), found_(found), base_(base), matcher_(flags & ~CaseFold, encoding), encoding_(encoding), sorts_(sorts) {}
+      : cx_(cx),
+        found_(found),
+        base_(base),
+        matcher_(flags & ~CaseFold, encoding),
+        encoding_(encoding),
+        sorts_(sorts) {}
 
   void run(std::string_view pattern) {
     if (pattern.empty()) return;
@@ -177,7 +184,7 @@ class Search {
   std::string locate(const std::string& path) const { return base_.empty() && path.empty() ? "." : base_ + path; }
 
   unsigned char type_of(const std::string& path) const {
-    struct stat status {};
+    struct stat status{};
     return lstat(locate(path).c_str(), &status) == 0 ? IFTODT(status.st_mode) : DT_UNKNOWN;
   }
 
@@ -190,7 +197,8 @@ class Search {
     }
     const std::unique_ptr<DIR, int (*)(DIR*)> closer(stream, closedir);
     while (const dirent* entry = readdir(stream))
-      entries.push_back({entry->d_name, entry->d_type != DT_UNKNOWN ? entry->d_type : type_of(directory + entry->d_name)});
+      entries.push_back(
+          {entry->d_name, entry->d_type != DT_UNKNOWN ? entry->d_type : type_of(directory + entry->d_name)});
     if (sorts_) std::ranges::sort(entries, {}, &Entry::name);
     return entries;
   }
@@ -235,7 +243,8 @@ class Search {
     for (const Entry& entry : list(directory)) {
       Positions next = advance(positions, entry, includes_self);
       if (std::erase(next, parts_.size()) > 0) add(directory + entry.name);
-      if (!next.empty() && (entry.type == DT_DIR || entry.type == DT_LNK)) visit(directory + entry.name + "/", next, false);
+      if (!next.empty() && (entry.type == DT_DIR || entry.type == DT_LNK))
+        visit(directory + entry.name + "/", next, false);
     }
   }
 
@@ -257,7 +266,8 @@ Array& glob(Context& cx, Value /*self*/, Value patterns, int64_t flags, Value ba
   const Array& all = given != nullptr ? given->duplicate(cx) : Array::of(cx, {patterns});
   Array& found = Array::create(cx);
   for (size_t i = 0; i < all.size(); ++i) {
-    if (all[i].is<String>() && is_ascii_compatible(all[i].as<String>().encoding()) && all[i].as<String>().view().find('\0') != nowhere)
+    if (all[i].is<String>() && is_ascii_compatible(all[i].as<String>().encoding()) &&
+        all[i].as<String>().view().find('\0') != nowhere)
       raise(cx, Builtin::ArgumentError, "nul-separated glob pattern is deprecated");
     const String& pattern = to_path(cx, all[i]);
     const Encoding encoding = pattern.encoding() == Encoding::UsAscii ? default_external(cx) : pattern.encoding();
@@ -276,7 +286,9 @@ bool matches(Context& cx, Value /*self*/, String& given, Value target, std::opti
   String& path = to_path(cx, target);
   const std::optional<Encoding> encoding = compatible_encoding(pattern, path);
   if (!encoding) return false;
-  auto visit = [&](std::string_view alternative) { return Matcher(flags, *encoding).matches_path(alternative, path.view()); };
+  auto visit = [&](std::string_view alternative) {
+    return Matcher(flags, *encoding).matches_path(alternative, path.view());
+  };
   return (flags & ExtendedGlob) != 0 ? any_alternative(cx, pattern.view(), flags, visit) : visit(pattern.view());
 }
 

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <climits>
+#include <memory>
 
 #include "core/io/file/file.h"
 #include "core/string/encodings.h"
@@ -120,7 +121,8 @@ String& expand(Context& cx, String& path, Value base, bool expands_home) {
   if (expands_home && rest.starts_with('~')) {
     const std::string_view user = rest.substr(0, rest.find('/')).substr(1);
     const std::string home = home_directory(cx, user);
-    if (!home.starts_with('/')) raise(cx, Builtin::ArgumentError, "non-absolute home", user.empty() ? "" : " of ", user);
+    if (!home.starts_with('/'))
+      raise(cx, Builtin::ArgumentError, "non-absolute home", user.empty() ? "" : " of ", user);
     descend(whole, home);
     rest.remove_prefix(user.size() + 1);
   } else if (rest.starts_with('/')) {

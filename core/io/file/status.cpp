@@ -39,9 +39,10 @@ Status existing_status(Context& cx, Value file, std::string_view place) {
 
 // Only `statx` tells when a file was made. An empty path means the descriptor itself.
 void load(Context& cx, FileStatus& into, int descriptor, const String* path, int flags, std::string_view place) {
-  struct statx found {};
+  struct statx found{};
   const char* name = descriptor == AT_FDCWD ? path->data() : "";
-  if (statx(descriptor, name, flags, STATX_BASIC_STATS | STATX_BTIME, &found) < 0) raise_errno(cx, place, Value::or_nil(path));
+  if (statx(descriptor, name, flags, STATX_BASIC_STATS | STATX_BTIME, &found) < 0)
+    raise_errno(cx, place, Value::or_nil(path));
   auto time_of = [](statx_timestamp time) { return timespec{time.tv_sec, time.tv_nsec}; };
   Status& status = into.status.emplace();
   status.st_dev = makedev(found.stx_dev_major, found.stx_dev_minor);
@@ -66,7 +67,9 @@ FileStatus& create_status(Context& cx, int descriptor, const String* path, int f
   return status;
 }
 
-void initialize(Context& cx, FileStatus& self, Value path) { load(cx, self, AT_FDCWD, &to_path(cx, path), 0, "rb_stat_init"); }
+void initialize(Context& cx, FileStatus& self, Value path) {
+  load(cx, self, AT_FDCWD, &to_path(cx, path), 0, "rb_stat_init");
+}
 
 FileStatus& initialize_copy(Context& /*cx*/, FileStatus& self, FileStatus& other) {
   self.status = other.status;
@@ -80,7 +83,9 @@ FileStatus& stat_path(Context& cx, Value /*self*/, Value path) {
 FileStatus& stat_link(Context& cx, Value /*self*/, Value path) {
   return create_status(cx, AT_FDCWD, &to_path(cx, path), AT_SYMLINK_NOFOLLOW, "rb_file_s_lstat");
 }
-FileStatus& stat_stream(Context& cx, IO& self) { return create_status(cx, self.opened(cx).descriptor, self.path, AT_EMPTY_PATH, {}); }
+FileStatus& stat_stream(Context& cx, IO& self) {
+  return create_status(cx, self.opened(cx).descriptor, self.path, AT_EMPTY_PATH, {});
+}
 FileStatus* stat_file_link(Context& cx, IO& self) {
   return self.opened(cx).path != nullptr ? &stat_link(cx, self, *self.path) : nullptr;
 }
@@ -122,7 +127,9 @@ Value time(Context& cx, const Status& status) {
 }
 Value exists(Context& /*cx*/, const Status& /*status*/) { return true_value; }
 Value is_empty(Context& /*cx*/, const Status& status) { return Value::boolean(status.st_size == 0); }
-Value size_if_any(Context& cx, const Status& status) { return status.st_size > 0 ? make_integer(cx, status.st_size) : nil; }
+Value size_if_any(Context& cx, const Status& status) {
+  return status.st_size > 0 ? make_integer(cx, status.st_size) : nil;
+}
 Value is_owned(Context& /*cx*/, const Status& status) { return Value::boolean(status.st_uid == geteuid()); }
 bool is_in_group(gid_t group) { return group == getegid() || group_member(group) != 0; }
 Value is_group_owned(Context& /*cx*/, const Status& status) { return Value::boolean(is_in_group(status.st_gid)); }
@@ -173,7 +180,9 @@ Value path_size(Context& cx, Value /*self*/, Value file) {
 
 template <auto Member>
 Value path_time(Context& cx, Value /*self*/, Value file) {
-  const char* place = Member == &Status::st_mtim ? "rb_file_s_mtime" : Member == &Status::st_atim ? "rb_file_s_atime" : "rb_file_s_ctime";
+  const char* place = Member == &Status::st_mtim   ? "rb_file_s_mtime"
+                      : Member == &Status::st_atim ? "rb_file_s_atime"
+                                                   : "rb_file_s_ctime";
   return make_time(cx, existing_status(cx, file, place).*Member);
 }
 
@@ -301,7 +310,8 @@ constexpr MethodDefinition directory_functions[] = {method<false_if_missing<has_
 std::optional<Status> status_of(Context& cx, Value file) {
   Status status{};
   IO* io = file.is<String>() ? nullptr : try_to_io(cx, file);
-  const int result = io != nullptr ? fstat(io->opened(cx).descriptor, &status) : stat(to_path(cx, file).data(), &status);
+  const int result =
+      io != nullptr ? fstat(io->opened(cx).descriptor, &status) : stat(to_path(cx, file).data(), &status);
   return result == 0 ? std::optional(status) : std::nullopt;
 }
 
