@@ -2,7 +2,7 @@
 
 class Integer
   def times
-    return to_enum(:times) { self < 0 ? 0 : self } unless block_given?
+    return Primitive.enumerator { self < 0 ? 0 : self } unless block_given?
 
     index = 0
     while index < self
@@ -13,7 +13,7 @@ class Integer
   end
 
   def upto(limit)
-    return to_enum(:upto, limit) { Primitive.numeric_step_size(self, limit, 1) } unless block_given?
+    return Primitive.enumerator(limit) { Primitive.numeric_step_size(self, limit, 1) } unless block_given?
 
     number = self
     until number > limit
@@ -24,7 +24,7 @@ class Integer
   end
 
   def downto(limit)
-    return to_enum(:downto, limit) { Primitive.numeric_step_size(self, limit, -1) } unless block_given?
+    return Primitive.enumerator(limit) { Primitive.numeric_step_size(self, limit, -1) } unless block_given?
 
     number = self
     until number < limit
@@ -46,22 +46,8 @@ class Numeric
 
     ascending = Primitive.numeric_is_ascending(step)
     number = self
-    if Primitive.is_a(self, Float) || Primitive.is_a(limit, Float) || Primitive.is_a(step, Float)
-      first = Primitive.to_float(self)
-      step = Primitive.to_float(step)
-      limit = Primitive.identical(limit, nil) ? step * Float::INFINITY : Primitive.to_float(limit)
-      count = Primitive.numeric_float_step_count(first, limit, step, false)
-      index = 0.0
-      while index < count
-        number = index == 0.0 ? first : index * step + first
-        yield((ascending ? number > limit : number < limit) ? limit : number)
-        index += 1.0
-      end
-    elsif Primitive.identical(limit, nil)
-      while true
-        yield number
-        number += step
-      end
+    if Primitive.identical(limit, nil) || Primitive.steps_by_floats(self, limit, step)
+      Primitive.arithmetic_each(self, limit, step, false) { |value| yield value }
     else
       until ascending ? number > limit : number < limit
         yield number

@@ -65,7 +65,7 @@ class String
 
   def gsub(pattern, replacement = (yields = true))
     return Primitive.regexp_result_or_copy(self, Primitive.regexp_substitute(self, pattern, replacement, true)) unless yields
-    return to_enum(:gsub, pattern) unless block_given?
+    return Primitive.enumerator(pattern) unless block_given?
 
     walk = Primitive.regexp_start_walk(self, pattern)
     while (text = Primitive.regexp_next_match(walk))
@@ -77,7 +77,7 @@ class String
   def gsub!(pattern, replacement = (yields = true))
     Primitive.check_frozen(self)
     return Primitive.regexp_assign_result(self, Primitive.regexp_substitute(self, pattern, replacement, true)) unless yields
-    return to_enum(:gsub!, pattern) unless block_given?
+    return Primitive.enumerator(pattern) unless block_given?
 
     walk = Primitive.regexp_start_walk(self, pattern)
     while (text = Primitive.regexp_next_match(walk))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/regexp/matchers/backtracker.h"
 #include "core/regexp/matchers/oniguruma.h"
 #include "vm/errors.h"
 
@@ -63,7 +64,9 @@ const regexp::GroupName* Pattern::find_name(std::string_view name) const {
 Matcher& Pattern::compile(Context& cx, Encoding encoding) {
   if (tree_.depth > affordable_depth(cx)) raise_stack_overflow(cx);
   std::string error;
-  std::unique_ptr<Matcher> matcher = compile_with_oniguruma(tree_, tree_.fixed_encoding.value_or(encoding), error);
+  const Encoding target = tree_.fixed_encoding.value_or(encoding);
+  std::unique_ptr<Matcher> matcher = compile_backtracker(tree_, target);
+  if (matcher == nullptr) matcher = compile_with_oniguruma(tree_, target, error);
   if (matcher == nullptr) raise(cx, Builtin::RegexpError, error);
   matchers_.push_back({encoding, std::move(matcher)});
   return *matchers_.back().matcher;

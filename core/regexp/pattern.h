@@ -20,8 +20,6 @@ class Pattern {
   // Null if no group has the name.
   const regexp::GroupName* find_name(std::string_view name) const;
 
-  bool runs_in_linear_time() const { return false; }
-
   // For valid text in `encoding`. Text that is all ASCII counts as US-ASCII.
   Matcher& matcher_for(Context& cx, Encoding encoding) {
     for (const Compiled& compiled : matchers_)

@@ -2,6 +2,7 @@
 #include "core/regexp/regexp.h"
 
 #include "core/core.h"
+#include "core/regexp/matchers/backtracker.h"
 #include "core/regexp/pattern.h"
 #include "core/regexp/search.h"
 #include "core/string/encodings.h"
@@ -182,7 +183,7 @@ Value union_of(Context& cx, Value self, Arguments arguments) {
 
 bool is_linear(Context& cx, Value /*self*/, Value source, std::optional<Value> options, Keywords keywords) {
   Regexp& regexp = initialize(cx, create_object<Regexp>(cx, cx.builtin(Builtin::Regexp)), source, options, keywords);
-  return regexp.pattern->runs_in_linear_time();
+  return backtracks_in_linear_time(regexp.pattern->tree());
 }
 
 std::optional<double> default_timeout(Context& cx, Value /*self*/) {

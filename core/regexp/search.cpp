@@ -58,7 +58,10 @@ bool Search::run(size_t from, size_t search_start, bool is_anchored) {
     if (!is_anchored) return found_string_at(find_substring(*subject_, needle, from));
     return subject_->view().substr(from).starts_with(needle.view()) && found_string_at(from);
   }
-  const bool found = matcher_->search(cx_, {subject_->view(), from, search_start, is_anchored, timeout_, groups_});
+  const std::string_view text = subject_->view();
+  const bool found = matcher_->search(cx_, {text, from, search_start, is_anchored, timeout_, groups_});
+  // Other threads get their turns during a long search.
+  if (subject_->size() != text.size()) raise(cx_, Builtin::RuntimeError, "string modified");
   has_matched_ = has_matched_ || found;
   return found;
 }

@@ -1,0 +1,144 @@
+// Chooses the positions at which a match is worth trying, and the machine to try it on.
+#include "core/regexp/matchers/backtracker.h"
+
+#include <cstring>
+
+#include "core/regexp/matchers/machine.h"
+
+namespace carmine {
+namespace {
+
+using namespace backtracking;
+using regexp::Anchor;
+using regexp::Node;
+
+// The longest run of bytes that every match has: one that no branch can jump over, outside look-arounds.
+std::string_view required_bytes(const Program& program) {
+  std::string_view longest;
+  uint32_t reached_by_all = 0;
+  for (uint32_t address = 0; address < program.code.size(); ++address) {
+    const Instruction& instruction = program.code[address];
+    if (instruction.operation == Operation::Bytes && address >= reached_by_all && instruction.least > longest.size())
+      longest = std::string_view(program.literals).substr(instruction.index, instruction.least);
+    reached_by_all = std::max(reached_by_all, instruction.target);
+  }
+  return longest;
+}
+
+// Null if they are not there.
+Position find_bytes(Position from, Position end, std::string_view bytes) {
+  return static_cast<Position>(bytes.size() == 1 ? std::memchr(from, bytes[0], end - from)
+                                                 : memmem(from, end - from, bytes.data(), bytes.size()));
+}
+
+// What a program's first instructions tell about where its matches start.
+class Starts {
+ public:
+  explicit Starts(const Program& program) : required_(required_bytes(program)) {
+    const Instruction* first = program.code.data();
+    for (size_t byte = 0; byte < table_.size(); ++byte) table_[byte] = first->starts[byte];
+    while (first->operation == Operation::Open) ++first;
+    if (first->operation == Operation::Anchor) anchor_ = first->anchor;
+    if (first->operation == Operation::Bytes)
+      prefix_ = std::string_view(program.literals).substr(first->index, first->least);
+    if (first->operation == Operation::Run && first->most == no_limit && !program.has_back_references) run_ = first;
+  }
+
+  template <typename AnyMachine>
+  bool search(AnyMachine& machine, const SearchRequest& request) const {
+    Position start = machine.begin() + request.from;
+    const Position end = machine.end();
+    if (request.is_anchored || anchor_ == Anchor::TextStart || anchor_ == Anchor::SearchStart)
+      return table_[machine.byte_at(start)] && machine.match(start, request.groups);
+    if (required_.size() > prefix_.size() && find_bytes(start, end, required_) == nullptr) return false;
+    while ((start = next_candidate(start, machine.begin(), end)) != nullptr) {
+      if (machine.match(start, request.groups)) return true;
+      if (start == end || machine.has_given_up()) return false;
+      // From further inside a leading run, the rest would only be tried at positions where it has just failed.
+      Position shortest = nullptr;
+      const Position run_end = run_ != nullptr ? machine.run_forward(*run_, start, shortest) : nullptr;
+      start = run_end != nullptr && run_end > start ? run_end : start + 1;
+    }
+    return false;
+  }
+
+ private:
+  Position next_candidate(Position position, Position begin, Position end) const {
+    if (!prefix_.empty()) return find_bytes(position, end, prefix_);
+    if (anchor_ == Anchor::LineStart && position > begin) {
+      const Position newline = find_bytes(position - 1, end, "\n");
+      return newline != nullptr ? newline + 1 : nullptr;
+    }
+    while (position < end && !table_[*position]) ++position;
+    return position < end || table_[end_of_text] ? position : nullptr;
+  }
+
+  std::array<bool, end_of_text + 1> table_;
+  std::optional<Anchor> anchor_;
+  std::string_view prefix_;
+  std::string_view required_;
+  const Instruction* run_ = nullptr;
+};
+
+// Memoising costs more than it saves until a search has gone back over its text several times, so it starts only then.
+class Backtracker : public Matcher {
+ public:
+  Backtracker(const regexp::Tree& tree, Encoding encoding, std::unique_ptr<Program> program)
+      : tree_(tree),
+        encoding_(encoding),
+        quick_(std::move(program)),
+        starts_(*quick_),
+        can_memoise_(!tree.has_back_references) {}
+
+  bool search(Context& cx, const SearchRequest& request) override {
+    const uint64_t budget = can_memoise_ ? (request.text.size() - request.from + least_budget) * passes : UINT64_MAX;
+    Machine<false> machine(cx, *quick_, request, budget);
+    const bool found = starts_.search(machine, request);
+    return machine.has_given_up() ? search_with_memory(cx, request) : found;
+  }
+
+ private:
+  static constexpr uint64_t passes = 16;
+  static constexpr uint64_t least_budget = 1024;
+
+  [[gnu::noinline]] bool search_with_memory(Context& cx, const SearchRequest& request) {
+    if (plain_ == nullptr) plain_ = compile(tree_, encoding_, Style::Plain);
+    can_memoise_ = plain_ != nullptr;
+    if (!can_memoise_) return search(cx, request);
+    Machine<true> machine(cx, *plain_, request, UINT64_MAX);
+    return Starts(*plain_).search(machine, request);
+  }
+
+  const regexp::Tree& tree_;
+  Encoding encoding_;
+  std::unique_ptr<Program> quick_;
+  std::unique_ptr<Program> plain_;
+  Starts starts_;
+  bool can_memoise_;
+};
+
+bool has_node(const Node& node, bool (*test)(const Node&)) {
+  return test(node) || std::ranges::any_of(node.children, [&](const Node& child) { return has_node(child, test); });
+}
+
+// Where such a part succeeded is not remembered, so its loops may cover the same text again and again.
+bool forgets_a_loop(const Node& node) {
+  const bool forgets = node.kind == regexp::Kind::Atomic ||
+                       (node.kind == regexp::Kind::LookAhead &&
+                        has_node(node, [](const Node& part) { return part.kind == regexp::Kind::Capture; }));
+  return forgets && has_node(node, [](const Node& part) { return part.most == regexp::unbounded; });
+}
+
+}  // namespace
+
+std::unique_ptr<Matcher> compile_backtracker(const regexp::Tree& tree, Encoding encoding) {
+  std::unique_ptr<Program> program = compile(tree, encoding, Style::Quick);
+  return program != nullptr ? std::make_unique<Backtracker>(tree, encoding, std::move(program)) : nullptr;
+}
+
+bool backtracks_in_linear_time(const regexp::Tree& tree) {
+  return !tree.has_back_references && !has_node(tree.root, forgets_a_loop) &&
+         compile(tree, tree.fixed_encoding.value_or(Encoding::Utf8), Style::Plain) != nullptr;
+}
+
+}  // namespace carmine

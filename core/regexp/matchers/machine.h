@@ -1,0 +1,364 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/regexp/matchers/program.h"
+#include "support/ascii.h"
+
+namespace carmine::backtracking {
+
+using Position = const uint8_t*;
+
+// Runs a Program on one text. If it `Memoises`, it remembers how each Fork turned out at each position, and so
+// never tries anything twice; that takes Plain code without back-references.
+template <bool Memoises>
+class Machine {
+ public:
+  // It gives up after about `budget` steps backwards.
+  Machine(Context& cx, const Program& program, const SearchRequest& request, uint64_t budget)
+      : program_(program),
+        begin_(reinterpret_cast<Position>(request.text.data())),
+        end_(begin_ + request.text.size()),
+        search_start_(begin_ + request.search_start),
+        watchdog_(cx, request.timeout),
+        budget_(budget) {
+    if (program.slot_count > std::size(inline_slots_))
+      slots_ = (more_slots_ = std::make_unique<Position[]>(program.slot_count)).get();
+    std::fill_n(slots_, program.slot_count, nullptr);
+    if constexpr (Memoises) {
+      outcomes_.reset(static_cast<uint8_t*>(std::calloc((request.text.size() + 1) * program.fork_count / 4 + 1, 1)));
+      if (outcomes_ == nullptr) throw std::bad_alloc();
+    }
+  }
+
+  Position begin() const { return begin_; }
+  Position end() const { return end_; }
+  bool has_given_up() const { return has_given_up_; }
+  size_t byte_at(Position position) const { return position < end_ ? *position : end_of_text; }
+
+  // Fills `groups` if the program matches from there.
+  bool match(Position start, GroupSpan* groups) {
+    slots_[0] = start;
+    const Position finish = run(program_.code.data(), start);
+    if (finish == nullptr || has_given_up_) return false;
+    groups[0] = {std::min(slots_[0], finish) - begin_, finish - begin_};
+    for (size_t i = 1; i < program_.group_count; ++i)
+      groups[i] = slots_[2 * i + 1] != nullptr ? GroupSpan{slots_[2 * i] - begin_, slots_[2 * i + 1] - begin_}
+                                               : GroupSpan{-1, -1};
+    return true;
+  }
+
+  // Where a Run from `position` ends at the most, and in `shortest` at the least. Null if it fails.
+  Position run_forward(const Instruction& run, Position position, Position& shortest) {
+    const CharacterSet& set = *run.set;
+    if (set.coverage() == CharacterSet::Coverage::None) {
+      const Position limit =
+          run.most < static_cast<size_t>(end_ - position) && run.most != no_limit ? position + run.most : end_;
+      const Position longest = set.skip_bytes(position, limit);
+      fuel_ -= longest - position;
+      if (static_cast<size_t>(longest - position) < run.least) return nullptr;
+      shortest = position + run.least;
+      return longest;
+    }
+    return run_forward_by_characters(run, position, shortest);
+  }
+
+ private:
+  static constexpr int64_t steps_between_checks = 1 << 14;
+
+  enum class Outcome : uint8_t { Unknown, Fails, Succeeds };
+
+  // Something to do on the way back.
+  struct Entry {
+    enum class Kind : uint8_t {
+      OtherBranch,  // Of the Fork at `index`, at `first`.
+      Exhausted,    // Both branches of that Fork have failed.
+      ShorterRun,   // The Run at `index` ended at `first`, and may end as early as `second`.
+      Group,        // Restores group `index`.
+      Slot,         // Restores slot `index`.
+    };
+
+    bool restores() const { return kind >= Kind::Group; }
+
+    Kind kind;
+    uint32_t index;
+    Position first;
+    Position second;
+  };
+  using Kind = typename Entry::Kind;
+
+  // Up to an Accept. Returns the position there, or null with the stack and the slots as they were.
+  Position run(const Instruction* instruction, Position position) {
+    const Instruction* const code = program_.code.data();
+    const size_t base = top_ - stack_;
+    while (true) {
+      const Instruction& current = *instruction++;
+      const auto address = static_cast<uint32_t>(&current - code);
+      switch (current.operation) {
+        case Operation::Bytes: position = match_bytes(current, position); break;
+        case Operation::Member: {
+          const size_t length = current.set->match(position, end_);
+          position = length > 0 ? position + length : nullptr;
+          break;
+        }
+        case Operation::Run: {
+          Position shortest = nullptr;
+          position = run_forward(current, position, shortest);
+          if (position != nullptr && !current.is_final) position = choose_end_of_run(address, position, shortest);
+          break;
+        }
+        case Operation::SkipIdle:
+          position = skip_idle(*current.set, code[instruction->target].starts, position);
+          continue;
+        case Operation::Anchor:
+          if (!is_at(current, position)) position = nullptr;
+          break;
+        case Operation::Jump: instruction = code + current.target; continue;
+        case Operation::Fork: {
+          const Instruction* other = code + current.target;
+          if (current.is_lazy) std::swap(instruction, other);
+          if constexpr (Memoises) {
+            const Outcome known = outcome(current.index, position);
+            if (known == Outcome::Succeeds) return position;
+            if (known == Outcome::Fails) {
+              position = nullptr;
+              break;
+            }
+          } else {
+            const size_t byte = byte_at(position);
+            const bool may_start = instruction->starts[byte];
+            if (!may_start) instruction = other;
+            if (!may_start || !other->starts[byte]) continue;
+          }
+          push({Kind::OtherBranch, address, position});
+          continue;
+        }
+        case Operation::Open: {
+          Position* group = slots_ + 2 * current.index;
+          push({Kind::Group, current.index, std::exchange(group[0], position), std::exchange(group[1], nullptr)});
+          continue;
+        }
+        case Operation::Close:
+          // Only a back-reference can see this slot before either another Close or its Open's entry rewrites it.
+          if (program_.has_back_references) push({Kind::Slot, 2 * current.index + 1, nullptr});
+          slots_[2 * current.index + 1] = position;
+          continue;
+        case Operation::Mark:
+          push({Kind::Slot, current.index, std::exchange(slots_[current.index], position)});
+          continue;
+        case Operation::RepeatIfMoved:
+          if (slots_[current.index] != position || has_captured_anew(current.index))
+            instruction = code + current.target;
+          continue;
+        case Operation::BackReference: position = match_group(current, position); break;
+        case Operation::IfUnmatched:
+          if (slots_[2 * current.index + 1] == nullptr) instruction = code + current.target;
+          continue;
+        case Operation::Atomic:
+        case Operation::LookAround:
+          position = run_nested(current, position);
+          instruction = code + current.target;
+          break;
+        case Operation::StepBack: position = step_back(position, current.least); break;
+        case Operation::Accept: return position;
+      }
+      if (position == nullptr && (position = backtrack(base, instruction)) == nullptr) return nullptr;
+    }
+  }
+
+  // Undoes up to the latest choice above `base`, and takes its next option. Null if there is none.
+  Position backtrack(size_t base, const Instruction*& instruction) {
+    if (--fuel_ < 0) [[unlikely]]
+      refuel();
+    while (top_ > stack_ + base) {
+      const Entry entry = *--top_;
+      if (entry.restores()) {
+        restore(entry);
+        continue;
+      }
+      if (has_given_up_) continue;
+      const Instruction& origin = program_.code[entry.index];
+      instruction = &origin + 1;
+      if (entry.kind == Kind::OtherBranch) {
+        if constexpr (Memoises) push({Kind::Exhausted, entry.index, entry.first});
+        if (!origin.is_lazy) instruction = &program_.code[origin.target];
+        return entry.first;
+      }
+      if constexpr (Memoises) {
+        remember(origin.index, entry.first, Outcome::Fails);
+      } else if (const Position shorter = choose_end_of_run(entry.index, entry.first - 1, entry.second)) {
+        return shorter;
+      }
+    }
+    return nullptr;
+  }
+
+  void restore(const Entry& entry) {
+    if (entry.kind == Kind::Slot) {
+      slots_[entry.index] = entry.first;
+    } else {
+      slots_[2 * entry.index] = entry.first;
+      slots_[2 * entry.index + 1] = entry.second;
+    }
+  }
+
+  // Its choices are dropped once it has matched, but what it captured must still be undone on the way back.
+  [[gnu::noinline]] Position run_nested(const Instruction& opening, Position position) {
+    const size_t base = top_ - stack_;
+    const Position finish = run(&opening + 1, position);
+    const bool is_look_around = opening.operation == Operation::LookAround;
+    if (finish == nullptr) return opening.is_negated && !has_given_up_ ? position : nullptr;
+    if (Memoises && is_look_around && !opening.has_captures)
+      for (const Entry& entry : std::span(stack_ + base, top_))
+        if (!entry.restores()) remember(program_.code[entry.index].index, entry.first, Outcome::Succeeds);
+    top_ = std::remove_if(stack_ + base, top_, [](const Entry& entry) { return !entry.restores(); });
+    return opening.is_negated ? nullptr : is_look_around ? position : finish;
+  }
+
+  Position match_bytes(const Instruction& bytes, Position position) const {
+    if (static_cast<size_t>(end_ - position) < bytes.least) return nullptr;
+    const auto* wanted = reinterpret_cast<Position>(program_.literals.data()) + bytes.index;
+    for (size_t i = 0; i < bytes.least; ++i)
+      if (position[i] != wanted[i]) return nullptr;
+    return position + bytes.least;
+  }
+
+  [[gnu::noinline]] Position match_group(const Instruction& reference, Position position) {
+    const Position* group = slots_ + 2 * reference.index;
+    if (group[1] == nullptr || group[1] - group[0] > end_ - position) return nullptr;
+    const size_t length = group[1] - group[0];
+    const std::string_view wanted(reinterpret_cast<const char*>(group[0]), length);
+    const std::string_view found(reinterpret_cast<const char*>(position), length);
+    fuel_ -= static_cast<int64_t>(length / 16);
+    return (reference.ignores_case ? ascii::equal_ignoring_case(wanted, found) : wanted == found) ? position + length
+                                                                                                  : nullptr;
+  }
+
+  [[gnu::noinline]] Position run_forward_by_characters(const Instruction& run, Position position, Position& shortest) {
+    const Position start = position;
+    const bool counts = run.most != no_limit || run.set->coverage() == CharacterSet::Coverage::Some;
+    shortest = run.least == 0 ? position : nullptr;
+    for (uint64_t count = 0; run.most == no_limit || count < run.most;) {
+      if (shortest != nullptr && !counts) {
+        position = run.set->skip_bytes(position, end_);
+        break;
+      }
+      const size_t length = run.set->match(position, end_);
+      if (length == 0) break;
+      position += length;
+      if (++count == run.least) shortest = position;
+    }
+    fuel_ -= position - start;
+    return shortest != nullptr ? position : nullptr;
+  }
+
+  // The last position down to `shortest` at which what follows the Run can start.
+  Position choose_end_of_run(uint32_t address, Position position, Position shortest) {
+    const ByteSet& starts = program_.code[address + 1].starts;
+    for (; !starts[byte_at(position)]; --position)
+      if (position == shortest) return nullptr;
+    if (position > shortest) push({Kind::ShorterRun, address, position, shortest});
+    return position;
+  }
+
+  Position skip_idle(const CharacterSet& set, const ByteSet& exits, Position position) {
+    const Position start = position;
+    while (position < end_ && set.has_byte(*position) && !exits[*position]) ++position;
+    fuel_ -= position - start;
+    return position;
+  }
+
+  Position step_back(Position position, size_t count) const {
+    for (; count > 0; --count) {
+      if (position == begin_) return nullptr;
+      --position;
+      while (program_.is_utf8 && position > begin_ && utf8::is_continuation(static_cast<char>(*position))) --position;
+    }
+    return position;
+  }
+
+  bool is_at(const Instruction& anchor, Position position) const {
+    using regexp::Anchor;
+    switch (anchor.anchor) {
+      case Anchor::LineStart: return position == begin_ || (position[-1] == '\n' && position < end_);
+      case Anchor::LineEnd: return position == end_ || *position == '\n';
+      case Anchor::TextStart: return position == begin_;
+      case Anchor::TextEnd: return position == end_;
+      case Anchor::LastLineEnd: return position == end_ || (position + 1 == end_ && *position == '\n');
+      case Anchor::SearchStart: return position == search_start_;
+      default: break;
+    }
+    const bool follows_word = position > begin_ && anchor.set->match(step_back(position, 1), end_) > 0;
+    return (follows_word != (anchor.set->match(position, end_) > 0)) != anchor.is_negated;
+  }
+
+  // In Ruby, a pass through a loop that matched nothing still counts if it set a group for the first time, or emptied
+  // one.
+  [[gnu::noinline]] bool has_captured_anew(uint32_t loop_slot) const {
+    for (const Entry* entry = top_ - 1; entry->kind != Kind::Slot || entry->index != loop_slot; --entry) {
+      if (entry->kind != Kind::Group) continue;
+      const Position* group = slots_ + 2 * entry->index;
+      if (entry->second == nullptr || (entry->first < std::min(entry->second, group[0]) && group[0] == group[1]))
+        return true;
+    }
+    return false;
+  }
+
+  Outcome outcome(uint32_t fork, Position position) const {
+    const size_t cell = (position - begin_) * program_.fork_count + fork;
+    return static_cast<Outcome>(outcomes_.get()[cell / 4] >> cell % 4 * 2 & 3);
+  }
+
+  void remember(uint32_t fork, Position position, Outcome result) {
+    const size_t cell = (position - begin_) * program_.fork_count + fork;
+    if (outcome(fork, position) == Outcome::Unknown)
+      outcomes_.get()[cell / 4] |= static_cast<int>(result) << cell % 4 * 2;
+  }
+
+  void push(const Entry& entry) {
+    if (top_ == stack_end_) [[unlikely]]
+      grow_stack();
+    *top_++ = entry;
+  }
+
+  [[gnu::noinline]] void grow_stack() {
+    const size_t size = top_ - stack_;
+    auto larger = std::make_unique_for_overwrite<Entry[]>(2 * size);
+    top_ = std::copy_n(stack_, size, larger.get());
+    stack_ = larger.get();
+    stack_end_ = stack_ + 2 * size;
+    grown_stack_ = std::move(larger);
+  }
+
+  [[gnu::noinline]] void refuel() {
+    spent_ += steps_between_checks - std::exchange(fuel_, steps_between_checks);
+    has_given_up_ = spent_ > budget_;
+    watchdog_.check();
+  }
+
+  struct Free {
+    void operator()(void* block) const { std::free(block); }
+  };
+
+  const Program& program_;
+  Position begin_;
+  Position end_;
+  Position search_start_;
+  Watchdog watchdog_;
+  uint64_t budget_;
+  uint64_t spent_ = 0;
+  int64_t fuel_ = steps_between_checks;
+  bool has_given_up_ = false;
+  Position* slots_ = inline_slots_;
+  Entry* stack_ = inline_stack_;
+  Entry* top_ = inline_stack_;
+  Entry* stack_end_ = std::end(inline_stack_);
+  std::unique_ptr<Position[]> more_slots_;
+  std::unique_ptr<Entry[]> grown_stack_;
+  std::unique_ptr<uint8_t, Free> outcomes_;  // Two bits each. Pages that are never touched cost nothing.
+  Position inline_slots_[32];
+  Entry inline_stack_[64];
+};
+
+}  // namespace carmine::backtracking
