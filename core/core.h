@@ -11,7 +11,7 @@
   X(numeric) X(time) \
   X(string) \
   X(regexp) \
-  X(array) X(hash) X(range) X(enumerable) X(enumerator) X(struct) \
+  X(array) X(hash) X(range) X(enumerable) X(enumerator) X(struct) X(set) X(marshal) \
   X(thread) X(io) X(process)
 // clang-format on
 

@@ -8,6 +8,7 @@ namespace {
 
 void begin_iteration(Context& /*cx*/, Value /*self*/, Hash& hash) { ++hash.iterations; }
 void end_iteration(Context& /*cx*/, Value /*self*/, Hash& hash) { --hash.iterations; }
+bool is_iterating(Context& /*cx*/, Value /*self*/, Hash& hash) { return hash.iterations > 0; }
 
 Value position_after(Context& /*cx*/, Value /*self*/, Hash& hash, int64_t position) {
   const int64_t next = hash.next_position(position + 1);
@@ -63,6 +64,7 @@ void count(Context& cx, Value /*self*/, Hash& counts, Value key) {
 constexpr MethodDefinition primitives[] = {
     method<begin_iteration>("hash_begin_iteration"),
     method<end_iteration>("hash_end_iteration"),
+    method<is_iterating>("hash_is_iterating"),
     method<position_after>("hash_position_after"),
     method<key_at>("hash_key_at"),
     method<value_at>("hash_value_at"),
