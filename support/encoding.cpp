@@ -1,6 +1,8 @@
 // The table of encodings.
 #include "support/encoding.h"
 
+#include <algorithm>
+
 #include "support/ascii.h"
 
 namespace carmine {
@@ -11,6 +13,7 @@ using enum Scheme;
 struct Description {
   std::string_view names;
   Scheme scheme;
+  uint8_t name_size = static_cast<uint8_t>(std::min(names.find(' '), names.size()));
 };
 
 // In the order of CRuby's `Encoding.list`.
@@ -28,8 +31,8 @@ constexpr Description descriptions[] = {
     {"EUC-JP eucJP", EucJp},
     {"Windows-31J CP932 csWindows31J SJIS PCK", ShiftJis},
     {"Big5", Big5},
-    {"Big5-HKSCS Big5-HKSCS:2008", Big5Extended},
-    {"Big5-UAO", Big5Extended},
+    {"Big5-HKSCS Big5-HKSCS:2008", Big5},
+    {"Big5-UAO", Big5},
     {"CESU-8", Cesu8},
     {"CP949", Cp949},
     {"Emacs-Mule", EmacsMule},
@@ -92,7 +95,7 @@ constexpr Description descriptions[] = {
     {"macTurkish", SingleByte},
     {"macUkraine", SingleByte},
     {"CP950", Big5},
-    {"CP951", Big5Extended},
+    {"CP951", Big5},
     {"IBM037 ebcdic-cp-us", Dummy},
     {"stateless-ISO-2022-JP", EmacsMule},
     {"eucJP-ms euc-jp-ms", EucJp},
@@ -135,8 +138,8 @@ std::string_view all_names_of(Encoding encoding) { return descriptions[static_ca
 Scheme scheme_of(Encoding encoding) { return descriptions[static_cast<size_t>(encoding)].scheme; }
 
 std::string_view name_of(Encoding encoding) {
-  const std::string_view names = all_names_of(encoding);
-  return names.substr(0, names.find(' '));
+  const Description& description = descriptions[static_cast<size_t>(encoding)];
+  return {description.names.data(), description.name_size};
 }
 
 std::string_view display_name(Encoding encoding) {

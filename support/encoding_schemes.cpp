@@ -46,8 +46,7 @@ constexpr Form euc_tw_forms[] = {{{high, high}}, {{{0x8e, 0x8e}, {0xa1, 0xb0}, h
 constexpr Form shift_jis_forms[] = {
     {{{0x81, 0x9f}, {0x40, 0x7e}}}, {{{0x81, 0x9f}, {0x80, 0xfc}}}, {{{0xa1, 0xdf}}},
     {{{0xe0, 0xfc}, {0x40, 0x7e}}}, {{{0xe0, 0xfc}, {0x80, 0xfc}}}};
-constexpr Form big5_forms[] = {{{lead, {0x40, 0x7e}}}, {{lead, high}}};
-constexpr Form big5_extended_forms[] = {{{{0x87, 0xfe}, {0x40, 0x7e}}}, {{{0x87, 0xfe}, high}}};
+constexpr Form big5_forms[] = {{{high, {0x40, 0x7e}}}, {{high, high}}};
 constexpr Form cp949_forms[] = {{{lead, lead}}, {{lead, {0x41, 0x5a}}}, {{lead, {0x61, 0x7a}}}, {{{0x80, 0x80}}}};
 constexpr Form gbk_forms[] = {{{lead, {0x80, 0xfe}}}, {{lead, {0x40, 0x7e}}}, {{{0x80, 0x80}}}};
 constexpr Form gb18030_forms[] = {gbk_forms[0], gbk_forms[1], {{lead, digit, lead, digit}}};
@@ -68,7 +67,7 @@ std::span<const Form> forms_of(Scheme scheme) {
     case Scheme::EucTw: return euc_tw_forms;
     case Scheme::ShiftJis: return shift_jis_forms;
     case Scheme::Big5: return big5_forms;
-    case Scheme::Big5Extended: return big5_extended_forms;
+
     case Scheme::Cp949: return cp949_forms;
     case Scheme::Gbk: return gbk_forms;
     case Scheme::Gb18030: return gb18030_forms;
@@ -174,6 +173,7 @@ size_t malformed_length(Encoding encoding, std::string_view text) {
 }
 
 uint32_t decode_character(Encoding encoding, std::string_view character) {
+  if (encoding == Encoding::Utf8) return utf8::decode(character);
   const Scheme scheme = scheme_of(encoding);
   if (scheme == Scheme::Utf8 || scheme == Scheme::Cesu8) {
     if (character.size() < 6) return utf8::decode(character);
@@ -186,7 +186,9 @@ uint32_t decode_character(Encoding encoding, std::string_view character) {
 }
 
 size_t encode_character(Encoding encoding, uint32_t code, char* out) {
-  if (is_unicode(encoding)) return utf8::is_scalar_value(code) ? encode_unicode(scheme_of(encoding), code, out) : 0;
+  const Scheme scheme = scheme_of(encoding);
+  if (scheme >= Scheme::Utf8 && scheme <= Scheme::Utf32Le)
+    return utf8::is_scalar_value(code) ? encode_unicode(scheme, code, out) : 0;
   const size_t length = write_unit(code, (std::bit_width(code | 1) + 7) / 8, false, out);
   return character_length(encoding, {out, length}) == length ? length : 0;
 }

@@ -87,6 +87,17 @@ size_t find_bytes(std::string_view text, std::string_view needle, size_t offset)
   return found != nullptr ? static_cast<const char*>(found) - text.data() : not_found;
 }
 
+size_t find_last_bytes(std::string_view text, std::string_view needle, size_t offset) {
+  if (needle.size() > text.size()) return not_found;
+  offset = std::min(offset, text.size() - needle.size());
+  if (needle.empty()) return offset;
+  for (size_t end = offset + 1; const void* found = memrchr(text.data(), needle[0], end);) {
+    end = static_cast<const char*>(found) - text.data();
+    if (text[end + needle.size() - 1] == needle.back() && text.substr(end).starts_with(needle)) return end;
+  }
+  return not_found;
+}
+
 }  // namespace
 
 size_t count_multibyte_characters(Context& cx, String& string) {
@@ -149,9 +160,9 @@ size_t find_substring(String& string, String& needle, size_t offset) {
 }
 
 size_t find_last_substring(String& string, String& needle, size_t offset) {
-  size_t found = string.view().rfind(needle.view(), offset);
+  size_t found = find_last_bytes(string.view(), needle.view(), offset);
   while (found != not_found && !is_character_boundary(string, found))
-    found = string.view().rfind(needle.view(), found - 1);
+    found = find_last_bytes(string.view(), needle.view(), found - 1);
   return found;
 }
 
@@ -159,13 +170,24 @@ void raise_invalid_bytes(Context& cx, Encoding encoding) {
   raise(cx, Builtin::ArgumentError, "invalid byte sequence in ", name_of(encoding));
 }
 
-Character character_at(Context& cx, String& string, size_t offset) {
+Character decode_multibyte_character(Context& cx, String& string, size_t offset) {
   const std::string_view rest = string.view().substr(offset);
   const Encoding encoding = string.encoding();
   const size_t length = encoding == Encoding::Utf8 ? utf8::character_length(rest) : character_length(encoding, rest);
   if (length == 0) raise_invalid_bytes(cx, encoding);
   if (length == 1) return {static_cast<uint8_t>(rest[0]), 1};
   return {decode_character(encoding, rest.substr(0, length)), length};
+}
+
+void append_repeated(Context& cx, String& string, char byte, size_t count) {
+  if (count == 0) return;
+  const size_t start = string.size();
+  const CodeRange range =
+      (byte & 0x80) == 0 && is_ascii_compatible(string.encoding()) ? CodeRange::Ascii : CodeRange::Unknown;
+  const CodeRange whole = start == 0 ? range : joined(string.known_code_range(), range);
+  string.resize(cx, start + count);
+  std::memset(string.mutable_data(cx) + start, byte, count);
+  string.set_code_range(whole);
 }
 
 void append_code_point(Context& cx, String& string, uint32_t code) {

@@ -51,10 +51,16 @@ struct Character {
   uint32_t code;
   size_t length;
 };
+Character decode_multibyte_character(Context& cx, String& string, size_t offset);
 // Raises ArgumentError if the bytes at `offset` are malformed.
-Character character_at(Context& cx, String& string, size_t offset);
+inline Character character_at(Context& cx, String& string, size_t offset) {
+  const auto byte = static_cast<uint8_t>(string.data()[offset]);
+  return byte < 0x80 && unit_length(string.encoding()) == 1 ? Character{byte, 1}
+                                                            : decode_multibyte_character(cx, string, offset);
+}
 [[noreturn]] void raise_invalid_bytes(Context& cx, Encoding encoding);
 // Raises RangeError if the string's encoding has no such character.
 void append_code_point(Context& cx, String& string, uint32_t code);
+void append_repeated(Context& cx, String& string, char byte, size_t count);
 
 }  // namespace carmine

@@ -6,6 +6,7 @@
 #include <clocale>
 
 #include "support/ascii.h"
+#include "support/unicode/unicode.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
 
@@ -118,9 +119,8 @@ std::optional<Encoding> find_compatible(Context& cx, Value left, Value right) {
   if (!is_ascii_compatible(*first) || !is_ascii_compatible(*second)) return std::nullopt;
   if (right_text == nullptr && second == Encoding::UsAscii) return first;
   if (left_text == nullptr && first == Encoding::UsAscii) return second;
-  if (left_text != nullptr && left_text->is_ascii()) return second;
-  if (right_text != nullptr && right_text->is_ascii()) return first;
-  return std::nullopt;
+  String* text = left_text != nullptr ? left_text : right_text;
+  return text != nullptr && text->is_ascii() ? second : std::nullopt;
 }
 
 Value compatible(Context& cx, Value /*self*/, Value left, Value right) {
@@ -248,6 +248,7 @@ void define_encoding(Context& cx) {
   define_methods(cx, Builtin::Encoding, methods);
   define_singleton_methods(cx, Builtin::Encoding, singleton_methods);
   undefine_new(cx, Builtin::Encoding);
+  set_constant(cx, cx.builtin(Builtin::Encoding), "UNICODE_VERSION"_sym, frozen_name(cx, unicode::version()), false);
   for (size_t i = 0; i < encoding_count; ++i) {
     EncodingObject& object = encoding_object(cx, static_cast<Encoding>(i));
     for_each_fixed_name(object.encoding, [&](std::string_view each) { define_constants_for(cx, each, object); });

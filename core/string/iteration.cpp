@@ -73,11 +73,13 @@ Cursor& line_cursor(Context& cx, String& self, Value separator, bool chomps) {
   if (separator.is_nil()) return cursor(cx, self);
   String& given = to_str(cx, separator);
   Cursor& walk = cursor(cx, self);
-  String& newline = ascii_in(cx, "\n", self.encoding());
-  const bool is_default = separator == get_global(cx, "$/"_sym);
+  const bool is_plain_newline =
+      given.is_frozen() && given.view() == "\n" && given.is_ascii() && is_ascii_compatible(self.encoding());
+  String& newline = is_plain_newline ? given : ascii_in(cx, "\n", self.encoding());
   walk.chomps = chomps;
   walk.by_paragraphs = given.empty();
-  walk.is_newline = given.empty() || given.equals(newline) || (is_default && given.view() == "\n");
+  walk.is_newline =
+      given.empty() || given.equals(newline) || (given.view() == "\n" && separator == get_global(cx, "$/"_sym));
   walk.separator = walk.is_newline ? &newline : &given.frozen_copy(cx);
   if (!walk.is_newline) common_encoding(cx, self, given);
   if (walk.is_newline && is_dummy(self.encoding()))

@@ -1,5 +1,8 @@
 // A string as source code: `inspect`, `dump` and `undump`.
 
+#include <algorithm>
+#include <array>
+
 #include "core/string/string.h"
 #include "core/string/transcoding/codec.h"
 #include "support/ascii.h"
@@ -25,7 +28,11 @@ bool is_printable(Context& cx, Encoding encoding, uint32_t code) {
   return unicode && is_printable(cx, Encoding::Utf8, *unicode);
 }
 
-bool needs_no_escape(char c) { return ascii::is_printable(c) && c != '"' && c != '\\' && c != '#'; }
+constexpr std::array<bool, 256> needs_no_escape = [] {
+  std::array<bool, 256> table{};
+  for (char c = ' '; c <= '~'; ++c) table[c] = named_characters.find(c) == not_found;
+  return table;
+}();
 
 class Quoter {
  public:
@@ -39,7 +46,7 @@ class Quoter {
   // Returns whether any text is left.
   bool copy_plain_ascii() {
     size_t length = 0;
-    while (length < rest.size() && needs_no_escape(rest[length])) ++length;
+    while (length < rest.size() && needs_no_escape[static_cast<uint8_t>(rest[length])]) ++length;
     write(take(length));
     return !rest.empty();
   }
@@ -55,8 +62,8 @@ class Quoter {
     const bool is_escaped = c != '#' || following == '{' || following == '$' || following == '@';
     const size_t index = named_characters.find(c);
     if (index != not_found && is_escaped) {
-      write("\\");
-      write(character_names.substr(index, 1));
+      const char escape[] = {'\\', character_names[index]};
+      write({escape, sizeof escape});
     } else if (ascii::is_printable(c)) {
       write({&c, 1});
     }
@@ -223,7 +230,7 @@ String& quote_string(Context& cx, String& string) {
     if (!is_ascii && encoding == shown && is_printable(cx, encoding, code))
       quoter.write(bytes);
     else
-      quoter.write_code(code, is_unicode(encoding) && code != 0x7f);
+      quoter.write_code(code, is_unicode(encoding));
   }
   return quoter.finish();
 }
@@ -249,6 +256,7 @@ String& dump_string(Context& cx, String& string) {
 
 bool is_displayable(Context& cx, String& string) {
   if (!string.is_ascii() && (string.encoding() != display_encoding(cx) || !string.is_valid())) return false;
+  if (string.is_ascii()) return std::ranges::all_of(string.view(), ascii::is_printable);
   for (size_t offset = 0; offset < string.size();) {
     const auto [code, length] = character_at(cx, string, offset);
     if (code < 0x80 ? !ascii::is_printable(static_cast<int>(code)) : !is_printable(cx, string.encoding(), code))

@@ -59,6 +59,7 @@ void splice(Context& cx, String& string, ByteSpan span, String& text) {
 void splice_characters(Context& cx, String& string, int64_t start, int64_t length, Value text) {
   if (length < 0) raise(cx, Builtin::IndexError, "negative length ", length);
   String& replacement = to_str(cx, text);
+  common_encoding(cx, string, replacement);
   const std::optional<ByteSpan> span = span_of_characters(cx, string, start, length);
   if (!span) raise(cx, Builtin::IndexError, "index ", start, " out of string");
   splice(cx, string, *span, replacement);
@@ -104,7 +105,8 @@ String* cut(Context& cx, String& self, Value first, std::optional<Value> second)
   check_frozen(cx, self);
   const std::optional<ByteSpan> span = span_to_read(cx, self, first, second);
   if (!span) return nullptr;
-  String& part = String::create(cx, self.view().substr(span->offset, span->length), self.encoding());
+  String& part = String::create(cx, self.view().substr(span->offset, span->length),
+                                (first.is<String>() ? first.as<String>() : self).encoding());
   if (span->offset + span->length == self.size())
     self.keep_only(cx, 0, span->offset);
   else

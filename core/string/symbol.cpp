@@ -91,7 +91,7 @@ Symbol changed(Context& cx, Symbol self, Arguments options) {
 constexpr MethodDefinition methods[] = {
     method<name>("name"),
     method<to_s>("to_s", "id2name"),
-    method<to_sym>("to_sym"),
+    method<to_sym>("to_sym", "intern"),
     method<to_lambda>("to_proc"),
     method<inspect_symbol>("inspect"),
     method<is_equal>("==", "==="),
@@ -116,8 +116,10 @@ constexpr MethodDefinition methods[] = {
 String& inspect_symbol(Context& cx, Symbol symbol) {
   String& text = name(cx, symbol);
   const bool is_plain = is_displayable(cx, text) && is_plain_name(text.encoding(), text.view());
-  String& result = is_plain ? text.duplicate(cx) : quote_string(cx, text);
-  result.replace_bytes(cx, 0, 0, ":", CodeRange::Ascii);
+  String& body = is_plain ? text : quote_string(cx, text);
+  String& result = String::with_capacity(cx, body.size() + 1, body.encoding());
+  result.append_bytes(cx, ":", CodeRange::Ascii);
+  result.append(cx, body);
   return result;
 }
 

@@ -60,6 +60,7 @@ end
 
 puts "// Made by generate_tables.rb. The data is the Unicode Character Database #{RbConfig::CONFIG["UNICODE_VERSION"]},"
 puts "// copyright Unicode, Inc., under the Unicode License (https://www.unicode.org/license.txt)."
+puts "constexpr std::string_view database_version = \"#{RbConfig::CONFIG["UNICODE_VERSION"]}\";"
 print_property "printable", /[[:print:]]/
 print_property "alphabetic", /[[:alpha:]]/
 print_property "digits", /[[:digit:]]/

@@ -35,6 +35,9 @@ struct GraphemeSpan {
 
 #include "support/unicode/tables.inc"
 
+// Kana, the ideographs and Yi, which are too common to search the tables for.
+constexpr CodeSpan caseless_scripts{0x2e00, 0xa63f};
+
 template <typename Span>
 const Span* find_span(std::span<const Span> spans, uint32_t code) {
   const auto found = std::ranges::lower_bound(spans, code, {}, &Span::last);
@@ -62,12 +65,15 @@ bool is_control(Class kind) { return kind >= CarriageReturn && kind <= Control; 
 
 }  // namespace
 
+std::string_view version() { return database_version; }
+
 bool is_printable(uint32_t code) { return find_span<CodeSpan>(printable, code) != nullptr; }
 bool is_alphabetic(uint32_t code) { return find_span<CodeSpan>(alphabetic, code) != nullptr; }
 bool is_digit(uint32_t code) { return find_span<CodeSpan>(digits, code) != nullptr; }
 
 // The tables of the last three list only what differs from the first two.
 Mapped map_case(Case target, uint32_t code) {
+  if (code >= caseless_scripts.first && code <= caseless_scripts.last) return {{code}};
   switch (target) {
     case Case::Upper: return look_up(upper_runs, upper_expansions, code).value_or(Mapped{{code}});
     case Case::Lower: return look_up(lower_runs, lower_expansions, code).value_or(Mapped{{code}});

@@ -2,9 +2,12 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 // Properties of Unicode's code points.
 namespace carmine::unicode {
+
+std::string_view version();
 
 bool is_printable(uint32_t code);
 bool is_alphabetic(uint32_t code);

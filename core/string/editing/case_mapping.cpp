@@ -35,6 +35,13 @@ Options parse_options(Context& cx, Arguments options, CaseChange change) {
   return {.folds = true};
 }
 
+Case case_for(CaseChange change, bool is_first, Options options) {
+  if (change == CaseChange::Upcase) return Case::Upper;
+  if (change == CaseChange::Swapcase) return Case::Swap;
+  if (change == CaseChange::Capitalize && is_first) return Case::Title;
+  return options.folds ? Case::Fold : Case::Lower;
+}
+
 // Without a branch, so that loops over it are vectorised.
 char map_ascii(Case target, char c) {
   const bool raises = target != Case::Lower && target != Case::Fold;
@@ -43,20 +50,14 @@ char map_ascii(Case target, char c) {
   return static_cast<char>(c ^ (flips ? 0x20 : 0));
 }
 
-template <Case Target>
-void map_ascii_bytes(std::span<char> bytes) {
-  for (char& c : bytes) c = map_ascii(Target, c);
+void map_ascii_bytes(Case target, std::span<char> bytes) {
+  for (char& c : bytes) c = map_ascii(target, c);
 }
 
 String& change_ascii_case(Context& cx, String& string, CaseChange change) {
   String& result = String::create(cx, string.view(), string.encoding());
   const std::span bytes(result.mutable_data(cx), result.size());
-  if (change == CaseChange::Upcase)
-    map_ascii_bytes<Case::Upper>(bytes);
-  else if (change == CaseChange::Swapcase)
-    map_ascii_bytes<Case::Swap>(bytes);
-  else
-    map_ascii_bytes<Case::Lower>(bytes);
+  map_ascii_bytes(case_for(change, false, {}), bytes);
   if (change == CaseChange::Capitalize && !bytes.empty()) bytes[0] = ascii::to_upper(bytes[0]);
   result.set_code_range(string.known_code_range());
   return result;
@@ -88,27 +89,21 @@ void append_legacy(Context& cx, String& result, Case target, uint32_t code, Opti
     if (const std::optional<uint32_t> native = codec.from_unicode(each)) append_code_point(cx, result, *native);
 }
 
-Case case_for(CaseChange change, bool is_first, Options options) {
-  if (change == CaseChange::Upcase) return Case::Upper;
-  if (change == CaseChange::Swapcase) return Case::Swap;
-  if (change == CaseChange::Capitalize && is_first) return Case::Title;
-  return options.folds ? Case::Fold : Case::Lower;
-}
-
-String& map_string(Context& cx, String& string, CaseChange change, Options options) {
+String& map_characters(Context& cx, String& string, CaseChange change, Options options) {
   const Encoding encoding = string.encoding();
-  if ((string.is_ascii() && !options.turkic) || (options.only_ascii && encoding == Encoding::Utf8))
-    return change_ascii_case(cx, string, change);
-  if (is_dummy(encoding))
-    raise(cx, Builtin::CompatibilityError, "incompatible encoding with this operation: ", name_of(encoding));
-  const bool is_legacy = !is_unicode(encoding) && !options.only_ascii && has_legacy_case(encoding);
-  if (!is_unicode(encoding) && !is_legacy) options = {.only_ascii = true};
-  if (options.only_ascii && is_single_byte(encoding)) return change_ascii_case(cx, string, change);
-  if (!string.is_valid()) raise(cx, Builtin::ArgumentError, "input string invalid");
+  const bool is_legacy = !is_unicode(encoding) && !options.only_ascii;
   String& result = String::with_capacity(cx, string.size(), encoding);
+  const bool copies_ascii = is_ascii_compatible(encoding) && !options.turkic;
   for (size_t offset = 0; offset < string.size();) {
-    const Character character = character_at(cx, string, offset);
     const Case target = case_for(change, offset == 0, options);
+    const size_t plain = copies_ascii && offset > 0 ? ascii_prefix_length(string.view().substr(offset)) : 0;
+    if (plain > 0) {
+      result.append_bytes(cx, string.view().substr(offset, plain));
+      map_ascii_bytes(target, {result.mutable_data(cx) + result.size() - plain, plain});
+      offset += plain;
+      continue;
+    }
+    const Character character = character_at(cx, string, offset);
     offset += character.length;
     if (is_legacy) {
       append_legacy(cx, result, target, character.code, options);
@@ -118,6 +113,18 @@ String& map_string(Context& cx, String& string, CaseChange change, Options optio
     for (uint32_t code : mapped.view()) append_code_point(cx, result, code);
   }
   return result;
+}
+
+String& map_string(Context& cx, String& string, CaseChange change, Options options) {
+  const Encoding encoding = string.encoding();
+  if ((string.is_ascii() && !options.turkic) || (options.only_ascii && encoding == Encoding::Utf8))
+    return change_ascii_case(cx, string, change);
+  if (is_dummy(encoding))
+    raise(cx, Builtin::CompatibilityError, "incompatible encoding with this operation: ", name_of(encoding));
+  if (!is_unicode(encoding) && !has_legacy_case(encoding)) options = {.only_ascii = true};
+  if (options.only_ascii && is_single_byte(encoding)) return change_ascii_case(cx, string, change);
+  if (!string.is_valid()) raise(cx, Builtin::ArgumentError, "input string invalid");
+  return map_characters(cx, string, change, options);
 }
 
 template <CaseChange Change>

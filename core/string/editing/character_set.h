@@ -35,7 +35,8 @@ class CharacterSet {
   bool contains_wide(uint32_t code) const;
 
   std::bitset<256> bytes_;
-  std::vector<Selector> selectors_;
+  bool is_ascii_ = false;
+  std::vector<Selector> selectors_;  // Those that reach beyond ASCII.
 };
 
 }  // namespace carmine

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/string/string.h"
+#include "core/string/transcoding/codec.h"
 #include "support/ascii.h"
 #include "support/unicode/unicode.h"
 
@@ -19,8 +20,9 @@ struct Wheel {
   }
 
   Kind kind_of(uint32_t code) const {
-    if (!holds(code) || (code >= 0x80 && !is_unicode(encoding)))
-      return length > 1 && holds(code) ? Kind::Letter : Kind::Other;
+    if (!holds(code)) return Kind::Other;
+    if (!is_unicode(encoding) && length > 1) return Kind::Letter;
+    code = Codec::of(cx, encoding).to_unicode(code).value_or(0);
     return unicode::is_digit(code) ? Kind::Digit : unicode::is_alphabetic(code) ? Kind::Letter : Kind::Other;
   }
 
@@ -36,6 +38,7 @@ struct Wheel {
     return first_from(is_unicode(encoding) || length == 1 ? 0 : uint64_t{0x81} << (8 * length - 8)).value_or(0);
   }
 
+  Context& cx;
   Encoding encoding;
   size_t length;
 };
@@ -91,7 +94,7 @@ bool advance(Context& cx, String& string, bool only_alphanumerics) {
     offset =
         string.known_code_range() == CodeRange::Ascii ? offset - 1 : previous_boundary(encoding, string.view(), offset);
     if (skipped && carry && are_unlike(string.data()[offset], string.data()[carry_offset])) break;
-    const Wheel wheel{encoding, character_length(encoding, string.view().substr(offset))};
+    const Wheel wheel{cx, encoding, character_length(encoding, string.view().substr(offset))};
     if (wheel.length == 0) continue;
     const uint32_t code = decode_character(encoding, string.view().substr(offset, wheel.length));
     const std::optional<Turn> turn = only_alphanumerics ? turn_alphanumeric(wheel, code) : turn_any(wheel, code);

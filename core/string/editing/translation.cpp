@@ -39,6 +39,7 @@ String& filtered(Context& cx, String& string, bool by_bytes, Keeps keeps) {
 
 String& deleted(Context& cx, String& self, Arguments selectors) {
   if (selectors.empty()) raise_arity_error(cx, 0, 1, unlimited);
+  if (self.empty()) return self.duplicate(cx);
   const CharacterSet set(cx, self, selectors);
   return filtered(cx, self, set.works_on_bytes(self), [&](uint32_t code) { return !set.contains(code); });
 }
@@ -58,10 +59,22 @@ std::optional<char> lone_byte(String& subject, Value text) {
   return string->data()[0];
 }
 
+// Counting each stretch in a byte lets the compiler compare sixteen at once.
+size_t count_byte(std::string_view text, char wanted) {
+  constexpr size_t stretch = 224;
+  size_t total = 0;
+  for (size_t start = 0; start < text.size(); start += stretch) {
+    uint8_t part = 0;
+    for (char byte : text.substr(start, stretch)) part += byte == wanted ? 1 : 0;
+    total += part;
+  }
+  return total;
+}
+
 size_t count(Context& cx, String& self, Arguments selectors) {
   if (selectors.empty()) raise_arity_error(cx, 0, 1, unlimited);
   if (const std::optional<char> byte = selectors.size() == 1 ? lone_byte(self, selectors[0]) : std::nullopt)
-    return std::ranges::count(self.view(), *byte);
+    return count_byte(self.view(), *byte);
   const CharacterSet set(cx, self, selectors);
   size_t total = 0;
   for_each_unit(cx, self, set.works_on_bytes(self),
@@ -129,29 +142,31 @@ String& translate(Context& cx, String& self, String& from, String& to, bool sque
   const bool maps_bytes =
       has_single_byte_characters(self) || (self.encoding() == Encoding::Utf8 && self.is_valid() && !table.is_negated());
   if (maps_bytes && !squeezes && from.is_ascii() && to.is_ascii() && (self.is_ascii() || !table.is_negated())) {
-    return map_bytes(cx, self, [&](char byte) {
-      const uint32_t target = table[static_cast<uint8_t>(byte)];
-      matches |= target != no_character;
-      return target != no_character ? static_cast<char>(target) : byte;
+    matches = std::ranges::any_of(self.view(), [&](uint8_t byte) { return table[byte] != no_character; });
+    return !matches ? self.duplicate(cx) : map_bytes(cx, self, [&](uint8_t byte) {
+      const uint32_t target = table[byte];
+      return static_cast<char>(target != no_character ? target : byte);
     });
   }
   String& result = String::with_capacity(cx, self.size(), encoding);
   uint32_t previous = no_character;
+  const char* uncopied = self.data();
   for_each_unit(cx, self, has_single_byte_characters(self), [&](uint32_t code, std::string_view bytes) {
     const uint32_t target = table[code];
-    if (target == no_character)
-      result.append_bytes(cx, bytes);
-    else if (!squeezes || target != previous)
-      append_code_point(cx, result, target);
-    matches |= target != no_character;
-    previous = target;
+    const bool repeats = std::exchange(previous, target) == target;
+    if (target == no_character) return;
+    result.append_bytes(cx, {std::exchange(uncopied, bytes.end()), bytes.begin()});
+    if (!squeezes || !repeats) append_code_point(cx, result, target);
+    matches = true;
   });
-  return matches ? result : self.duplicate(cx);
+  if (!matches) return self.duplicate(cx);
+  result.append_bytes(cx, {uncopied, self.view().end()});
+  return result;
 }
 
 template <bool Squeezes>
 String& translated(Context& cx, String& self, String& from, String& to) {
-  if (self.empty()) return self.duplicate(cx);
+  if (self.empty() || from.empty()) return self.duplicate(cx);
   if (to.empty()) return deleted(cx, self, {from});
   const std::optional<char> old_byte = lone_byte(self, from);
   const std::optional<char> new_byte = lone_byte(self, to);
@@ -163,8 +178,9 @@ String& translated(Context& cx, String& self, String& from, String& to) {
 
 template <bool Squeezes>
 String* translate_in_place(Context& cx, String& self, String& from, String& to) {
-  if (self.empty() || to.empty()) return InPlace<deleted>::call(cx, self, {from});
   check_frozen(cx, self);
+  if (self.empty() || from.empty()) return nullptr;
+  if (to.empty()) return InPlace<deleted>::call(cx, self, {from});
   bool matches = false;
   String& result = translate(cx, self, from, to, Squeezes, matches);
   if (!matches) return nullptr;

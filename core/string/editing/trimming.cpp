@@ -105,6 +105,7 @@ Kept strip(Context& cx, String& self, Arguments selectors) {
 
 void append_padding(Context& cx, String& result, String& padding, size_t count) {
   if (count == 0) return;
+  if (padding.size() == 1) return append_repeated(cx, result, padding.data()[0], count);
   const size_t start = result.size();
   const size_t length = character_count(cx, padding);
   const size_t size = count / length * padding.size() + byte_offset_of(cx, padding, count % length);

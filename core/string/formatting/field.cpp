@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/numeric/parsing.h"
+#include "core/string/characters.h"
 #include "support/ascii.h"
 #include "vm/calls/call.h"
 #include "vm/classes/module.h"
@@ -122,15 +123,6 @@ std::string padded_general_digits(double magnitude, size_t precision) {
 
 }  // namespace
 
-void append_repeated(Context& cx, String& out, char filler, size_t count) {
-  if (count == 0) return;
-  const size_t start = out.size();
-  const CodeRange range = start == 0 ? CodeRange::Ascii : joined(out.known_code_range(), CodeRange::Ascii);
-  out.resize(cx, start + count);
-  std::memset(out.mutable_data(cx) + start, filler, count);
-  out.set_code_range(range);
-}
-
 void append_integer_field(Context& cx, String& out, const FieldStyle& style, Value value) {
   const Value integer = value.is_integer() ? value
                         : value.is_float() ? integer_from_double(cx, std::trunc(value.as_float()))
@@ -172,6 +164,8 @@ void append_float_field(Context& cx, String& out, const FieldStyle& style, Value
   std::string digits = style.alternative && type == 'g'
                            ? padded_general_digits(std::abs(number), std::max<size_t>(style.precision.value_or(6), 1))
                            : float_digits(std::abs(number), type, style.precision);
+  if (type == 'a' && digits[0] == '2')
+    digits = float_digits(std::ldexp(1.0, std::ilogb(number) + 1), type, style.precision);  // It was rounded up.
   if (style.alternative && digits.find('.') == std::string::npos)
     digits.insert(std::min(digits.find(type == 'a' ? 'p' : 'e'), digits.size()), ".");
   match_case(style, digits);

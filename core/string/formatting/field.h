@@ -16,7 +16,6 @@ struct FieldStyle {
   std::optional<size_t> precision;
 };
 
-void append_repeated(Context& cx, String& out, char filler, size_t count);
 // For the types `d`, `i`, `u`, `o`, `x`, `X`, `b` and `B`.
 void append_integer_field(Context& cx, String& out, const FieldStyle& style, Value value);
 // For the types `f`, `e`, `E`, `g`, `G`, `a` and `A`.

@@ -20,7 +20,7 @@ constexpr std::string_view uuencode_alphabet = R"(`!"#$%&'()*+,-./0123456789:;<=
 class Packer {
  public:
   Packer(Context& cx, Array& items, String& format, String& out)
-      : cx_(cx), items_(items), reader_(cx, format, "pack"), out_(out) {}
+      : cx_(cx), items_(items), reader_(cx, format.frozen_copy(cx), "pack"), out_(out) {}
 
   // Returns the encoding that the directives call for.
   Encoding run() {

@@ -1,5 +1,6 @@
 #include "core/string/packing/template.h"
 
+#include <array>
 #include <cstdio>
 
 #include "core/string/string.h"
@@ -10,7 +11,7 @@ namespace {
 
 constexpr std::string_view modifiable_types = "sSiIlLqQjJ";
 
-Layout layout_of(char type) {
+constexpr Layout layout_of(char type) {
   const bool is_lower = ascii::is_lower(type);
   switch (ascii::to_lower(type)) {
     case 'c': return {.size = 1, .is_signed = is_lower};
@@ -32,10 +33,16 @@ Layout layout_of(char type) {
   }
 }
 
+constexpr std::array<Layout, 256> layouts = [] {
+  std::array<Layout, 256> table;
+  for (char type = 'A'; type <= 'z'; ++type) table[type] = layout_of(type);
+  return table;
+}();
+
 }  // namespace
 
 TemplateReader::TemplateReader(Context& cx, String& text, std::string_view operation)
-    : cx_(cx), text_(text.frozen_copy(cx)), rest_(text_.view()), operation_(operation) {
+    : cx_(cx), text_(text), rest_(text_.view()), operation_(operation) {
   require_ascii_compatible(cx, text);
 }
 
@@ -43,7 +50,7 @@ std::optional<Directive> TemplateReader::next() {
   while (!rest_.empty() && (ascii::is_space(rest_[0]) || rest_[0] == '#'))
     rest_.remove_prefix(rest_[0] == '#' ? std::min(rest_.find('\n'), rest_.size()) : 1);
   if (rest_.empty()) return std::nullopt;
-  Directive directive{.type = rest_[0], .layout = layout_of(rest_[0])};
+  Directive directive{.type = rest_[0], .layout = layouts[static_cast<uint8_t>(rest_[0])]};
   rest_.remove_prefix(1);
   read_modifiers(directive);
   read_count(directive);

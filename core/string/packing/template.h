@@ -25,7 +25,7 @@ struct Directive {
 
 class TemplateReader {
  public:
-  // `operation` is "pack" or "unpack", for errors.
+  // `text` must not change meanwhile. `operation` is "pack" or "unpack", for errors.
   TemplateReader(Context& cx, String& text, std::string_view operation);
 
   std::optional<Directive> next();

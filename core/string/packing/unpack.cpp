@@ -27,10 +27,8 @@ int base64_value(char c) { return base64_values[static_cast<uint8_t>(c)]; }
 
 class Unpacker {
  public:
-  Unpacker(Context& cx, String& source, String& format, Keywords keywords)
+  Unpacker(Context& cx, String& source, String& format, int64_t offset)
       : cx_(cx), source_(source), reader_(cx, format, "unpack") {
-    keywords.allow_only(cx, {"offset"_sym});
-    const int64_t offset = to_int64(cx, keywords.get(cx, "offset"_sym, Value::fixnum(0)));
     if (offset < 0) raise(cx, Builtin::ArgumentError, "offset can't be negative");
     if (static_cast<size_t>(offset) > source.size()) raise(cx, Builtin::ArgumentError, "offset outside of string");
     rest_ = source.view().substr(offset);
@@ -94,9 +92,9 @@ class Unpacker {
       case 'A': return emit(read_space_padded(count));
       case 'Z': return emit(read_terminated(directive, count));
       case 'b':
-      case 'B': return emit(read_digits(directive, 1));
+      case 'B': return emit(read_digits<1>(directive));
       case 'h':
-      case 'H': return emit(read_digits(directive, 4));
+      case 'H': return emit(read_digits<4>(directive));
       case 'm': return emit(directive.count == 0 ? read_strict_base64() : read_base64());
       case 'u': return emit(read_uuencoded());
       case 'M': return emit(read_quoted_printable());
@@ -106,7 +104,7 @@ class Unpacker {
       case 'P': return rest_.size() >= sizeof(void*) ? emit(read_pointer(count)) : void();
       case 'x': return move_to(position + count, "x outside of string");
       case 'X': return move_to(position - count, "X outside of string");
-      case '@': return move_to(directive.has_star ? count : directive.count.value_or(0), "@ outside of string");
+      case '@': return move_to(count, "@ outside of string");
       default: reader_.raise_unknown(directive.type);
     }
   }
@@ -147,16 +145,18 @@ class Unpacker {
     return binary(text);
   }
 
-  String& read_digits(const Directive& directive, size_t bits) {
-    const size_t per_byte = 8 / bits;
+  template <size_t Bits>
+  String& read_digits(const Directive& directive) {
+    constexpr size_t per_byte = 8 / Bits;
     const size_t count = std::min(directive.has_star ? SIZE_MAX : directive.count.value_or(1), rest_.size() * per_byte);
     const std::string_view bytes = take((count + per_byte - 1) / per_byte);
-    return produce(count, Encoding::UsAscii, [&](char* out) {
-      for (size_t bit = 0; bit < count * bits; bit += bits) {
-        const size_t shift = ascii::is_upper(directive.type) ? 8 - bits - bit % 8 : bit % 8;
-        *out++ = "0123456789abcdef"[bytes[bit / 8] >> shift & ((1 << bits) - 1)];
-      }
-      return out;
+    return produce(bytes.size() * per_byte, Encoding::UsAscii, [&](char* out) {
+      const bool is_high_first = ascii::is_upper(directive.type);
+      char* next = out;
+      for (char byte : bytes)
+        for (size_t bit = 0; bit < 8; bit += Bits)
+          *next++ = "0123456789abcdef"[byte >> (is_high_first ? 8 - Bits - bit : bit) & ((1 << Bits) - 1)];
+      return out + count;
     });
   }
 
@@ -210,7 +210,7 @@ class Unpacker {
     auto is_digit = [&] { return !rest_.empty() && rest_[0] >= ' ' && rest_[0] < 'a'; };
     auto sextet = [&]() -> uint32_t { return is_digit() ? (take(1)[0] - ' ') & 63 : 0; };
     while (is_digit() && rest_[0] != ' ') {
-      for (size_t missing = sextet(); missing > 0; missing -= std::min<size_t>(missing, 3)) {
+      for (size_t missing = sextet(); missing > 0 && !rest_.empty(); missing -= std::min<size_t>(missing, 3)) {
         uint32_t group = 0;
         for (int i = 0; i < 4; ++i) group = group << 6 | sextet();
         const char bytes[] = {static_cast<char>(group >> 16), static_cast<char>(group >> 8), static_cast<char>(group)};
@@ -237,7 +237,7 @@ class Unpacker {
       take(3);
     }
     result.append_bytes(cx_, take(rest_.size()));
-    if (result.is_ascii()) result.set_encoding(cx_, Encoding::UsAscii);
+
     return result;
   }
 
@@ -288,15 +288,21 @@ class Unpacker {
   bool pads_ = false;
 };
 
+int64_t offset_from(Context& cx, Keywords keywords) {
+  if (keywords.hash() == nullptr) return 0;
+  keywords.allow_only(cx, {"offset"_sym});
+  return to_int64(cx, keywords.get(cx, "offset"_sym));
+}
+
 Array* unpack(Context& cx, String& self, String& format, Keywords keywords, Block block) {
-  Array& values = Unpacker(cx, self, format, keywords).read_all(!block.given());
+  Array& values = Unpacker(cx, self, format, offset_from(cx, keywords)).read_all(!block.given());
   if (!block.given()) return &values;
   for (Value value : values.elements()) yield(cx, block, {value});
   return nullptr;
 }
 
 Value unpack_first(Context& cx, String& self, String& format, Keywords keywords) {
-  return Unpacker(cx, self, format, keywords).read_first();
+  return Unpacker(cx, self, format, offset_from(cx, keywords)).read_first();
 }
 
 constexpr MethodDefinition methods[] = {method<unpack>("unpack"), method<unpack_first>("unpack1")};

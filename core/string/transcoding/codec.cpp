@@ -31,6 +31,24 @@ constexpr Spelling spellings[] = {
     {"UTF-7", ""},
 };
 
+// Where Ruby's tables differ from the C library's.
+struct Correction {
+  std::string_view encoding;
+  uint32_t code;
+  uint32_t unicode;
+};
+
+constexpr Correction corrections[] = {
+    {"EUC-JP", 0xa1bd, 0x2014},    {"Shift_JIS", 0x815c, 0x2014}, {"GB2312", 0xa1a4, 0xb7},
+    {"GB2312", 0xa1aa, 0x2014},    {"IBM864", 0x9f, 0xfe73},      {"IBM864", 0xa7, 0x20ac},
+    {"Windows-1255", 0xca, 0x5ba}, {"macCyrillic", 0xa2, 0xa2},   {"macCyrillic", 0xb6, 0x2202},
+    {"macRoman", 0xbd, 0x2126},    {"macRoman", 0xc6, 0x2206},    {"macRoman", 0xdb, 0xa4},
+    {"macIceland", 0xa0, 0xdd},    {"macIceland", 0xbd, 0x2126},  {"macIceland", 0xc6, 0x2206},
+    {"macIceland", 0xd0, 0x2013},  {"macIceland", 0xd1, 0x2014},  {"macIceland", 0xd7, 0x25ca},
+    {"macIceland", 0xdc, 0xd0},    {"macIceland", 0xdd, 0xf0},    {"macIceland", 0xe0, 0xfd},
+    {"macIceland", 0xf6, 0x2c6},   {"macIceland", 0xf7, 0x2dc},
+};
+
 struct Codecs {
   Codec* made[encoding_count] = {};
 };
@@ -79,6 +97,11 @@ std::optional<uint32_t> Codec::look_up(Direction& direction, uint32_t code) {
 }
 
 uint32_t Codec::ask(Direction& direction, uint32_t code) {
+  const bool decodes = direction.to == Encoding::Utf8;
+  const std::string_view name = name_of(decodes ? direction.from : direction.to);
+  for (const Correction& each : corrections)
+    if ((decodes ? each.code : each.unicode) == code && each.encoding == name)
+      return decodes ? each.unicode : each.code;
   char question[longest_character];
   char answer[4 * longest_character];
   char* in = question;

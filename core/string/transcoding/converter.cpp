@@ -155,6 +155,8 @@ String& convert_or_raise(Context& cx, Transcoder& transcoder, String* source) {
   String& result = String::with_capacity(cx, 0, Encoding::Binary);
   pump(cx, transcoder, source, result, SIZE_MAX, source == nullptr);
   if (transcoder.has_failed()) raise(cx, transcoder.make_failure(cx));
+  if (source != nullptr && transcoder.status() == Status::Finished)
+    raise(cx, Builtin::ArgumentError, "converter already finished");
   return result;
 }
 

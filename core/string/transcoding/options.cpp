@@ -54,6 +54,7 @@ TranscodingOptions TranscodingOptions::parse(Context& cx, Keywords keywords) {
       raise(cx, Builtin::ArgumentError, "replacement string is broken: ", dump_string(cx, text), " as ",
             name_of(text.encoding()));
     options.replacement = &text;
+    if (!options.has(InvalidMask | UndefinedMask)) options.flags |= UndefinedReplace;
   }
   if (const Value fallback = keywords.get(cx, "fallback"_sym, nil); !fallback.is_nil()) {
     if (Hash* table = try_to_hash(cx, fallback))

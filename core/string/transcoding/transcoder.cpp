@@ -96,6 +96,7 @@ void Transcoder::find_path() {
 }
 
 Transcoder::Status Transcoder::convert(Context& cx, std::string_view& input, bool is_last, size_t limit) {
+  if (has_finished_) return status_ = output_->size() > limit ? Status::OutputFull : Status::Finished;
   if (!held_->empty()) {
     held_->append_bytes(cx, input);
     input = std::exchange(held_, &String::with_capacity(cx, 0, Encoding::Binary))->view();
@@ -106,15 +107,10 @@ Transcoder::Status Transcoder::convert(Context& cx, std::string_view& input, boo
 
 Transcoder::Status Transcoder::run(Context& cx, std::string_view& input, bool is_last, size_t limit) {
   if (!std::exchange(has_started_, true) && (flags_ & XmlQuotes) != 0) write_ascii(cx, "\"");
-  const bool copies_ascii = source_.is_plain() && target_.is_plain() && (flags_ & Decorators) == 0;
+  const bool is_plain = source_.is_stateless() && target_.is_stateless() && (flags_ & Decorators) == 0;
   while (!input.empty()) {
     if (output_->size() > limit) return Status::OutputFull;
-    if (copies_ascii && static_cast<uint8_t>(input[0]) < 0x80) {
-      const size_t length = ascii_prefix_length(input.substr(0, std::max<size_t>(limit - output_->size(), 1)));
-      output_->append_bytes(cx, input.substr(0, length));
-      input.remove_prefix(length);
-      continue;
-    }
+    if (is_plain && convert_plain_stretch(cx, input, limit - output_->size())) continue;
     const Wire::Reading reading = source_.read(input);
     if (reading.kind == Kind::Partial && !is_last) {
       held_->append_bytes(cx, std::exchange(input, {}));
@@ -126,11 +122,43 @@ Transcoder::Status Transcoder::run(Context& cx, std::string_view& input, bool is
       if (reading.kind == Kind::Character && !convert_character(cx, reading.code)) return Status::Undefined;
     }
   }
-  if (is_last && !std::exchange(has_finished_, true)) {
+  if (is_last) {
+    has_finished_ = true;
     if ((flags_ & XmlQuotes) != 0) write_ascii(cx, "\"");
     target_.finish(cx, *output_);
   }
   return output_->size() > limit ? Status::OutputFull : is_last ? Status::Finished : Status::InputEmpty;
+}
+
+// The common case, without a call for ASCII. Stops before any trouble, and returns whether it got anywhere.
+bool Transcoder::convert_plain_stretch(Context& cx, std::string_view& input, size_t limit) {
+  constexpr size_t stretch = 1024;
+  const Encoding from = source_.encoding();
+  const Encoding to = target_.encoding();
+  const bool has_ascii = source_.is_plain() && !is_dummy(to);
+  const size_t unit = unit_length(to);
+  const size_t low_byte = to == Encoding::Utf16Be || to == Encoding::Utf32Be ? unit - 1 : 0;
+  char buffer[stretch + longest_character];
+  size_t used = 0;
+  std::string_view rest = input;
+  while (!rest.empty() && used <= std::min(limit, stretch)) {
+    if (has_ascii && static_cast<uint8_t>(rest[0]) < 0x80) {
+      std::memset(buffer + used, 0, 4);
+      buffer[used + low_byte] = rest[0];
+      used += unit;
+      rest.remove_prefix(1);
+      continue;
+    }
+    const size_t length = character_length(from, rest);
+    std::optional<uint32_t> code =
+        length > 0 ? decoder_->to_unicode(decode_character(from, rest.substr(0, length))) : std::nullopt;
+    if (code) code = encoder_->from_unicode(*code);
+    if (!code) break;
+    used += encode_character(to, *code, buffer + used);
+    rest.remove_prefix(length);
+  }
+  output_->append_bytes(cx, {buffer, used});
+  return std::exchange(input, rest).size() > rest.size();
 }
 
 bool Transcoder::convert_character(Context& cx, uint32_t code) {

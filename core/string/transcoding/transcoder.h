@@ -100,6 +100,7 @@ class Transcoder {
  private:
   void find_path();
   Status run(Context& cx, std::string_view& input, bool is_last, size_t limit);
+  bool convert_plain_stretch(Context& cx, std::string_view& input, size_t limit);
   bool convert_character(Context& cx, uint32_t code);
   bool handle_invalid(Context& cx, std::string_view& input, const Wire::Reading& reading);
   bool handle_undefined(Context& cx, size_t step, std::optional<uint32_t> unicode, String& character);

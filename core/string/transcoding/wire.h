@@ -25,6 +25,8 @@ class Wire {
   // Whether ASCII goes over it as it is.
   bool is_plain() const { return is_ascii_compatible(encoding_); }
 
+  bool is_stateless() const { return framing_ == Framing::None; }
+
   Reading read(std::string_view input);
   // Returns false if it cannot carry this character of its base.
   bool write(Context& cx, String& out, uint32_t code);
