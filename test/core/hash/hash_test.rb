@@ -1,0 +1,76 @@
+# frozen_string_literal: true
+
+it "keeps insertion order under random changes" do
+  random = Random.new(2)
+  [6, 400].each do |spread|
+    hash = {}
+    model = []
+    3000.times do |step|
+      number = random.rand(spread)
+      key = [number, number.to_s, number + 0.5, [number], :"k#{number}"][number % 5]
+      pair = model.find { |other, _| other.eql?(key) }
+      case random.rand(7)
+      when 0, 1 then hash.delete(key).should == (pair && model.delete(pair).last)
+      when 2 then hash.shift.should == model.shift
+      else hash[key] = (pair || (model << [key]).last)[1] = step
+      end
+    end
+    hash.to_a.should == model
+    hash.dup.should == model.reverse.to_h
+    hash.hash.should == model.reverse.to_h.hash
+  end
+end
+
+it "stores a frozen copy of a String key, unless it compares by identity" do
+  key = +"name"
+  hash = { key => 1 }
+  by_identity = {}.compare_by_identity.update(other: 0)
+  by_identity[key] = 1
+  key << "!"
+  [hash["name"], hash.keys.first.frozen?, by_identity[key], by_identity["name!"]].should == [1, true, 1, nil]
+end
+
+it "uses its default for [] but not for fetch" do
+  hash = Hash.new { |itself, key| itself[key] = key * 2 }
+  hash[4].should == 8
+  hash.fetch(5, :none).should == :none
+  error = -> { hash.fetch(5) }.should_raise KeyError, "key not found: 5"
+  [error.key, error.receiver].should == [5, { 4 => 8 }]
+  hash.merge({})[6].should == 12
+  hash.select { true }[7].should == nil
+  -> { hash.default_proc = ->(key) { key } }.should_raise TypeError, "default_proc takes two arguments (2 for 1)"
+end
+
+it "refuses new keys only while it is being iterated over" do
+  hash = { a: 1, b: 2, c: 3 }
+  -> { hash.each_key { hash[:new] = 0 } }.should_raise RuntimeError, "can't add a new key into hash during iteration"
+  hash.map { |key, _| hash.delete(:b) && key }.should == [:a, nil]
+  hash.any? { |_, value| value == 1 }.should == true
+  hash[:new] = 0
+  hash.keys.should == %i[a c new]
+end
+
+it "yields a pair, which a block may take apart" do
+  { a: 1 }.map { |pair| pair }.should == [[:a, 1]]
+  { a: 1 }.map(&->(key, value) { [value, key] }).should == [[1, :a]]
+  -> { { a: 1 }.each(&->(key, _value) { key }) }.should_raise ArgumentError
+end
+
+it "transforms keys and values" do
+  { a: 1, b: 2 }.transform_keys({ a: :x }, &:to_s).should == { x: 1, "b" => 2 }
+  { 1 => :a, 2 => :b }.transform_keys!(&:succ).should == { 2 => :a, 3 => :b }
+  { a: 1, b: 2 }.transform_values(&:-@).should == { a: -1, b: -2 }
+  { a: 1 }.merge({ a: 2 }, { a: 3, b: 0 }) { |_, old, new| old + new }.should == { a: 6, b: 0 }
+  -> { { a: 1 }.to_h { [1] } }.should_raise ArgumentError, "element has wrong array length (expected 2, was 1)"
+end
+
+it "shows a Symbol key as a label, quoted where it must be" do
+  { a: 1, b?: 2, "c=": 3, "d e": 4, "+": 5, "@f": 6, "g" => nil }.inspect.should == '{a: 1, b?: 2, "c=": 3, "d e": 4, "+": 5, "@f": 6, "g" => nil}'
+  cycle = {}
+  cycle[:self] = cycle
+  cycle.inspect.should == "{self: {...}}"
+end
+
+it "compares as a set of entries" do
+  [{ a: 1 } < { a: 1, b: 2 }, { a: 1 } <= { a: 2 }, { a: 1 } == { a: 1.0 }, { a: 1 }.eql?({ a: 1.0 })].should == [true, false, true, false]
+end
