@@ -15,9 +15,9 @@ namespace {
         " can't be coerced into ", real_class_of(cx, left));
 }
 
-Value call_on_pair(Context& cx, Value pair, Symbol name) {
+std::pair<Value, Value> checked_pair(Context& cx, Value pair) {
   if (!pair.is<Array>() || pair.as<Array>().size() != 2) raise(cx, Builtin::TypeError, "coerce must return [x, y]");
-  return call(cx, pair.as<Array>()[0], name, {pair.as<Array>()[1]});
+  return {pair.as<Array>()[0], pair.as<Array>()[1]};
 }
 
 struct Addition {
@@ -230,15 +230,22 @@ constexpr MethodDefinition rational_methods[] = {
 
 }  // namespace
 
-Value coerce_and_call(Context& cx, Value left, Symbol name, Value right) {
+std::pair<Value, Value> coerce_pair(Context& cx, Value left, Value right) {
   const Value pair = try_call(cx, right, "coerce"_sym, {left});
   if (pair.is_undefined()) raise_not_coercible(cx, left, right);
-  return call_on_pair(cx, pair, name);
+  return checked_pair(cx, pair);
+}
+
+Value coerce_and_call(Context& cx, Value left, Symbol name, Value right) {
+  const auto [receiver, argument] = coerce_pair(cx, left, right);
+  return call(cx, receiver, name, {argument});
 }
 
 Value try_coerce_and_call(Context& cx, Value left, Symbol name, Value right) {
   const Value pair = try_call(cx, right, "coerce"_sym, {left});
-  return pair.is_undefined() || pair.is_nil() ? nil : call_on_pair(cx, pair, name);
+  if (pair.is_undefined() || pair.is_nil()) return nil;
+  const auto [receiver, argument] = checked_pair(cx, pair);
+  return call(cx, receiver, name, {argument});
 }
 
 Value number_add(Context& cx, Value left, Value right) { return operate_on_any<Addition>(cx, left, right); }

@@ -2,6 +2,7 @@
 #include "core/numeric/complex.h"
 #include "core/numeric/numeric.h"
 #include "core/numeric/parsing.h"
+#include "core/string/encodings.h"
 #include "vm/calls/call.h"
 #include "vm/interpreter/unwinding.h"
 
@@ -22,14 +23,15 @@ Value checked(Context& cx, Value number, String& text, std::string_view function
   raise(cx, Builtin::ArgumentError, "invalid value for ", function, "(): ", inspect(cx, text));
 }
 
-// Runs `conversion(failure)` as the keyword `exception:` says.
+// Runs `conversion(failure)` as the keyword `exception:` says. That does not excuse the encoding of `value`.
 template <typename Convert>
-Value attempt(Context& cx, Keywords keywords, Convert conversion) {
+Value attempt(Context& cx, Value value, Keywords keywords, Convert conversion) {
   keywords.allow_only(cx, {"exception"_sym});
   const Value raises = keywords.get(cx, "exception"_sym, true_value);
   if (raises == true_value) return conversion(Failure::Raises);
   if (raises != false_value)
     raise(cx, Builtin::ArgumentError, "expected true or false as exception: ", inspect(cx, raises));
+  if (auto* text = value.try_as<String>()) require_ascii_compatible(cx, *text);
   Value result;
   rescue(cx, [&] { result = conversion(Failure::IsUndefined); });
   return result.is_undefined() ? nil : result;
@@ -57,12 +59,12 @@ Value integer_of(Context& cx, Value value, Failure failure) {
 }
 
 Value kernel_integer(Context& cx, Value /*self*/, Value value, std::optional<Value> radix, Keywords keywords) {
-  const Value base = radix && !radix->is_nil() ? quietly_to_int(cx, *radix) : nil;
-  return attempt(cx, keywords, [&](Failure failure) {
-    if (base.is_nil() || base == zero) return integer_of(cx, value, failure);
+  const int base = radix ? to_int32(cx, *radix) : 0;
+  return attempt(cx, value, keywords, [&](Failure failure) {
+    if (base == 0) return integer_of(cx, value, failure);
     String* text = try_to_str(cx, value);
     if (text == nullptr) raise(cx, Builtin::ArgumentError, "base specified for non string value");
-    return integer_of_text(cx, *text, to_int32(cx, base), failure);
+    return integer_of_text(cx, *text, base, failure);
   });
 }
 
@@ -77,7 +79,7 @@ Value float_of(Context& cx, Value value, Failure failure) {
 }
 
 Value kernel_float(Context& cx, Value /*self*/, Value value, Keywords keywords) {
-  return attempt(cx, keywords, [&](Failure failure) { return float_of(cx, value, failure); });
+  return attempt(cx, value, keywords, [&](Failure failure) { return float_of(cx, value, failure); });
 }
 
 Value without_zero_imaginary(Context& cx, Value value) {
@@ -109,7 +111,7 @@ Value rational_of(Context& cx, Value first, std::optional<Value> second, Failure
 }
 
 Value kernel_rational(Context& cx, Value /*self*/, Value first, std::optional<Value> second, Keywords keywords) {
-  return attempt(cx, keywords, [&](Failure failure) { return rational_of(cx, first, second, failure); });
+  return attempt(cx, first, keywords, [&](Failure failure) { return rational_of(cx, first, second, failure); });
 }
 
 Value complex_operand(Context& cx, Value value, Failure failure) {
@@ -136,7 +138,7 @@ Value kernel_complex(Context& cx, Value /*self*/, Value first, std::optional<Val
   // `exception: false` does not excuse a first argument that cannot be a part.
   if (second && is_numeric(cx, *second) && !first.is<String>() && !first.is_nil() && !is_numeric(cx, first))
     checked_real(cx, first);
-  return attempt(cx, keywords, [&](Failure failure) { return complex_of(cx, first, second, failure); });
+  return attempt(cx, first, keywords, [&](Failure failure) { return complex_of(cx, first, second, failure); });
 }
 
 constexpr MethodDefinition functions[] = {

@@ -77,7 +77,8 @@ constexpr std::pair<Symbol, int> integer_constants[] = {
 String& float_to_string(Context& cx, double number) {
   if (std::isnan(number)) return String::ascii(cx, "NaN");
   if (std::isinf(number)) return String::ascii(cx, number < 0 ? "-Infinity" : "Infinity");
-  const bool is_plain = number == 0 || (std::abs(number) >= 1e-4 && std::abs(number) < 1e16);
+  const double magnitude = std::abs(number);
+  const bool is_plain = number == 0 || (magnitude >= 1e-4 && (magnitude < 1e15 || number != std::trunc(number)));
   const auto format = is_plain ? std::chars_format::fixed : std::chars_format::scientific;
   char buffer[32];
   const std::string_view text(buffer, std::to_chars(buffer, std::end(buffer), number, format).ptr);

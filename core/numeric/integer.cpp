@@ -28,6 +28,16 @@ String& to_s(Context& cx, Value self, std::optional<int64_t> radix) {
   return integer_to_string(cx, self, static_cast<int>(base));
 }
 
+// Codes up to it may still be unassigned or malformed.
+int64_t highest_code(Encoding encoding) {
+  switch (scheme_of(encoding)) {
+    case Scheme::Utf8: return 0x10ffff;
+    case Scheme::ShiftJis: return 0xffff;
+    case Scheme::EucJp: return 0xffffff;
+    default: return is_single_byte(encoding) ? UINT8_MAX : UINT32_MAX;
+  }
+}
+
 String& chr(Context& cx, Value self, std::optional<Value> wanted_encoding) {
   if (!self.is_fixnum()) raise(cx, Builtin::RangeError, "bignum out of char range");
   const int64_t code = self.as_fixnum();
@@ -36,7 +46,8 @@ String& chr(Context& cx, Value self, std::optional<Value> wanted_encoding) {
     return code < 0x80 ? String::ascii(cx, {&byte, 1}) : String::create(cx, {&byte, 1}, Encoding::Binary);
   }
   const std::optional<Encoding> encoding = wanted_encoding ? to_encoding(cx, *wanted_encoding) : default_internal(cx);
-  if (!encoding || code < 0 || code > UINT32_MAX) raise(cx, Builtin::RangeError, code, " out of char range");
+  if (!encoding || code < 0 || code > highest_code(*encoding))
+    raise(cx, Builtin::RangeError, code, " out of char range");
   String& character = String::create(cx, "", *encoding);
   append_code_point(cx, character, code);
   return character;

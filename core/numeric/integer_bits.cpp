@@ -30,11 +30,7 @@ Value complement(Context& cx, Value self) { return integer_subtract(cx, Value::f
 
 Value shift_left(Context& cx, Value self, Value distance) {
   const Value count = to_integer(cx, distance);
-  if (count.is_fixnum()) return integer_shift_left(cx, self, count.as_fixnum());
-  // CRuby draws the line between the two errors where the result's size in bytes no longer fits a word.
-  if (self != zero && integer_sign(count) > 0 && integer_bit_count(count) > 67)
-    raise(cx, Builtin::RangeError, "shift width too big");
-  return integer_shift_left(cx, self, integer_sign(count) * Value::fixnum_max);
+  return integer_shift_left(cx, self, count.is_fixnum() ? count.as_fixnum() : integer_sign(count) * Value::fixnum_max);
 }
 
 Value shift_right(Context& cx, Value self, Value distance) {

@@ -12,10 +12,6 @@ namespace {
 
 bool both_fixnums(Value left, Value right) { return left.is_fixnum() && right.is_fixnum(); }
 
-void check_bit_count(Context& cx, uint64_t bits) {
-  if (bits > most_integer_bits) raise(cx, Builtin::NoMemoryError, "failed to allocate memory");
-}
-
 // Sums and products are written straight into their object, which spares GMP's allocation and a copy.
 Value add_wide(Context& cx, Value left, Value right, bool negates_right) {
   const IntegerView left_view(left);
@@ -40,7 +36,7 @@ Value multiply_wide(Context& cx, Value left, Value right) {
   mpz_srcptr shorter = right_view;
   if (mpz_size(longer) < mpz_size(shorter)) std::swap(longer, shorter);
   const size_t size = mpz_size(longer) + mpz_size(shorter);
-  check_bit_count(cx, size * GMP_NUMB_BITS);
+  if (size * GMP_NUMB_BITS > most_integer_bits) raise(cx, Builtin::RangeError, "product is too large");
   BigInteger& product = allocate_big_integer(cx, size);
   mpn_mul(product.limbs(), mpz_limbs_read(longer), mpz_size(longer), mpz_limbs_read(shorter), mpz_size(shorter));
   return normalize(product, mpz_sgn(longer) != mpz_sgn(shorter));
@@ -158,7 +154,7 @@ Value integer_shift_left(Context& cx, Value integer, int64_t count) {
     return compute_integer(cx, mpz_fdiv_q_2exp, IntegerView(integer), distance);
   }
   if (integer.is_fixnum() && count <= 64) return make_wide_integer(cx, __int128_t{integer.as_fixnum()} << count);
-  check_bit_count(cx, integer_bit_count(integer) + count);
+  if (integer_bit_count(integer) + count > most_integer_bits) raise(cx, Builtin::RangeError, "shift width too big");
   return compute_integer(cx, mpz_mul_2exp, IntegerView(integer), count);
 }
 

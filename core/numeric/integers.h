@@ -6,7 +6,7 @@
 namespace carmine {
 
 // No result may have more bits, since GMP ends the process when it cannot allocate.
-inline constexpr uint64_t most_integer_bits = uint64_t{1} << 33;
+inline constexpr uint64_t most_integer_bits = uint64_t{1} << 32;
 
 inline constexpr Value zero = Value::fixnum(0);
 inline constexpr Value one = Value::fixnum(1);

@@ -63,7 +63,7 @@ Array& divmod(Context& cx, Value self, Value other) {
 }
 
 Value remainder(Context& cx, Value self, Value other) {
-  if (!is_numeric(cx, other)) return coerce_and_call(cx, self, "remainder"_sym, other);
+  if (!is_numeric(cx, other)) std::tie(self, other) = coerce_pair(cx, self, other);
   const Value result = call(cx, self, "%"_sym, {other});
   const bool signs_differ = !equal(cx, result, zero) && ((is_negative(cx, self) && is_positive(cx, other)) ||
                                                          (is_positive(cx, self) && is_negative(cx, other)));

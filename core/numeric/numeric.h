@@ -24,8 +24,9 @@ inline double real_to_double(Value real) {
   return real.is_integer() ? integer_to_double(real) : real.as<Rational>().to_double();
 }
 
-// `left.name(right)`, on the pair that `right.coerce(left)` gives. If `right` cannot do that, the first raises
-// TypeError and the second gives nil.
+// What `right.coerce(left)` gives. Raises TypeError if `right` cannot do that.
+std::pair<Value, Value> coerce_pair(Context& cx, Value left, Value right);
+// `left.name(right)`, on that pair. The second gives nil instead of raising.
 Value coerce_and_call(Context& cx, Value left, Symbol name, Value right);
 Value try_coerce_and_call(Context& cx, Value left, Symbol name, Value right);
 

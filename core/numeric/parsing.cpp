@@ -6,6 +6,7 @@
 
 #include "core/numeric/complex.h"
 #include "core/numeric/numeric.h"
+#include "core/string/encodings.h"
 #include "support/ascii.h"
 
 namespace carmine {
@@ -24,8 +25,7 @@ struct Decimal {
 class NumberReader {
  public:
   NumberReader(Context& cx, String& text) : cx_(cx), rest_(text.view()) {
-    if (!is_ascii_compatible(text.encoding()))
-      raise(cx, Builtin::CompatibilityError, "ASCII incompatible encoding: ", name_of(text.encoding()));
+    require_ascii_compatible(cx, text);
     skip_spaces();
   }
 

@@ -123,7 +123,7 @@ Hash& named_captures(Context& cx, MatchData& self, Keywords keywords) {
 Hash& deconstruct_keys(Context& cx, MatchData& self, Value wanted) {
   Hash& all = captures_by_name(cx, self, true);
   if (wanted.is_nil()) return all;
-  if (!wanted.is<Array>()) raise_wrong_type(cx, wanted, "Array or nil");
+  if (!wanted.is<Array>()) raise_wrong_type(cx, wanted, "Array");
   Hash& captures = Hash::create(cx);
   if (wanted.as<Array>().size() > all.size()) return captures;
   for (Value key : wanted.as<Array>().elements()) {

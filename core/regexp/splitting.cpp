@@ -63,15 +63,13 @@ class Splitter {
     ++cuts_;
   }
 
-  static bool is_blank(int code) { return ascii::is_space(code) || code == 0; }
-
   size_t skip_while(size_t offset, bool blank) {
     const std::string_view text = subject_.view();
     if (unit_length(subject_.encoding()) == 1) {
-      while (offset < text.size() && is_blank(text[offset]) == blank) ++offset;
+      while (offset < text.size() && ascii::is_space(text[offset]) == blank) ++offset;
       return offset;
     }
-    while (offset < text.size() && is_blank(static_cast<int>(character_at(cx_, subject_, offset).code)) == blank)
+    while (offset < text.size() && ascii::is_space(static_cast<int>(character_at(cx_, subject_, offset).code)) == blank)
       offset += character_length_at(subject_, offset);
     return offset;
   }

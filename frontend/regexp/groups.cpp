@@ -176,9 +176,10 @@ void Parser::parse_reference(Node& node, int closing) {
   const bool is_call = node.kind == Kind::Call;
   std::string text = read_until(closing).value_or(")");
   const size_t level = text.find_first_of("+-", 1);
-  if (node.kind == Kind::BackReference && level != std::string::npos) {
+  if (!is_call && level != std::string::npos) {
     node.level = to_number(std::string_view(text).substr(level));
-    if (node.level) text.resize(level);
+    if (!node.level) fail("invalid group name <" + text + ">");
+    text.resize(level);
   }
   const std::optional<int> number = text.starts_with('+') && !is_call ? std::nullopt : to_number(text);
   if (text.empty()) {

@@ -124,9 +124,12 @@ bool has_node(const Node& node, bool (*test)(const Node&)) {
 // Where such a part succeeded is not remembered, so its loops may cover the same text again and again.
 bool forgets_a_loop(const Node& node) {
   const bool forgets = node.kind == regexp::Kind::Atomic ||
-                       (node.kind == regexp::Kind::LookAhead &&
-                        has_node(node, [](const Node& part) { return part.kind == regexp::Kind::Capture; }));
-  return forgets && has_node(node, [](const Node& part) { return part.most == regexp::unbounded; });
+                       (node.kind == regexp::Kind::LookAhead && has_node(node, [](const Node& part) {
+                          return part.kind == regexp::Kind::Capture || part.kind == regexp::Kind::Call;
+                        }));
+  return forgets && has_node(node, [](const Node& part) {
+           return part.most == regexp::unbounded || part.kind == regexp::Kind::Call;
+         });
 }
 
 }  // namespace

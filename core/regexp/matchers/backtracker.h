@@ -8,7 +8,7 @@
 namespace carmine {
 
 // Our own matcher, for UTF-8, ASCII and binary text. `tree` must outlive it. Null for a pattern that it leaves to
-// Oniguruma: one with calls, `(?~…)`, `\X` or case folding outside ASCII.
+// Oniguruma: one with recursion, `(?~…)`, `\X` or case folding outside ASCII.
 std::unique_ptr<Matcher> compile_backtracker(const regexp::Tree& tree, Encoding encoding);
 
 // Whether it would search any such text in time proportional to its length.

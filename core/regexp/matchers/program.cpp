@@ -13,6 +13,7 @@ using regexp::Kind;
 using regexp::Node;
 
 constexpr size_t most_steps = 100'000;
+constexpr int most_call_depth = 40;  // Calls nest deeper than the tree does, for which the stack was checked.
 
 bool is_one_character(const Node& node) {
   return node.kind == Kind::Character || node.kind == Kind::Any || node.kind == Kind::Set;
@@ -34,7 +35,8 @@ bool can_be_empty(const Node& node) {
 }
 
 bool has_captures(const Node& node) {
-  return node.kind == Kind::Capture || node.kind == Kind::Keep || std::ranges::any_of(node.children, has_captures);
+  return node.kind == Kind::Capture || node.kind == Kind::Call || node.kind == Kind::Keep ||
+         std::ranges::any_of(node.children, has_captures);
 }
 
 // Whether one character, such as `ß` or `ﬁ`, is another case of the two.
@@ -51,6 +53,8 @@ class Compiler {
       : program_(program), code_(program.code), encoding_(encoding), style_(style) {}
 
   bool compile_all(const Node& root) {
+    captures_.resize(program_.group_count);
+    find_captures(root);
     compile(root);
     emit({Operation::Accept});
     return is_supported_;
@@ -89,7 +93,12 @@ class Compiler {
   void compile(const Node& node) {
     if (++steps_ > most_steps) is_supported_ = false;
     if (!is_supported_) return;
-    const auto group = static_cast<uint32_t>(node.group);
+    ++depth_;
+    compile_kind(node);
+    --depth_;
+  }
+
+  void compile_kind(const Node& node) {
     switch (node.kind) {
       case Kind::Character: return compile_sequence({&node, 1});
       case Kind::Any:
@@ -98,11 +107,8 @@ class Compiler {
       case Kind::Sequence: return compile_sequence(node.children);
       case Kind::Alternation: return compile_choice(node.children, [&](const Node& child) { compile(child); });
       case Kind::Repeat: return compile_repeat(node);
-      case Kind::Capture:
-        emit({.operation = Operation::Open, .index = group});
-        compile(node.child());
-        emit({.operation = Operation::Close, .index = group});
-        return;
+      case Kind::Capture: return compile_capture(node);
+      case Kind::Call: return compile_call(node);
       case Kind::Atomic: return compile_atomic(node.child());
       case Kind::LookAhead:
       case Kind::LookBehind: return compile_look_around(node);
@@ -135,6 +141,30 @@ class Compiler {
       continues_bytes = node.kind == Kind::Character && !has_cases;
     }
     steps_ += nodes.size();
+  }
+
+  void compile_capture(const Node& node) {
+    const auto group = static_cast<uint32_t>(node.group);
+    open_groups_.push_back(node.group);
+    emit({.operation = Operation::Open, .index = group});
+    compile(node.child());
+    emit({.operation = Operation::Close, .index = group});
+    open_groups_.pop_back();
+  }
+
+  // A call that does not recurse is a copy of its group.
+  void compile_call(const Node& node) {
+    if (node.group == 0 || depth_ > most_call_depth ||
+        std::ranges::find(open_groups_, node.group) != open_groups_.end()) {
+      is_supported_ = false;
+    } else {
+      compile(*captures_[node.group]);
+    }
+  }
+
+  void find_captures(const Node& node) {
+    if (node.kind == Kind::Capture) captures_[node.group] = &node;
+    for (const Node& child : node.children) find_captures(child);
   }
 
   void compile_anchor(const Node& node) {
@@ -264,6 +294,9 @@ class Compiler {
   Style style_;
   std::map<uintptr_t, const CharacterSet*> sets_;
   const CharacterSet* word_sets_[2] = {};
+  std::vector<const Node*> captures_;
+  std::vector<int> open_groups_;
+  int depth_ = 0;
   size_t steps_ = 0;
   bool is_supported_ = true;
 };
