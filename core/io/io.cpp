@@ -305,8 +305,8 @@ void define_io(Context& cx) {
   define_singleton_methods(cx, Builtin::IO, functions);
   define_primitives(cx, primitives);
   define_globals(cx);
-  for (const auto define : {define_reading, define_writing, define_stream_control, define_readiness, define_file,
-                            define_file_names, define_file_status, define_directory, define_globbing})
+  for (const auto define : {define_reading, define_writing, define_stream_control, define_readiness, define_argf,
+                            define_file, define_file_names, define_file_status, define_directory, define_globbing})
     define(cx);
 }
 

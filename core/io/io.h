@@ -9,6 +9,7 @@ void define_reading(Context& cx);
 void define_writing(Context& cx);
 void define_stream_control(Context& cx);
 void define_readiness(Context& cx);
+void define_argf(Context& cx);
 void define_file(Context& cx);
 void define_file_names(Context& cx);
 void define_file_status(Context& cx);

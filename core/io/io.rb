@@ -110,7 +110,7 @@ class IO
 
       Support.open(path, nil, options) do |file|
         reader = Primitive.io_line_reader(file, arguments, chomp, :foreach)
-        while ($_ = Primitive.io_next_line(reader))
+        while ($_ = Primitive.io_next_line(file, reader))
           yield $_
         end
       end
@@ -148,7 +148,7 @@ class IO
     return to_enum(:each_line, *arguments, chomp:) unless block_given?
 
     reader = Primitive.io_line_reader(self, arguments, chomp, :each_line)
-    while (line = Primitive.io_next_line(reader))
+    while (line = Primitive.io_next_line(self, reader))
       yield line
     end
     self

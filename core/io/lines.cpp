@@ -73,6 +73,13 @@ std::string_view LineFormat::chomped(std::string_view line) const {
   return line;
 }
 
+LineReader& LineReader::create(Context& cx, Array& arguments, bool chomps, Encoding encoding, Symbol method) {
+  auto& reader = create_object<LineReader>(cx, cx.builtin(Builtin::Object));
+  reader.format = LineFormat::parse(cx, arguments.elements(), chomps, encoding);
+  if (reader.format.limit == 0) raise(cx, Builtin::ArgumentError, "invalid limit: 0 for ", method);
+  return reader;
+}
+
 std::optional<size_t> measure_character(Encoding encoding, std::string_view text) {
   if (text.size() < longest_character && is_partial_character(encoding, text)) return std::nullopt;
   return character_step(encoding, text);

@@ -22,6 +22,16 @@ struct LineFormat {
   bool chomps = false;
 };
 
+// What an iterator in the prelude keeps between lines.
+struct LineReader : NativeObject<LineReader> {
+  static constexpr std::string_view type_name = "line reader";
+
+  // Raises for a limit of 0, with which `method` would never end.
+  static LineReader& create(Context& cx, Array& arguments, bool chomps, Encoding encoding, Symbol method);
+
+  LineFormat format;
+};
+
 // The size of the first character of `text`, which is not empty, or nothing if it may be cut short.
 std::optional<size_t> measure_character(Encoding encoding, std::string_view text);
 

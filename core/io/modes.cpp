@@ -165,6 +165,7 @@ OpenMode parse_open_mode(Context& cx, Value mode, Keywords options) {
     if (request) raise(cx, Builtin::ArgumentError, "encoding specified twice");
     request = named;
   }
+  result.names_encoding = request || is_binary;
   if (!request) request = is_binary ? EncodingRequest{Encoding::Binary} : EncodingRequest{};
   result.honours_byte_order_mark = request->honours_byte_order_mark;
   result.encoding = resolve(cx, *request);

@@ -12,6 +12,7 @@ struct OpenMode {
   StreamEncoding encoding;
   bool is_text = false;
   bool honours_byte_order_mark = false;
+  bool names_encoding = false;
   bool was_given = false;
 };
 

@@ -94,23 +94,11 @@ Array& readlines(Context& cx, IO& self, Arguments arguments, Keywords options) {
   return lines;
 }
 
-// What an iterator keeps between lines.
-struct LineReader : NativeObject<LineReader> {
-  static constexpr std::string_view type_name = "line reader";
-
-  IO* io;
-  LineFormat format;
-};
-
 LineReader& line_reader(Context& cx, Value /*self*/, IO& io, Array& arguments, bool chomps, Symbol method) {
-  auto& reader = create_object<LineReader>(cx, cx.builtin(Builtin::Object));
-  reader.io = &io;
-  reader.format = LineFormat::parse(cx, arguments.elements(), chomps, external_encoding_of(cx, io));
-  if (reader.format.limit == 0) raise(cx, Builtin::ArgumentError, "invalid limit: 0 for ", method);
-  return reader;
+  return LineReader::create(cx, arguments, chomps, external_encoding_of(cx, io), method);
 }
 
-String* next_line(Context& cx, Value /*self*/, LineReader& reader) { return read_line(cx, *reader.io, reader.format); }
+String* next_line(Context& cx, Value /*self*/, IO& io, LineReader& reader) { return read_line(cx, io, reader.format); }
 
 String* getc(Context& cx, IO& self) {
   const Encoding encoding = external_encoding_of(cx, self.for_reading(cx));

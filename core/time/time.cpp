@@ -142,7 +142,7 @@ String& to_xml_text(Context& cx, Time& self, std::optional<int64_t> digits) {
   return format_time(cx, self, "%FT%T" + fraction + (is_utc(cx, self) ? "Z" : "%:z"), Encoding::Utf8);
 }
 
-void set_abbreviation(Context& /*cx*/, Value /*self*/, Time& time, String& name) { time.zone = name; }
+void set_abbreviation(Context& cx, Value /*self*/, Time& time, String& name) { time.zoned(cx).zone = name; }
 
 constexpr MethodDefinition methods[] = {
     private_method<initialize_copy>("initialize_copy"),
