@@ -101,7 +101,8 @@ struct Signature {
   bool refuses_keywords = false;
   bool spreads = false;  // As a block, it spreads a lone Array over its parameters.
   bool packs = false;    // As a block, it gathers several values into its one parameter.
-  uint16_t reserved = 0;
+  bool has_it = false;
+  uint8_t reserved = 0;
 
   uint32_t rest_slot() const { return required + optional; }
   uint32_t post_slot() const { return rest_slot() + (rest ? 1 : 0); }

@@ -1,14 +1,12 @@
 #include <carmine/carmine.h>
 
-#include <csignal>
-#include <cstdio>
 #include <stdexcept>
 
 #include "core/core.h"
 #include "core/exception/exception.h"
-#include "core/kernel/kernel.h"
 #include "core/loading/loading.h"
-#include "core/object_space/object_space.h"
+#include "core/process/process.h"
+#include "core/process/signals.h"
 #include "stdlib/extensions.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
@@ -28,6 +26,7 @@ void describe_program(Context& cx, const Program& program) {
   for (const std::string& argument : program.arguments) arguments.push(cx, String::create(cx, argument));
   define_global(cx, "$0"_sym, String::create(cx, program.path), set_program_name);
   alias_global(cx, "$PROGRAM_NAME"_sym, "$0"_sym);
+  set_field(cx, get_constant(cx, object, "Process"_sym), "argv0"_sym, String::create(cx, program.path).frozen_copy(cx));
   cx.verbose = program.warning_level == 0 ? nil : Value::boolean(program.warning_level > 1);
   if (program.warning_level > 1) call(cx, cx.builtin(Builtin::Warning), "[]="_sym, {"deprecated"_sym, true_value});
   auto& load_path = get_global(cx, "$LOAD_PATH"_sym).as<Array>();
@@ -42,6 +41,7 @@ void open_data(Context& cx, String& path, uint32_t offset) {
 }
 
 void run_main(Context& cx, const Program& program) {
+  if (program.owns_process) install_default_signal_handlers(cx);
   describe_program(cx, program);
   String& path = String::create(cx, program.path);
   String& text = program.source ? String::create(cx, *program.source) : read_source(cx, path);
@@ -53,24 +53,6 @@ void run_main(Context& cx, const Program& program) {
   if (is_file && compiled.data_offset) open_data(cx, path, *compiled.data_offset);
   cx.main_unit = &compiled.unit;
   run_program(cx, compiled.unit);
-}
-
-// A plain signal ends the program silently, but an Interrupt says where it came.
-bool is_silent(Context& cx, Value exception) {
-  return is_kind_of(cx, exception, Builtin::SystemExit) ||
-         &real_class_of(cx, exception) == &cx.builtin(Builtin::SignalException);
-}
-
-int exit_status(Context& cx, Value exception, const Program& program) {
-  if (exception.is_nil()) return 0;
-  const Value signal = get_field(cx, exception, "signo"_sym);
-  if (program.owns_process && is_kind_of(cx, exception, Builtin::SignalException) && signal.is_fixnum()) {
-    std::signal(static_cast<int>(signal.as_fixnum()), SIG_DFL);
-    std::raise(static_cast<int>(signal.as_fixnum()));
-  }
-  if (!is_kind_of(cx, exception, Builtin::SystemExit)) return 1;
-  const Value status = get_field(cx, exception, "status"_sym);
-  return status.is_fixnum() ? static_cast<int>(status.as_fixnum()) : 0;
 }
 
 }  // namespace
@@ -88,21 +70,17 @@ Engine::Engine() : state_(std::make_unique<State>()) {
   throw std::runtime_error("the core could not be set up");
 }
 
-Engine::~Engine() { Context::destroy(state_->cx); }
+Engine::~Engine() {
+  restore_signal_handlers(state_->cx);
+  Context::destroy(state_->cx);
+}
 
 void Engine::allow_other_threads() { heap::allow_threads(); }
 
 int Engine::run(const Program& program) {
   Context& cx = state_->cx;
   const Value error = finishes(cx, [&] { run_main(cx, program); }) ? nil : cx.fiber->unwind.value;
-  const Value later_error = run_exit_handlers(cx, error);
-  end_other_threads(cx);
-  run_finalizers(cx, true);
-  if (!error.is_nil() && !is_silent(cx, error)) report_exception(cx, error);
-  const bool flushed = finishes(cx, [&] { flush_open_streams(cx); });
-  if (!flushed) report_exception(cx, cx.fiber->unwind.value);
-  const int status = exit_status(cx, later_error.is_nil() ? error : later_error, program);
-  return status == 0 && !flushed ? 1 : status;
+  return finish_program(cx, error, program.owns_process);
 }
 
 }  // namespace carmine

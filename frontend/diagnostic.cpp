@@ -16,6 +16,18 @@ constexpr std::string_view templates[] = {
 constexpr int context_lines = 2;
 constexpr uint32_t longest_excerpt = 200;
 
+std::string message_of(DiagnosticId id, std::initializer_list<std::string_view> arguments) {
+  std::string message(templates[static_cast<size_t>(id)]);
+  size_t position = 0;
+  for (std::string_view argument : arguments) {
+    position = message.find("%s", position);
+    if (position == std::string::npos || argument.empty()) break;
+    message.replace(position, 2, argument);
+    position += argument.size();
+  }
+  return message;
+}
+
 size_t width_of(std::string_view text) {
   return static_cast<size_t>(std::ranges::count_if(text, [](char byte) { return !utf8::is_continuation(byte); }));
 }
@@ -57,16 +69,12 @@ class Excerpt {
 
 void Diagnostics::error(DiagnosticId id, SourceRange range, std::string_view first, std::string_view second,
                         std::string_view third) {
-  std::string message(templates[static_cast<size_t>(id)]);
-  size_t position = 0;
-  for (std::string_view argument : {first, second, third}) {
-    position = message.find("%s", position);
-    if (position == std::string::npos || argument.empty()) break;
-    message.replace(position, 2, argument);
-    position += argument.size();
-  }
   auto after = std::ranges::upper_bound(errors_, range.begin, {}, [](const Diagnostic& d) { return d.range.begin; });
-  errors_.insert(after, {id, range, std::move(message)});
+  errors_.insert(after, {id, range, message_of(id, {first, second, third})});
+}
+
+void Diagnostics::warning(DiagnosticId id, SourceRange range, std::string_view first, std::string_view second) {
+  warnings_.push_back({id, range, message_of(id, {first, second})});
 }
 
 std::string Diagnostics::report(const Source& source, std::string_view path) const {

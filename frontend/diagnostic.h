@@ -46,7 +46,22 @@
   X(VoidValue, "unexpected void value expression")                                                           \
   X(NoSuchLocal, "%s: no such local variable")                                                               \
   X(DuplicatePatternName, "duplicated %s name")                                                              \
-  X(CaptureInAlternative, "variable capture in alternative pattern")
+  X(CaptureInAlternative, "variable capture in alternative pattern")                                         \
+  X(AmbiguousAnonymousParameter, "unexpected `%s`; anonymous %s parameter is also used within block")        \
+  X(NestedNumberedParameter, "numbered parameter is already used in %s block")                               \
+  X(IndexTargetKeywords, "unexpected keyword arg given in index assignment")                                 \
+  X(IndexTargetBlock, "unexpected block arg given in index assignment")                                      \
+  X(InvalidShorthand, "identifier %s is not valid to get")                                                   \
+  X(InterpolatedPatternKey, "symbol literal with interpolation is not allowed")                              \
+  X(InvalidSymbol, "invalid symbol in encoding %s '%s'")                                                     \
+  X(InvalidRegexp, "%s: /%s/")                                                                               \
+  /* Warnings, and from DuplicateWhen on, those that only -w shows. */                                       \
+  X(DuplicateKey, "key %s is duplicated and overwritten on line %s")                                         \
+  X(LiteralInCondition, "%s literal in %s")                                                                  \
+  X(TopLevelReturnValue, "argument of top-level return is ignored")                                          \
+  X(EndInMethod, "END in method; use at_exit")                                                               \
+  X(DuplicateWhen, "'when' clause on line %s duplicates 'when' clause on line %s and is ignored")            \
+  X(UselessInVoid, "possibly useless use of %s in void context")
 
 namespace carmine {
 
@@ -57,6 +72,8 @@ enum class DiagnosticId : uint8_t {
 };
 
 struct Diagnostic {
+  bool is_verbose() const { return id >= DiagnosticId::DuplicateWhen; }
+
   DiagnosticId id;
   SourceRange range;
   std::string message;
@@ -67,12 +84,15 @@ class Diagnostics {
   void error(DiagnosticId id, SourceRange range, std::string_view first = {}, std::string_view second = {},
              std::string_view third = {});
   std::span<const Diagnostic> errors() const { return errors_; }
+  void warning(DiagnosticId id, SourceRange range, std::string_view first = {}, std::string_view second = {});
+  std::span<const Diagnostic> warnings() const { return warnings_; }
 
   // The text of the SyntaxError: each error under its line, with two lines of context.
   std::string report(const Source& source, std::string_view path) const;
 
  private:
   std::vector<Diagnostic> errors_;
+  std::vector<Diagnostic> warnings_;
 };
 
 }  // namespace carmine

@@ -8,6 +8,7 @@
 #include "frontend/diagnostic.h"
 #include "frontend/lexer/lexer.h"
 #include "support/arena.h"
+#include "support/encoding.h"
 
 namespace carmine {
 
@@ -22,6 +23,7 @@ struct ParseOptions {
   std::vector<OuterScope> outer_scopes;  // Outermost first; empty for a file.
   uintptr_t stack_limit = 0;             // Nesting that takes the machine stack below this address is an error.
   bool keeps_tokens = false;
+  Encoding encoding = Encoding::Utf8;  // Unless a magic comment names another.
 };
 
 // A parsed program. It points into the text, which must outlive it. The tree is whole only if there is no error.

@@ -1,6 +1,16 @@
 #include "frontend/scope.h"
+#include "support/ascii.h"
+#include "support/unicode/unicode.h"
+#include "support/utf8.h"
 
 namespace carmine {
+
+bool starts_constant(std::string_view name) {
+  const int length = utf8::character_length(name);
+  if (length < 2) return ascii::is_upper(name[0]);
+  const uint32_t code = utf8::decode(name.substr(0, length));
+  return unicode::map_case(unicode::Case::Lower, code).codes[0] != code;
+}
 
 Scope& Scope::home() {
   Scope* scope = this;

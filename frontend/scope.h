@@ -10,6 +10,9 @@ namespace carmine {
 class Scope;
 struct ParametersNode;
 
+// Whether its first character is an upper-case or title-case letter.
+bool starts_constant(std::string_view name);
+
 struct Variable {
   std::string_view name;
   Scope* scope;
@@ -29,6 +32,10 @@ class Scope {
   };
 
   Scope(Kind kind, Scope* parent) : kind(kind), parent(parent) {}
+
+  static bool is_numbered_parameter(std::string_view name) {
+    return name.size() == 2 && name[0] == '_' && name[1] >= '1' && name[1] <= '9';
+  }
 
   bool sees_parent() const { return kind == Kind::Block || kind == Kind::Eval || kind == Kind::ForBody; }
   // The nearest scope that is not a block of some kind.

@@ -73,7 +73,7 @@ void raise_stack_overflow(Context& cx) { raise(cx, Builtin::SystemStackError, "s
 
 void raise_frozen(Context& cx, Value object) {
   const RecursionGuard guard(cx, "frozen?"_sym, object);
-  Object& error = make_error(cx, Builtin::FrozenError, "can't modify frozen ", cx.class_of(object), ": ",
+  Object& error = make_error(cx, Builtin::FrozenError, "can't modify frozen ", real_class_of(cx, object), ": ",
                              guard.is_recursive() ? String::create(cx, " ...") : inspect(cx, object));
   force_field(cx, error, "receiver"_sym, object);
   raise(cx, error);

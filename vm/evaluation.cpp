@@ -48,27 +48,30 @@ Encoding source_encoding(Context& cx, std::string_view declared, Encoding otherw
 
 LexicalScope& top_scope(Context& cx) { return heap::make<LexicalScope>(&cx.builtin(Builtin::Object), nullptr); }
 
-bool is_visible(std::string_view local) {
-  const bool is_numbered = local.size() == 2 && local[0] == '_' && local[1] >= '1' && local[1] <= '9';
-  return ascii::starts_name(local[0]) && !is_numbered;
-}
+bool is_visible(std::string_view local) { return ascii::starts_name(local[0]) && !Scope::is_numbered_parameter(local); }
 
 }  // namespace
 
 CompiledSource compile_source(Context& cx, const SourceText& source, const Code* outer) {
-  SyntaxTree tree(
-      source.text,
-      {.first_line = source.first_line, .outer_scopes = scopes_around(outer), .stack_limit = cx.machine_stack_limit});
+  // A little of the stack's margin is the parser's, so that endless recursion through `eval` is no syntax error.
+  check_stack(cx);
+  const uintptr_t parser_limit = cx.machine_stack_limit - (32 << 10);
+  SyntaxTree tree(source.text, {.first_line = source.first_line,
+                                .outer_scopes = scopes_around(outer),
+                                .stack_limit = parser_limit,
+                                .encoding = source.encoding});
   const Encoding encoding = source_encoding(cx, tree.traits.encoding_name, source.encoding);
   const std::string bytes =
-      tree.valid()
-          ? compile(tree, {.frozen_string_literals = cx.frozen_string_literals, .stack_limit = cx.machine_stack_limit})
-          : std::string();
+      tree.valid() ? compile(tree, {.frozen_string_literals = cx.frozen_string_literals, .stack_limit = parser_limit})
+                   : std::string();
   if (!tree.valid()) {
     Object& error = make_error(cx, Builtin::SyntaxError, tree.diagnostics.report(tree.source, source.path.view()));
     force_field(cx, error, "path"_sym, source.path);
     raise(cx, error);
   }
+  for (const Diagnostic& warning : tree.diagnostics.warnings())
+    if (!warning.is_verbose() || cx.verbose.is_truthy())
+      warn_at(cx, source.path, tree.source.line_at(warning.range.begin), join_text(cx, warning.message));
   void* kept = std::memcpy(heap::allocate_bytes(bytes.size()), bytes.data(), bytes.size());
   return {heap::make<Unit>(&CompiledUnit::at(kept), &source.path.frozen_copy(cx), nullptr, encoding, false),
           tree.traits.data_offset};
@@ -118,7 +121,9 @@ Value Binding::evaluate(Context& cx, const SourceText& source) {
   Code& outer = env->code();
   Unit& unit = compile_source(cx, source, &outer).unit;
   Code& code = Code::create(unit, unit.compiled->program[0], *outer.scope, &outer);
-  return run_body(cx, code, env.get(), env->self, 0, code.local_count > 0 ? &env : nullptr);
+  return run_body(cx, code, env.get(), env->self,
+                  Env::OfEval | (env->definition_scope().flags & Env::default_visibility),
+                  code.local_count > 0 ? &env : nullptr);
 }
 
 Value Binding::evaluate_in(Context& cx, const SourceText& source, Value self, LexicalScope& scope,

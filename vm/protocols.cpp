@@ -32,8 +32,8 @@ constexpr Conversion by_to_hash{"to_hash"_sym, "Hash", is_a<Hash>};
 
 [[noreturn]] void raise_wrong_result(Context& cx, Value value, Value result, const Conversion& conversion) {
   Module& klass = real_class_of(cx, value);
-  raise(cx, Builtin::TypeError, "can't convert ", klass, " to ", conversion.target, " (", klass, "#", conversion.name,
-        " gives ", real_class_of(cx, result), ")");
+  raise(cx, Builtin::TypeError, "can't convert ", klass, " into ", conversion.target, " (", klass, "#", conversion.name,
+        " gives ", type_name(cx, result), ")");
 }
 
 bool is_plain_string(Context& cx, Value value) {

@@ -47,7 +47,9 @@ void Generator::generate(CallNode& node) {
     duplicate();
     emit(Opcode::JumpIfNil, if_nil);
   }
-  CallDescription call = push_arguments(node.arguments, flags);
+  // Evaluating a block argument could change an Array that is to be spread.
+  auto* passed = node_cast<BlockPassNode>(node.block);
+  CallDescription call = push_arguments(node.arguments, flags, passed != nullptr && passed->value->is<CallNode>());
   push_block_argument(node.block, call);
   locate(node.range, node.name_offset);
   emit_call(Opcode::Call, node.name, call, node.block);

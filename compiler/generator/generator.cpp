@@ -47,6 +47,7 @@ void Generator::assign_slots() {
   };
   if (ParametersNode* parameters = scope_.parameters) {
     Signature& signature = draft().signature = signature_of(*parameters);
+    signature.has_it = scope_.it_parameter != nullptr;
     signature.packs = in_prelude() && draft().kind == ISeq::Kind::Block && signature.has_only_required() &&
                       signature.required == 1 && !signature.spreads;
     for (NodeList group :
@@ -94,7 +95,7 @@ void Generator::compile(Node* node, bool used) {
     return;
   }
   const bool has_no_effect = node->kind <= NodeKind::SourceEncoding || node->is<IntegerNode>() ||
-                             node->is<StringNode>() || node->is<LocalNode>();
+                             node->is<StringNode>() || node->is<LocalNode>() || node->is<DefinedNode>();
   if (has_no_effect && !used) return;
   locate(node->range);
   visit(*node, [&](auto& typed) {

@@ -191,6 +191,7 @@ class Generator : private Emitter {
   // patterns.cpp
   void generate(CaseInNode& node, bool used);
   void match(Node* pattern, Label mismatch);
+  void require(Text reason, Label mismatch, Node* detail = nullptr);
   void match_array(ArrayPatternNode& pattern, Label mismatch);
   void match_elements(NodeList elements, Label mismatch);
   void find_elements(NodeList elements, Label mismatch);
@@ -207,7 +208,8 @@ class Generator : private Emitter {
   Compilation& compilation_;
   Generator* parent_;
   Scope& scope_;
-  std::vector<uint32_t> slots_;  // By the variable's index.
+  bool explains_mismatch_ = false;  // A lone pattern says why it failed.
+  std::vector<uint32_t> slots_;     // By the variable's index.
   std::vector<Region> regions_;
   Label body_start_{};
 };

@@ -9,11 +9,15 @@ void Generator::generate(CaseInNode& node, bool used) {
   const uint32_t base = depth();
   const Label end = new_label();
   push(node.subject);
+  const bool is_lone =
+      node.clauses.size() == 1 && node.else_branch == nullptr && node.clauses[0]->as<InNode>().guard == nullptr;
   for (Node* each : node.clauses) {
     auto& clause = each->as<InNode>();
     const Label next_clause = new_label();
     duplicate();
+    const bool explained = std::exchange(explains_mismatch_, is_lone);
     match(clause.pattern, next_clause);
+    explains_mismatch_ = explained;
     if (clause.guard != nullptr) branch(clause.guard, clause.unless, next_clause);
     emit(Opcode::Pop);
     compile(clause.body, used);
@@ -22,7 +26,8 @@ void Generator::generate(CaseInNode& node, bool used) {
   }
   if (node.else_branch == nullptr) {
     locate(node.range);
-    call_primitive("raise_no_matching_pattern", 1);
+    push_boolean(is_lone);
+    call_primitive("raise_no_matching_pattern", 2);
     if (!used) emit(Opcode::Pop);
   } else {
     emit(Opcode::Pop);
@@ -59,7 +64,7 @@ void Generator::match(Node* pattern, Label mismatch) {
   } else {
     push(pattern->is<PinNode>() ? pattern->as<PinNode>().value : pattern);
     emit(Opcode::Reverse, 2);
-    call_method("===", 1, CallDescription::MayBePrivate);
+    explains_mismatch_ ? call_primitive("match_or_note", 2) : call_method("===", 1, CallDescription::MayBePrivate);
     return emit(Opcode::JumpUnless, mismatch);
   }
   emit(Opcode::Pop);
@@ -68,6 +73,20 @@ void Generator::match(Node* pattern, Label mismatch) {
   emit(Opcode::Pop);
   emit(Opcode::Jump, mismatch);
   bind(end);
+}
+
+// Pops a test of the value under it.
+void Generator::require(Text reason, Label mismatch, Node* detail) {
+  if (!explains_mismatch_) return emit(Opcode::JumpUnless, mismatch);
+  const Label passed = new_label();
+  emit(Opcode::JumpIf, passed);
+  duplicate();
+  push_symbol(reason);
+  push(detail);
+  call_primitive("note_mismatch", 3);
+  emit(Opcode::Pop);
+  emit(Opcode::Jump, mismatch);
+  bind(passed);
 }
 
 // The functions below leave one value pushed on either path.
@@ -79,7 +98,7 @@ void Generator::require_deconstructible(Node* constant, Text method, Label misma
   duplicate();
   push_symbol(method);
   call_method("respond_to?", 1);
-  emit(Opcode::JumpUnless, mismatch);
+  require(method, mismatch);
 }
 
 void Generator::match_array(ArrayPatternNode& pattern, Label mismatch) {
@@ -91,7 +110,8 @@ void Generator::match_array(ArrayPatternNode& pattern, Label mismatch) {
   call_method("length", 0);
   push_integer(std::ssize(pattern.elements) - splats);
   call_method(splats == 0 ? "==" : ">=", 1);
-  emit(Opcode::JumpUnless, mismatch);
+  require(splats == 0 ? "length" : "least_length", mismatch,
+          make<IntegerNode>(pattern.range, keep(std::to_string(std::ssize(pattern.elements) - splats)), 10));
   splats == 2 ? find_elements(pattern.elements, mismatch) : match_elements(pattern.elements, mismatch);
 }
 
@@ -171,7 +191,7 @@ void Generator::match_hash(HashPatternNode& pattern, Label mismatch) {
     duplicate();
     push(pair.key);
     call_method("key?", 1);
-    emit(Opcode::JumpUnless, mismatch);
+    require("key", mismatch, pair.key);
     duplicate();
     push(pair.key);
     call_method(removes_keys ? "delete" : "[]", 1);
@@ -181,7 +201,7 @@ void Generator::match_hash(HashPatternNode& pattern, Label mismatch) {
   duplicate();
   if (pattern.rest != nullptr) return store_to(pattern.rest);
   call_method("empty?", 0);
-  emit(Opcode::JumpUnless, mismatch);
+  require(pattern.pairs.empty() ? "empty" : "rest", mismatch);
 }
 
 }  // namespace carmine

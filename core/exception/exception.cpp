@@ -48,7 +48,7 @@ Value instantiate(Context& cx, Arguments arguments) {
   if (arguments.size() > 3) raise_arity_error(cx, arguments.size(), 0, 3);
   if (arguments.empty()) {
     const Value current = current_exception(cx);
-    return current.is_nil() ? Value(make_error(cx, Builtin::RuntimeError, "unhandled exception")) : current;
+    return current.is_nil() ? Value(make_error(cx, Builtin::RuntimeError, "")) : current;
   }
   if (String* text = arguments.size() == 1 ? try_to_str(cx, arguments[0]) : nullptr)
     return make_error_of(cx, cx.builtin(Builtin::RuntimeError), *text);

@@ -103,15 +103,16 @@ class Report {
     const Value options = options_;
     const Value detailed = try_call(cx_, exception, "detailed_message"_sym, {&options, 1, true});
     String* message = detailed.is_undefined() ? nullptr : try_to_str(cx_, detailed);
-    const SourcePosition here = caller_position(cx_);
-    const Value place = !lines.empty()         ? lines[0]
-                        : here.path != nullptr ? Value(*here.path)
-                                               : get_global(cx_, "$0"_sym);
-    add(join_text(cx_, stringify(cx_, place), ": ",
-                  message != nullptr ? *message : decorate(cx_, exception, nullptr, highlights_)));
-    if (!text_.view().ends_with('\n') &&
-        (!lines.empty() || here.path == nullptr || !get_field(cx_, exception, "cause"_sym).is_nil()))
-      text_.append_bytes(cx_, "\n");
+    const std::span<Location> here = Backtrace::capture(cx_, 1).locations();
+    const Value place = !lines.empty()  ? lines[0]
+                        : !here.empty() ? Value(join_text(cx_, *here[0].code->unit->path, ":", here[0].line(), ":in '",
+                                                          here[0].base_label(cx_), "'"))
+                                        : get_global(cx_, "$0"_sym);
+    if (message == nullptr)
+      message =
+          &join_text(cx_, highlights_ ? "\x1b[1;4m" : "", real_class_of(cx_, exception), highlights_ ? "\x1b[m" : "");
+    add(join_text(cx_, stringify(cx_, place), ": ", *message));
+    if (!text_.view().ends_with('\n')) text_.append_bytes(cx_, "\n");
   }
 
   Context& cx_;

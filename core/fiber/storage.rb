@@ -19,7 +19,7 @@ class Fiber
 
   def storage=(values)
     unless values.nil?
-      Primitive.raise ArgumentError, "storage must be a hash" unless Primitive.is_a(values, Hash)
+      Primitive.raise TypeError, "storage must be a hash" unless Primitive.is_a(values, Hash)
       Primitive.raise FrozenError, "storage must not be frozen" if values.frozen?
       values.each_key { |key| Primitive.raise TypeError, "wrong argument type #{key.class} (expected Symbol)" unless Primitive.is_a(key, Symbol) }
     end

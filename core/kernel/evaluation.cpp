@@ -2,10 +2,12 @@
 #include "vm/evaluation.h"
 
 #include "core/kernel/kernel.h"
+#include "frontend/scope.h"
 #include "vm/backtrace.h"
 #include "vm/binding.h"
 #include "vm/classes/constants.h"
 #include "vm/globals.h"
+#include "vm/objects/fields.h"
 
 namespace carmine {
 namespace {
@@ -58,6 +60,8 @@ Array& global_variables(Context& cx, Value /*self*/) {
 }
 
 Value* find_local(Context& cx, Binding& binding, Symbol name) {
+  if (Scope::is_numbered_parameter(name.text()))
+    raise_name_error(cx, binding, name, join_text(cx, "numbered parameter '", name, "' is not a local variable"));
   if (!is_variable_name(name.text(), "") || is_constant_name(name.text()))
     raise_name_error(cx, binding, name, join_text(cx, "'", name, "' is not allowed as a local variable name"));
   return binding.find_local(name.text());
@@ -84,9 +88,43 @@ Value local_variable_set(Context& cx, Binding& self, Symbol name, Value value) {
 Value receiver(Context& /*cx*/, Binding& self) { return self.env->self; }
 Array& source_location(Context& cx, Binding& self) { return Array::of(cx, {*self.path, Value::fixnum(self.line)}); }
 
+// `it`, or the numbered parameters, of the binding's own block.
+Array& implicit_parameters(Context& cx, Binding& self) {
+  Array& names = Array::create(cx);
+  const ISeq& iseq = *self.env->code().iseq;
+  for (uint32_t slot = 0; slot < iseq.signature.required; ++slot) {
+    if (Scope::is_numbered_parameter(iseq.local_name(slot))) names.push(cx, intern(cx, iseq.local_name(slot)));
+    if (iseq.signature.has_it) names.push(cx, "it"_sym);
+  }
+  return names;
+}
+
+Value* find_implicit(Context& cx, Binding& binding, Symbol name) {
+  if (name != "it"_sym && !Scope::is_numbered_parameter(name.text()))
+    raise_name_error(cx, binding, name, join_text(cx, "'", name, "' is not an implicit parameter"));
+  const std::span<const Value> names = implicit_parameters(cx, binding).elements();
+  const auto found = std::ranges::find(names, name);
+  return found != names.end() ? binding.env->locals() + (found - names.begin()) : nullptr;
+}
+
+bool is_implicit_parameter_defined(Context& cx, Binding& self, Symbol name) {
+  return find_implicit(cx, self, name) != nullptr;
+}
+
+Value implicit_parameter_get(Context& cx, Binding& self, Symbol name) {
+  const Value* parameter = find_implicit(cx, self, name);
+  if (parameter == nullptr)
+    raise_name_error(cx, self, name,
+                     join_text(cx, "implicit parameter '", name, "' is not defined for ", default_to_string(cx, self)));
+  return *parameter;
+}
+
+template <bool KeepsFrozen>
 Binding& duplicate(Context& cx, Binding& self) {
   Binding& copy = Binding::of_env(cx, *self.env.get(), self.line);
   copy.path = self.path;
+  copy_fields(cx, self, copy);
+  if (KeepsFrozen && self.is_frozen()) copy.freeze();
   return copy;
 }
 
@@ -105,7 +143,11 @@ constexpr MethodDefinition binding_methods[] = {
     method<local_variable_set>("local_variable_set"),
     method<receiver>("receiver"),
     method<source_location>("source_location"),
-    method<duplicate>("dup", "clone"),
+    method<implicit_parameters>("implicit_parameters"),
+    method<is_implicit_parameter_defined>("implicit_parameter_defined?"),
+    method<implicit_parameter_get>("implicit_parameter_get"),
+    method<duplicate<false>>("dup"),
+    method<duplicate<true>>("clone"),
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/core.h"
+#include "frontend/scope.h"
 #include "support/ascii.h"
 
 namespace carmine {
@@ -13,7 +14,7 @@ bool is_variable_name(std::string_view name, std::string_view prefix) {
   return ascii::starts_name(name[0]) && std::ranges::all_of(name, ascii::continues_name);
 }
 
-bool is_constant_name(std::string_view name) { return is_variable_name(name, "") && ascii::is_upper(name[0]); }
+bool is_constant_name(std::string_view name) { return is_variable_name(name, "") && starts_constant(name); }
 
 void define_kernel(Context& cx) {
   define_object(cx);

@@ -93,6 +93,10 @@ class NilClass
   def =~(_other) = nil
 end
 
+module Process
+  def self.argv0 = @argv0
+end
+
 class << self
   def to_s = +"main"
   alias inspect to_s

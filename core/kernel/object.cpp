@@ -32,7 +32,7 @@ void instance_eval(Context& cx, Call& call) { start_evaluation(cx, call, Env::Ev
 void instance_exec(Context& cx, Call& call) { start_execution(cx, call, Env::EvaluatesInstance); }
 
 Module& class_of(Context& cx, Value self) { return real_class_of(cx, self); }
-Module& singleton_class(Context& cx, Value self) { return singleton_class_of(cx, self); }
+
 Value itself(Context& /*cx*/, Value self) { return self; }
 bool is_nil(Context& /*cx*/, Value self) { return self.is_nil(); }
 bool is_frozen(Context& /*cx*/, Value self) { return self.is_frozen(); }
@@ -226,7 +226,7 @@ constexpr MethodDefinition basic_object_methods[] = {
 
 constexpr MethodDefinition kernel_methods[] = {
     method<class_of>("class"),
-    method<singleton_class>("singleton_class"),
+    method<expose_singleton_class>("singleton_class"),
     method<itself>("itself"),
     method<is_nil>("nil?"),
     method<is_frozen>("frozen?"),

@@ -29,8 +29,9 @@ bool just_one(Context& /*cx*/, Value self, bool other) { return self.is_truthy()
 bool is_same(Context& /*cx*/, Value self, Value other) { return self == other; }
 bool is_nil(Context& /*cx*/, Value /*self*/) { return true; }
 
-constexpr MethodDefinition shared_methods[] = {method<both>("&"), method<either>("|"), method<just_one>("^"),
-                                               method<is_same>("===")};
+constexpr MethodDefinition shared_methods[] = {method<both>("&"), method<is_same>("===")};
+constexpr MethodDefinition true_methods[] = {method<either>("|"), method<just_one>("^")};
+constexpr MethodDefinition falsy_methods[] = {method<either>("|", "^")};
 constexpr MethodDefinition boolean_methods[] = {method<to_s>("to_s", "inspect")};
 constexpr MethodDefinition nil_methods[] = {method<to_s>("to_s"), method<inspect_nil>("inspect"),
                                             method<is_nil>("nil?")};
@@ -80,6 +81,7 @@ void define_special_constants(Context& cx) {
   cx.state<Names>() = {&frozen_text(cx, ""), &frozen_text(cx, "false"), &frozen_text(cx, "true")};
   for (Builtin klass : {Builtin::NilClass, Builtin::TrueClass, Builtin::FalseClass}) {
     define_methods(cx, klass, shared_methods);
+    define_methods(cx, klass, klass == Builtin::TrueClass ? MethodTable(true_methods) : falsy_methods);
     define_methods(cx, klass, klass == Builtin::NilClass ? MethodTable(nil_methods) : boolean_methods);
     undefine_new(cx, klass);
   }

@@ -1,6 +1,6 @@
 // The primitives that the compiler calls for syntax that has no instruction of its own.
+#include "core/language/language.h"
 #include "core/core.h"
-#include "core/language/protocol_primitives.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/globals.h"
@@ -122,9 +122,7 @@ bool any_rescues(Context& cx, Value self, Value exception, Array& classes) {
 
 // Null if `class` or `module` has to make a new one.
 Module* reopen(Context& cx, Module& outer, Symbol name, bool is_scoped, bool wants_class) {
-  const ConstantSearch search =
-      &outer == &cx.builtin(Builtin::Object) ? ConstantSearch::Inherited : ConstantSearch::Own;
-  const Constant* constant = find_constant(cx, outer, name, search, true).constant;
+  const Constant* constant = find_constant(cx, outer, name, ConstantSearch::Own, true).constant;
   if (constant == nullptr) return nullptr;
   if (is_scoped && constant->is_private) find_public_constant(cx, outer, name);
   auto* module = constant->value.try_as<Module>();
@@ -144,10 +142,8 @@ Module& open_class(Context& cx, Value /*self*/, Value owner, Symbol name, bool i
     return *existing;
   }
   Module& klass = create_class(cx, superclass);
-  set_constant(cx, outer, name, klass, false);
-  if (!cx.booted) return klass;
-  call(cx, superclass, "inherited"_sym, {klass});
-  call(cx, outer, "const_added"_sym, {name});
+  set_constant(cx, outer, name, klass);
+  if (cx.booted) call(cx, superclass, "inherited"_sym, {klass});
   return klass;
 }
 
@@ -159,7 +155,7 @@ Module& open_module(Context& cx, Value /*self*/, Value owner, Symbol name, bool 
   return module;
 }
 
-Module& open_singleton_class(Context& cx, Value /*self*/, Value object) { return singleton_class_of(cx, object); }
+Module& open_singleton_class(Context& cx, Value /*self*/, Value object) { return expose_singleton_class(cx, object); }
 void alias_variable(Context& cx, Value /*self*/, Symbol new_name, Symbol old_name) {
   alias_global(cx, new_name, old_name);
 }
@@ -168,20 +164,6 @@ void alias_in_scope(Context& cx, Value /*self*/, Symbol new_name, Symbol old_nam
 }
 void undefine_in_scope(Context& cx, Value /*self*/, Symbol name) {
   undefine_method(cx, default_definee(cx, *cx.frame->env), name);
-}
-
-void raise_no_matching_pattern(Context& cx, Value /*self*/, Value subject) {
-  raise(cx, Builtin::NoMatchingPatternError, inspect(cx, subject));
-}
-
-Value check_deconstructed(Context& cx, Value /*self*/, Value result) {
-  if (!result.is<Array>()) raise(cx, Builtin::TypeError, "deconstruct must return Array");
-  return result;
-}
-
-Value check_deconstructed_keys(Context& cx, Value /*self*/, Value result) {
-  if (!result.is<Hash>()) raise(cx, Builtin::TypeError, "deconstruct_keys must return Hash");
-  return result;
 }
 
 constexpr MethodDefinition primitives[] = {
@@ -212,9 +194,6 @@ constexpr MethodDefinition primitives[] = {
     method<alias_variable>("alias_global"),
     method<alias_in_scope>("alias_method"),
     method<undefine_in_scope>("undefine_method"),
-    method<raise_no_matching_pattern>("raise_no_matching_pattern"),
-    method<check_deconstructed>("check_deconstructed"),
-    method<check_deconstructed_keys>("check_deconstructed_keys"),
 };
 
 }  // namespace
@@ -222,6 +201,7 @@ constexpr MethodDefinition primitives[] = {
 void define_language(Context& cx) {
   define_primitives(cx, primitives);
   define_protocol_primitives(cx);
+  define_pattern_primitives(cx);
 }
 
 }  // namespace carmine

@@ -1,4 +1,4 @@
-#include "core/language/protocol_primitives.h"
+#include "core/language/language.h"
 
 #include "vm/binding.h"
 #include "vm/calls/call.h"

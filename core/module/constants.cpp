@@ -5,6 +5,7 @@
 #include "core/module/module.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
+#include "vm/calls/dispatch.h"
 #include "vm/interpreter/definitions.h"
 
 namespace carmine {
@@ -52,10 +53,7 @@ ConstantPath follow_path(Context& cx, Module& start, Value path, std::optional<b
 
 Value const_get(Context& cx, Module& self, Value path, std::optional<bool> inherited) {
   const ConstantPath place = follow_path(cx, self, path, inherited, true);
-  FoundConstant found = place.find(cx, true);
-  if (found.constant != nullptr && found.constant->is_private)
-    found = find_public_constant(cx, *found.owner, place.name);
-  return constant_value(cx, found, *place.module, place.name);
+  return constant_value(cx, place.find(cx, true), *place.module, place.name);
 }
 
 bool is_const_defined(Context& cx, Module& self, Value path, std::optional<bool> inherited) {
@@ -79,7 +77,7 @@ void const_missing(Context& cx, Module& self, Symbol name) {
   const bool is_top = &self == &cx.builtin(Builtin::Object);
   raise_name_error(cx, self, name,
                    is_top ? join_text(cx, "uninitialized constant ", name)
-                          : join_text(cx, "uninitialized constant ", self, "::", name));
+                          : join_text(cx, "uninitialized constant ", spoken_name(cx, self), "::", name));
 }
 
 Constant& own_constant(Context& cx, Module& module, Symbol name) {

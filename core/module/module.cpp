@@ -16,10 +16,16 @@ String& to_s(Context& cx, Module& self) { return display_name(cx, self).duplicat
 bool is_singleton_class(Context& /*cx*/, Module& self) { return self.is_singleton(); }
 bool case_equal(Context& cx, Module& self, Value object) { return is_kind_of(cx, object, self); }
 
+bool is_constant_path(std::string_view path) {
+  if (path.starts_with("::")) path.remove_prefix(2);
+  return std::ranges::all_of(std::views::split(path, std::string_view("::")),
+                             [](auto part) { return is_constant_name({part.begin(), part.end()}); });
+}
+
 Module& set_temporary_name(Context& cx, Module& self, String* name) {
   if (self.has_permanent_name) raise(cx, Builtin::RuntimeError, "can't change permanent name");
   if (name != nullptr && name->empty()) raise(cx, Builtin::ArgumentError, "empty class/module name");
-  if (name != nullptr && is_constant_name(name->view().substr(name->view().rfind(':') + 1)))
+  if (name != nullptr && is_constant_path(name->view()))
     raise(cx, Builtin::ArgumentError, "the temporary name must not be a constant path to avoid confusion");
   self.name = name != nullptr ? &name->frozen_copy(cx) : nullptr;
   return self;

@@ -32,7 +32,7 @@ end
 
 class Method
   def >>(other) = to_proc >> other
-  def <<(other) = to_proc << other.then { Primitive.is_a(it, Proc) ? it.method(:call) : it }
+  def <<(other) = to_proc << (Primitive.is_a(other, Proc) ? other.method(:call) : other)
   def curry(count = nil) = to_proc.curry(count)
 
   def inspect

@@ -173,7 +173,8 @@ Array& parameters_of(Context& cx, const Code& code, bool is_lambda) {
   auto add = [&](uint32_t slot) {
     Array& parameter = Array::of(cx, {parameter_kind(*code.iseq, slot, is_lambda)});
     const std::string_view local = code.iseq->local_name(slot);
-    if (local != "%") parameter.push(cx, local == "..." ? "*"_sym : intern(cx, local, code.unit->encoding));
+    if (local != "%" && !code.unit->is_prelude)
+      parameter.push(cx, local == "..." ? "*"_sym : intern(cx, local, code.unit->encoding));
     list.push(cx, parameter);
   };
   for (uint32_t slot = 0; slot < signature.keyword_slot(); ++slot) add(slot);

@@ -9,6 +9,7 @@
 #include "core/exception/exception.h"
 #include "core/io/file/file.h"
 #include "core/kernel/kernel.h"
+#include "core/object_space/object_space.h"
 #include "core/process/children.h"
 #include "core/process/signals.h"
 #include "vm/calls/call.h"
@@ -103,6 +104,7 @@ int finish_program(Context& cx, Value error, bool owns_process) {
   if (!finishes(cx, [&] { run_exit_trap(cx); })) error = cx.fiber->unwind.value;
   const Value later_error = run_exit_handlers(cx, error);
   end_other_threads(cx);
+  run_finalizers(cx, true);
   if (!is_silent(cx, error)) report_exception(cx, error);
   const bool flushed = finishes(cx, [&] { flush_open_streams(cx); });
   if (!flushed) report_exception(cx, cx.fiber->unwind.value);

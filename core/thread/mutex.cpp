@@ -1,4 +1,5 @@
 // Mutex and ConditionVariable.
+#include "core/process/signals.h"
 #include "core/thread/details.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
@@ -29,6 +30,7 @@ bool try_lock(Context& cx, Mutex& self) {
 }
 
 Mutex& lock(Context& cx, Mutex& self) {
+  if (is_running_trap(cx)) raise(cx, Builtin::ThreadError, "can't be called from trap context");
   if (self.owner == cx.fiber) raise(cx, Builtin::ThreadError, "deadlock; recursive locking");
   if (self.owner != nullptr && self.owner->thread == cx.thread)
     raise(cx, Builtin::ThreadError, "deadlock; lock already owned by another fiber belonging to the same thread");

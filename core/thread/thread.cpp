@@ -1,5 +1,8 @@
+#include <unistd.h>
+
 #include "core/core.h"
 #include "core/exception/exception.h"
+#include "core/process/process.h"
 #include "core/thread/details.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
@@ -43,6 +46,8 @@ void run(Context& cx, Thread& thread) noexcept {
     details_of(thread).result =
         yield(cx, Block(get_field(cx, thread, "block"_sym)), {arguments.data(), arguments.size(), has_keywords});
   });
+  // In the child of a `fork`, the thread that forked is the main one.
+  if (&thread == &main_thread(cx)) _exit(finish_program(cx, finished ? nil : cx.fiber->unwind.value, true));
   if (!finished && cx.fiber->unwind.is_exception) handle_exception(cx, thread, cx.fiber->unwind.value);
   finish(thread);
   check_for_deadlock(cx);
@@ -53,6 +58,7 @@ Thread& initialize(Context& cx, Thread& self, Arguments arguments, Block block) 
   ThreadDetails& details = details_of(self);
   if (details.has_started) raise(cx, Builtin::ThreadError, "already initialized thread");
   set_field(cx, self, "block"_sym, *to_proc(cx, block));
+  self.root_fiber->own_block = get_field(cx, self, "block"_sym).as<Proc>().code;
   set_field(cx, self, "arguments"_sym, Array::create(cx, arguments));
   set_field(cx, self, "has_keywords"_sym, Value::boolean(arguments.has_keywords()));
   set_field(cx, self, "report_on_exception"_sym, call(cx, cx.builtin(Builtin::Thread), "report_on_exception"_sym));

@@ -260,7 +260,7 @@ TokenKind Lexer::classify_word(std::string_view word, uint16_t previous_state) {
     state_ = in_state(LexerState::MethodName) ? LexerState::EndOfName : LexerState::End;
   }
   if (!ascii::continues_name(word.back())) return TokenKind::MethodName;
-  if (ascii::is_upper(word[0])) return TokenKind::Constant;
+  if (starts_constant(word)) return TokenKind::Constant;
   const bool numbered = word.size() == 2 && word[0] == '_' && ascii::is_digit(word[1]);
   if ((previous_state & (LexerState::Dot | LexerState::MethodName)) == 0 && (numbered || scope_->find(word) != nullptr))
     state_ = LexerState::End | LexerState::Label;

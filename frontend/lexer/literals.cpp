@@ -200,6 +200,12 @@ void Lexer::read_backslash(const Mode& mode) {
   const char following = peek(1);
   const bool delimiter = following == mode.closing || (following == mode.opening && following != '\0');
   const bool line_break = following == '\n' || (following == '\r' && peek(2) == '\n');
+  if (mode.kind == Mode::Regexp && (following == 'c' || following == 'C' || following == 'M')) {
+    constexpr std::string_view digits = "0123456789ABCDEF";
+    const int byte = read_byte_escape();
+    buffer_ += {'\\', 'x', digits[byte >> 4 & 15], digits[byte & 15]};
+    return;
+  }
   if (mode.kind == Mode::Regexp) {
     // The regexp's own parser reads the escapes.
     ++position_;

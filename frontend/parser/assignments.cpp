@@ -77,7 +77,7 @@ Node* Parser::parse_target() {
 bool Parser::could_be_target(Node* node) const {
   if (auto* call = node_cast<CallNode>(node)) {
     const bool is_attribute = call->style == CallStyle::Bare && ascii::continues_name(call->name.back());
-    return (is_attribute || call->style == CallStyle::Index) && call->block == nullptr;
+    return (is_attribute && call->block == nullptr) || call->style == CallStyle::Index;
   }
   return (node->kind >= NodeKind::Local && node->kind <= NodeKind::ScopedConstant) || node->is<TargetsNode>();
 }
@@ -94,6 +94,7 @@ Node* Parser::as_target(Node* node) {
   }
   if (auto* call = node_cast<CallNode>(node); call != nullptr && call->receiver == nullptr)
     return make<LocalNode>(node->range, declare(call->name, node->range));
+  if (auto* call = node_cast<CallNode>(node)) check_index_target(*call);
   if (auto* local = node_cast<LocalNode>(node)) {
     if (local->variable == scope_->it_parameter && at(Kind::Assign)) scope_->it_parameter = nullptr;
     local->variable = declare(tree_.source.text(node->range), node->range);

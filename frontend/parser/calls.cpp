@@ -66,8 +66,7 @@ Node* Parser::read_implicit_parameter(const Token& name) {
     nested = nested || outer->numbered_parameters > 0;
     outer->numbered_inside = true;
   }
-  if (nested)
-    complain(DiagnosticId::ImplicitParameterConflict, name.range, subject, "an outer or inner block uses them");
+  if (nested) complain(DiagnosticId::NestedNumberedParameter, name.range, block->numbered_inside ? "inner" : "outer");
   while (block->numbered_parameters < name.value[1] - '0')
     block->add(tree_.arena.copy("_" + std::to_string(++block->numbered_parameters)));
   return make<LocalNode>(name.range, block->find_here(name.value));
@@ -237,9 +236,9 @@ Node* Parser::parse_labeled_value(Node* key) {
     return make<PairNode>(since(key), key, value);
   }
   const Token name{.range = key->range, .value = key->as<SymbolNode>().text->as<StringNode>().bytes};
-  if (name.value.ends_with('?') || name.value.ends_with('!')) return fail_expecting("a value in the hash literal");
-  Node* value =
-      name.value[0] >= 'A' && name.value[0] <= 'Z' ? make<ConstantNode>(name.range, name.value) : read_variable(name);
+  if (name.value.ends_with('?') || name.value.ends_with('!'))
+    return fail(DiagnosticId::InvalidShorthand, name.range, name.value);
+  Node* value = starts_constant(name.value) ? make<ConstantNode>(name.range, name.value) : read_variable(name);
   if (value == nullptr)
     value =
         make<CallNode>(name.range, nullptr, name.value, NodeList{}, nullptr, CallStyle::Bare, false, name.range.begin);
@@ -249,11 +248,11 @@ Node* Parser::parse_labeled_value(Node* key) {
 Node* Parser::anonymous_argument(Text name, SourceRange range) {
   Scope& method = scope_->home();
   Variable* variable = method.find_here(name);
-  if (variable != nullptr && (!method.forwards_all || name == "&")) return make<LocalNode>(range, variable);
-  return fail(DiagnosticId::NoAnonymousParameter, range, name,
-              name == "&"   ? "block"
-              : name == "*" ? "rest"
-                            : "keyword rest");
+  const Text kind = name == "&" ? "block" : name == "*" ? "rest" : "keyword rest";
+  if (variable == nullptr || (method.forwards_all && name != "&"))
+    return fail(DiagnosticId::NoAnonymousParameter, range, name, kind);
+  if (scope_->find(name) != variable) complain(DiagnosticId::AmbiguousAnonymousParameter, range, name, kind);
+  return make<LocalNode>(range, variable);
 }
 
 // `...` stands for `*, **, &`.

@@ -1,4 +1,6 @@
 // Operators, by precedence climbing, and the choice among primaries.
+#include <algorithm>
+
 #include "frontend/parser/parser.h"
 #include "support/ascii.h"
 
@@ -25,11 +27,6 @@ Precedence precedence_of(TokenKind kind) {
 }
 
 Precedence above(Precedence precedence) { return static_cast<Precedence>(static_cast<int>(precedence) + 1); }
-
-bool is_jump(const Node& node) {
-  return node.is<ReturnNode>() || node.is<BreakNode>() || node.is<NextNode>() || node.is<RedoNode>() ||
-         node.is<RetryNode>();
-}
 
 }  // namespace
 
@@ -66,16 +63,6 @@ Node* Parser::parse_value(Precedence lowest) { return require_value(parse_argume
 Node* Parser::parse_command_or_value() {
   allow_command();
   return parse_value();
-}
-
-Node* Parser::require_value(Node* node) {
-  Node* last = node;
-  while (auto* parentheses = node_cast<ParenthesesNode>(last)) {
-    auto* body = node_cast<StatementsNode>(parentheses->body);
-    last = body != nullptr ? body->statements.back() : nullptr;
-  }
-  if (last != nullptr && is_jump(*last) && defined_depth_ == 0) complain(DiagnosticId::VoidValue, last->range);
-  return node;
 }
 
 Node* Parser::parse_operators(Node* left, Precedence lowest) {
@@ -129,18 +116,12 @@ Node* Parser::make_not(Node* operand, uint32_t begin) { return make_operator(as_
 Node* Parser::with_named_captures(Node* call) {
   auto* regexp = node_cast<RegexpNode>(call->as<CallNode>().receiver);
   if (regexp == nullptr || !regexp->text->is<StringNode>()) return call;
-  const Text pattern = regexp->text->as<StringNode>().bytes;
   Nodes targets;
-  for (size_t i = 0; i + 3 < pattern.size(); ++i) {
-    if (pattern[i] == '\\') {
-      ++i;
-    } else if (pattern.substr(i, 3) == "(?<" || pattern.substr(i, 3) == "(?'") {
-      size_t end = i + 3;
-      while (end < pattern.size() && ascii::continues_name(pattern[end])) ++end;
-      const Text name = pattern.substr(i + 3, end - i - 3);
-      if (!name.empty() && ascii::starts_name(name[0]) && !ascii::is_upper(name[0]))
-        targets.push_back(make<LocalNode>(regexp->range, declare(name, regexp->range)));
-    }
+  for (const regexp::GroupName& group : parse_regexp_text(*regexp).names) {
+    const bool is_local = ascii::starts_name(group.name[0]) && !starts_constant(group.name) &&
+                          std::ranges::all_of(group.name, ascii::continues_name);
+    if (is_local)
+      targets.push_back(make<LocalNode>(regexp->range, declare(tree_.arena.copy(Text(group.name)), regexp->range)));
   }
   return targets.empty() ? call : make<MatchAssignNode>(call->range, call, list(targets));
 }

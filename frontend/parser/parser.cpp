@@ -151,8 +151,7 @@ void Parser::complain(DiagnosticId id, SourceRange range, Text first, Text secon
 }
 
 Variable* Parser::declare(Text name, SourceRange range) {
-  if (name.size() == 2 && name[0] == '_' && name[1] >= '1' && name[1] <= '9')
-    complain(DiagnosticId::NumberedParameterReserved, range, name);
+  if (Scope::is_numbered_parameter(name)) complain(DiagnosticId::NumberedParameterReserved, range, name);
   if (Variable* variable = scope_->find(name)) return variable;
   Scope* owner = scope_;
   while (owner->kind == Scope::Kind::ForBody) owner = owner->parent;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "frontend/parse.h"
+#include "frontend/regexp/syntax.h"
 
 namespace carmine {
 
@@ -95,6 +96,21 @@ class Parser {
   void resolve_jumps(size_t first, bool retries);
   void reject_jumps(size_t first);
 
+  // checks.cpp
+  void warn(DiagnosticId id, SourceRange range, Text first = {}, Text second = {});
+  Encoding source_encoding() const;
+  const Node* void_jump_in(Node* node);
+  Node* require_value(Node* node);
+  regexp::Tree parse_regexp_text(const RegexpNode& node) const;
+  void check(const HashNode& node);
+  void check(const CaseNode& node);
+  void check(const SymbolNode& node);
+  void check(const RegexpNode& node);
+  void check(const StatementsNode& node);
+  void check(const ReturnNode& node);
+  void check(const AtExitNode& node);
+  void check_index_target(const CallNode& node);
+
   // statements.cpp
   Node* parse_statements();
   Node* parse_statement();
@@ -138,7 +154,6 @@ class Parser {
   Node* make_operator(Node* receiver, Text name, uint32_t name_offset, Node* argument = nullptr);
   Node* make_not(Node* operand, uint32_t begin);
   Node* with_named_captures(Node* call);
-  Node* require_value(Node* node);
 
   // assignments.cpp
   Node* parse_assignment(Node* left, bool is_statement, bool may_be_command);
@@ -218,7 +233,9 @@ class Parser {
 
   template <typename T, typename... Fields>
   T* make(SourceRange range, Fields&&... fields) {
-    return tree_.arena.make<T>(Node{T::node_kind, range}, std::forward<Fields>(fields)...);
+    T* node = tree_.arena.make<T>(Node{T::node_kind, range}, std::forward<Fields>(fields)...);
+    if constexpr (requires { this->check(*node); }) check(*node);
+    return node;
   }
   NodeList list(const Nodes& nodes) { return tree_.arena.copy(std::span<Node* const>(nodes)); }
   NodeList list(std::initializer_list<Node*> nodes) {

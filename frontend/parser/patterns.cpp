@@ -110,6 +110,8 @@ Node* Parser::parse_pattern_key() {
   }
   if (!at(Kind::StringBegin)) return nullptr;
   if (parse_strings() != label_) fail_expecting("a key in the hash pattern");
+  if (label_ != nullptr && !label_->as<SymbolNode>().text->is<StringNode>())
+    fail(DiagnosticId::InterpolatedPatternKey, label_->range);
   return std::exchange(label_, nullptr);
 }
 

@@ -157,6 +157,7 @@ Node* Parser::as_condition(Node* node) {
       range != nullptr && range->left != nullptr && range->right != nullptr) {
     auto side = [&](Node* bound) {
       if (!bound->is<IntegerNode>()) return as_condition(bound);
+      warn(DiagnosticId::LiteralInCondition, bound->range, "integer", "flip-flop");
       return make_operator(bound, "==", bound->range.begin, make<GlobalVariableNode>(bound->range, "$."));
     };
     Scope* owner = scope_;

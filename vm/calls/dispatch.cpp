@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "vm/calls/call.h"
 #include "vm/classes/module.h"
 #include "vm/classes/refinements.h"
 #include "vm/concurrency/fiber.h"
 #include "vm/errors.h"
 #include "vm/interpreter/linker.h"
+#include "vm/interpreter/unwinding.h"
 #include "vm/interpreter/words.h"
 #include "vm/objects/array.h"
 #include "vm/objects/fields.h"
@@ -180,13 +182,21 @@ void start_new(Context& cx, Call& call) {
   start_send(cx, "initialize"_sym, call);
 }
 
+String& spoken_name(Context& cx, Module& module) {
+  Value name;
+  Method* method = find_method(cx, cx.class_of(module), "name"_sym);
+  if (method != nullptr && !method->is_built_in && arity_of(*method) == 0)
+    rescue(cx, [&] { name = call(cx, *method, module); });
+  return name.is<String>() ? name.as<String>() : display_name(cx, module);
+}
+
 String& describe_receiver(Context& cx, Value receiver) {
   if (!receiver.is_truthy() || receiver == true_value) return type_name(cx, receiver);
   if (receiver == cx.main_object) return join_text(cx, "main");
   if (auto* module = receiver.try_as<Module>())
-    return join_text(cx, module->is_class() ? "class " : "module ", *module);
+    return join_text(cx, module->is_class() ? "class " : "module ", spoken_name(cx, *module));
   if (cx.class_of(receiver).is_singleton()) return default_to_string(cx, receiver);
-  return join_text(cx, "an instance of ", cx.class_of(receiver));
+  return join_text(cx, "an instance of ", spoken_name(cx, cx.class_of(receiver)));
 }
 
 void raise_method_missing(Context& cx, Value receiver, Symbol name, MissingReason reason, Arguments arguments) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/classes/constants.h"
+#include "vm/concurrency/fiber.h"
 #include "vm/interpreter/words.h"
 #include "vm/objects/proc.h"
 
@@ -68,7 +69,9 @@ Frame* user_frame(Frame* frame) {
 SpecialVariables& special_variables(Context& cx) {
   Env* env = user_env(cx);
   if (env == nullptr) return cx.state<SpecialVariables>();
-  SpecialVariables*& variables = env->outermost().special_variables;
+  // The block that a thread runs, and the blocks inside it, have their own.
+  while (env->parent != nullptr && &env->code() != cx.fiber->own_block) env = env->parent;
+  SpecialVariables*& variables = env->special_variables;
   if (variables == nullptr) variables = new (allocate_values(cx, 2)) SpecialVariables;
   return *variables;
 }
@@ -76,7 +79,9 @@ SpecialVariables& special_variables(Context& cx) {
 Module& default_definee(Context& cx, Env& env) {
   const Env& scope = env.nearest(Env::EvaluatesInstance | Env::EvaluatesModule);
   if (scope.has(Env::EvaluatesInstance)) return singleton_class_of(cx, scope.self);
-  return scope.has(Env::EvaluatesModule) ? scope.self.as<Module>() : *env.code().scope->module;
+  if (scope.has(Env::EvaluatesModule)) return scope.self.as<Module>();
+  Module* inherited = scope.code().definee;
+  return inherited != nullptr ? *inherited : *env.code().scope->module;
 }
 
 }  // namespace carmine

@@ -49,6 +49,7 @@ struct Code {
   const ISeq* iseq = nullptr;
   Unit* unit = nullptr;
   LexicalScope* scope = nullptr;
+  Module* definee = nullptr;         // Where `def` defines, inside a method that `class_eval` or its like defined.
   Code* parent = nullptr;            // Whose locals it can see.
   uint32_t* word_offsets = nullptr;  // Of each instruction, and of the end.
   Symbol* keywords = nullptr;
@@ -77,6 +78,7 @@ struct Env {
     DefinesModuleFunctions = 0x100,
     PackedSeveral = 0x200,  // A prelude block was given several values, or none, for its one parameter.
     PackedNone = 0x400,
+    OfEval = 0x800,
   };
   static constexpr uint64_t default_visibility = DefinesPrivate | DefinesProtected | DefinesModuleFunctions;
 
@@ -93,7 +95,7 @@ struct Env {
   }
   Env& outermost() { return nearest(0); }
   // The one that holds the default visibility, and says where `def` defines.
-  Env& definition_scope() { return nearest(OfMethod | EvaluatesInstance | EvaluatesModule); }
+  Env& definition_scope() { return nearest(OfMethod | OfEval | EvaluatesInstance | EvaluatesModule); }
   Method* running_method() {
     const Env& env = nearest(OfMethod);
     return env.has(OfMethod) ? env.method : nullptr;

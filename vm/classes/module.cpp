@@ -28,7 +28,8 @@ void link_to_superclass(Module& klass, Module& superclass) {
 }
 
 Module& attach_singleton_class(Context& cx, Object& object, Module& superclass) {
-  Module& singleton = create_module(cx, cx.builtin(Builtin::Class));
+  // Until it has a singleton class of its own, that of an ordinary object borrows its superclass's.
+  Module& singleton = create_module(cx, object.type != Type::Module ? *superclass.klass : cx.builtin(Builtin::Class));
   singleton.kind = Module::Kind::Singleton;
   singleton.attached = object;
   singleton.flags |= object.flags & Object::Frozen;
@@ -103,6 +104,12 @@ Module& singleton_class_of(Context& cx, Value object) {
   Module* superclass = object.is<Module>() ? object.as<Module>().superclass : nullptr;
   return attach_singleton_class(cx, object.as_object(),
                                 superclass != nullptr ? singleton_class_of(cx, *superclass) : current);
+}
+
+Module& expose_singleton_class(Context& cx, Value object) {
+  Module& singleton = singleton_class_of(cx, object);
+  if (object.is<Module>() && object.as<Module>().is_class()) singleton_class_of(cx, singleton);
+  return singleton;
 }
 
 void copy_singleton_class(Context& cx, Object& from, Object& to) {
@@ -195,10 +202,8 @@ Value allocate_instance(Context& cx, Module& klass) {
 void check_modifiable(Context& cx, Module& module) {
   const Value subject = module.is_singleton() ? module.attached : Value(module);
   if (!module.is_frozen() && !subject.is_frozen()) return;
-  std::string_view what = module.is_class() ? "class" : "module";
-  if (module.is_singleton())
-    what = !subject.is<Module>() ? "object" : subject.as<Module>().is_class() ? "Class" : "Module";
-  Object& error = make_error(cx, Builtin::FrozenError, "can't modify frozen ", what, ": ", stringify(cx, subject));
+  Object& error = make_error(cx, Builtin::FrozenError, "can't modify frozen ", real_class_of(cx, subject), ": ",
+                             stringify(cx, subject));
   force_field(cx, error, "receiver"_sym, subject);
   raise(cx, error);
 }

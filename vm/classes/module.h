@@ -63,6 +63,8 @@ Module& create_class(Context& cx, Module& superclass);
 Module& allocate_class(Context& cx);
 void set_superclass(Context& cx, Module& klass, Module& superclass);
 Module& singleton_class_of(Context& cx, Value object);
+// For a program, which may call methods on it: a class's singleton class then needs one of its own.
+Module& expose_singleton_class(Context& cx, Value object);
 // Gives `to` a singleton class like that of `from`, if that has one.
 void copy_singleton_class(Context& cx, Object& from, Object& to);
 // Methods, constants, class variables and mixins.

@@ -40,6 +40,7 @@ struct Fiber : NativeObject<Fiber> {
   Stacks* stacks = nullptr;
   Thread* thread = nullptr;
   Body body = nullptr;
+  const Code* own_block = nullptr;
   State state = State::Created;
   MissingReason missing_reason = MissingReason::Undefined;
   Unwind unwind;

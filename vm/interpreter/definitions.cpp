@@ -29,8 +29,13 @@ void define_with_default_visibility(Context& cx, Module& owner, Symbol name, Met
 }
 
 Symbol define_in_scope(Context& cx, Code& body) {
-  return define(cx, default_definee(cx, *cx.frame->env), body, cx.frame->env);
+  Module& owner = default_definee(cx, *cx.frame->env);
+  if (&owner == body.scope->module) return define(cx, owner, body, cx.frame->env);
+  Code& own_body = Code::create(*body.unit, *body.iseq, *body.scope, nullptr);
+  own_body.definee = &owner;
+  return define(cx, owner, own_body, cx.frame->env);
 }
+
 Symbol define_on_object(Context& cx, Value object, Code& body) {
   return define(cx, singleton_class_of(cx, object), body, nullptr);
 }

@@ -66,7 +66,11 @@ HANDLER Step pass_block(REGISTERS) {
   TAIL_CALL return next(pc + 1, pushed(sp, env_at_depth(env, pc->head.operand)->block), env, cx, frame);
 }
 
-Value* get_global(Context& cx, With<Global*>& global, Value* sp) { return pushed(sp, global.operand->get(cx)); }
+Value* get_global(Context& cx, With<Global*>& global, Value* sp) {
+  if (!global.operand->variable->is_defined) [[unlikely]]
+    warn_if_verbose(cx, "global variable '", global.operand->name, "' not initialized");
+  return pushed(sp, global.operand->get(cx));
+}
 
 Value* set_global(Context& cx, With<Global*>& global, Value* sp) {
   global.operand->set(cx, sp[-1]);

@@ -5,6 +5,7 @@
 #include "vm/calls/call.h"
 #include "vm/classes/module.h"
 #include "vm/errors.h"
+#include "vm/protocols.h"
 
 namespace carmine {
 namespace {
@@ -69,13 +70,7 @@ Proc* to_proc(Context& cx, Block block) {
 
 Block to_block(Context& cx, Value value) {
   if (value.is_frame_block() || value.is_nil() || value.is_symbol() || value.is<Proc>()) return Block(value);
-  const Value proc = try_call(cx, value, "to_proc"_sym);
-  if (proc.is_undefined()) raise_wrong_type(cx, value, "Proc");
-  Module& klass = real_class_of(cx, value);
-  if (!proc.is<Proc>())
-    raise(cx, Builtin::TypeError, "can't convert ", klass, " to Proc (", klass, "#to_proc gives ",
-          real_class_of(cx, proc), ")");
-  return Block(proc);
+  return Block(convert(cx, value, {"to_proc"_sym, "Proc", [](Value result) { return result.is<Proc>(); }}));
 }
 
 int arity_of(const Method& method) {
