@@ -1,0 +1,57 @@
+# frozen_string_literal: true
+
+it "lays out integers" do
+  format("%5d|%-5d|%05d|%+.3d|% d", 42, 42, -42, 7, 7).should == "   42|42   |-0042|+007| 7"
+  format("%#x %#o %#b %X", 255, 8, 5, 2**70).should == "0xff 010 0b101 400000000000000000"
+end
+
+it "shows negative numbers in two's complement unless a sign is asked for" do
+  format("%x %#010x %b %o %+x", -255, -1, -5, -8, -255).should == "..f01 0x..ffffff ..1011 ..70 -ff"
+end
+
+it "lays out floats" do
+  format("%.2f %e %g %#g %08.2f", 2.675, 12_345.678, 1e-5, 1.5, -1.5).should == "2.67 1.234568e+04 1e-05 1.50000 -0001.50"
+  format("%05f %+f %a %.0a", Float::INFINITY, Float::NAN, 0.5, 1.5).should == "  Inf +NaN 0x1p-1 0x1p+1"
+end
+
+it "loses no digit of an Integer or a Rational" do
+  format("%.1f %.20f", (10**25) + 1, Rational(2, 3)).should == "10000000000000000000000001.0 0.66666666666666666667"
+end
+
+it "measures text in characters" do
+  format("%4s|%-3.2s|%c%c|%p", "é", "あいう", 0x3042, "éa", nil).should == "   é|あい |あé|nil"
+end
+
+it "finds arguments by position, star and name" do
+  format("%2$s %1$s", 1, 2).should == "2 1"
+  format("%*d|%.*f", -3, 1, 1, 0.25).should == "1  |0.2"
+  ("%<count>03d %{name}" % { count: 7, name: :a }).should == "007 a"
+  -> { format("%{other}", name: 1) }.should_raise(KeyError, "key{other} not found").key.should == :other
+end
+
+it "explains a malformed pattern" do
+  { "%" => /incomplete/, "%y" => /malformed/, "%d %d" => /too few/, "%1$d %d" => /mixed/, "%99999999999d" => /width too big/ }
+    .each { |pattern, message| -> { format(pattern, 1) }.should_raise ArgumentError, message }
+end
+
+it "packs numbers in either byte order" do
+  packed = [1, 2, -2, 1.5].pack("nVs>g")
+  packed.should == "\0\1\2\0\0\0\xff\xfe\x3f\xc0\0\0".b
+  packed.unpack("nVs>gC").should == [1, 2, -2, 1.5, nil]
+  packed.unpack1("C", offset: 6).should == 255
+end
+
+it "packs text, and picks the encoding by the directives" do
+  %w[ab cd ef].pack("a3A3Z*").should == "ab\0cd ef\0"
+  "ab\0cd ef\0".unpack("Z*A3@0a").should == %w[ab cd a]
+  [[0xe9].pack("U"), ["a"].pack("m"), [1].pack("C")].map(&:encoding).should == [Encoding::UTF_8, Encoding::US_ASCII, Encoding::BINARY]
+  [65].pack("C", buffer: +"é").should == "éA"
+end
+
+it "rejects what it cannot pack or unpack" do
+  -> { [].pack("C") }.should_raise ArgumentError, "too few arguments"
+  -> { [1].pack("y") }.should_raise ArgumentError, "unknown pack directive 'y' in 'y'"
+  -> { "YR==".unpack("m0") }.should_raise ArgumentError, "invalid base64"
+  -> { "a".unpack("x2") }.should_raise ArgumentError, "x outside of string"
+  -> { "12345678".unpack("p") }.should_raise ArgumentError, "no associated pointer"
+end
