@@ -72,12 +72,14 @@ Value last(Context& cx, Array& self, std::optional<int64_t> count) {
 }
 
 Value pop(Context& cx, Array& self, std::optional<int64_t> count) {
+  check_frozen(cx, self);
   const Value taken = last(cx, self, count);
   self.resize(cx, self.size() - clipped_count(cx, self, count.value_or(1)));
   return taken;
 }
 
 Value shift(Context& cx, Array& self, std::optional<int64_t> count) {
+  check_frozen(cx, self);
   const Value taken = first(cx, self, count);
   self.drop_front(cx, clipped_count(cx, self, count.value_or(1)));
   return taken;
@@ -114,7 +116,7 @@ Value times(Context& cx, Array& self, Value factor) {
   if (String* separator = factor.is_fixnum() ? nullptr : try_to_str(cx, factor))
     return join_array(cx, self, *separator);
   const int64_t count = to_int64(cx, factor);
-  if (count < 0) raise(cx, Builtin::ArgumentError, "argument must be non-negative");
+  if (count < 0) raise(cx, Builtin::ArgumentError, "negative argument");
   const size_t total = checked_array_size(cx, __int128_t{count} * self.size());
   Array& result = Array::with_capacity(cx, total);
   result.resize(cx, total);

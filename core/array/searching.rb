@@ -147,10 +147,11 @@ class Array
   end
 
   # The first Integer from `low` up to but not including `high` for which the block is true, or any for which it is 0.
-  Primitive.adopt def binary_search(low, high)
+  # Of two middles it tries the upper one, or with a `bias` of 1 the lower.
+  Primitive.adopt def binary_search(low, high, bias = 0)
     found = nil
     while low < high
-      middle = low + ((high - low) >> 1)
+      middle = (low + high - bias) >> 1
       answer = yield middle
       found = middle if Primitive.identical(answer, true)
       direction = Primitive.search_direction(answer)

@@ -18,13 +18,13 @@ class Array
   end
 
   def min(count = nil, &block)
-    return Primitive.extremes(self, count, -1, &block) unless Primitive.identical(count, nil)
+    return Primitive.extremes(count, -1, &block) unless Primitive.identical(count, nil)
 
     block_given? ? Primitive.array_extreme(-1, &block) : Primitive.array_min
   end
 
   def max(count = nil, &block)
-    return Primitive.extremes(self, count, 1, &block) unless Primitive.identical(count, nil)
+    return Primitive.extremes(count, 1, &block) unless Primitive.identical(count, nil)
 
     block_given? ? Primitive.array_extreme(1, &block) : Primitive.array_max
   end
@@ -42,10 +42,10 @@ class Array
     best
   end
 
-  # The `count` least elements of an Array if `sign` is -1, or its greatest if that is 1.
-  Primitive.adopt def extremes(array, count, sign, &block)
+  # The `count` least elements if `sign` is -1, or its greatest if that is 1.
+  Primitive.adopt def extremes(count, sign, &block)
     count = Primitive.extreme_count(count)
-    Primitive.sorted_end(Primitive.sorted(array, &block), count, sign)
+    count == 0 ? [] : Primitive.sorted_end(Primitive.sorted(Primitive.is_a(self, Array) ? self : Primitive.elements, &block), count, sign)
   end
 
   Primitive.adopt def extreme_count(count)

@@ -164,7 +164,7 @@ module Enumerable
     index = -1
     each do |element|
       row = Primitive.zip_row(element, sources, index += 1)
-      result ? Primitive.array_append(result, row) : yield(row)
+      result ? Primitive.array_append(result, row) : yield(others.empty? ? element : row)
       nil
     end
     result

@@ -17,11 +17,11 @@ module Enumerable
   end
 
   def min(count = nil, &block)
-    Primitive.identical(count, nil) ? Primitive.extreme(-1, &block) : Primitive.extremes(Primitive.elements, count, -1, &block)
+    Primitive.identical(count, nil) ? Primitive.extreme(-1, &block) : Primitive.extremes(count, -1, &block)
   end
 
   def max(count = nil, &block)
-    Primitive.identical(count, nil) ? Primitive.extreme(1, &block) : Primitive.extremes(Primitive.elements, count, 1, &block)
+    Primitive.identical(count, nil) ? Primitive.extreme(1, &block) : Primitive.extremes(count, 1, &block)
   end
 
   # The least element if `sign` is -1, and the greatest if it is 1.

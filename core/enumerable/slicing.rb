@@ -5,7 +5,7 @@ module Enumerable
   def chunk
     return Primitive.sized_enumerator unless block_given?
 
-    Enumerator.new(-> { Primitive.size_if_known(self) }) do |output|
+    Enumerator.new do |output|
       run = run_key = nil
       each do |element|
         key = yield element
@@ -31,7 +31,7 @@ module Enumerable
   end
 
   def chunk_while
-    Primitive.raise ArgumentError, "no block given" unless block_given?
+    Primitive.raise ArgumentError, "tried to create Proc object without a block" unless block_given?
     Primitive.slices { |previous, element| yield(previous, element) ? false : true }
   end
 
@@ -53,7 +53,7 @@ module Enumerable
   end
 
   def slice_before(*pattern)
-    Primitive.check_slice_pattern(pattern, block_given?)
+    Primitive.check_arity(pattern.size, block_given? ? 0 : 1, block_given? ? 0 : 1)
     Enumerator.new do |output|
       slice = nil
       each do |element|
@@ -70,7 +70,8 @@ module Enumerable
   end
 
   def slice_after(*pattern)
-    Primitive.check_slice_pattern(pattern, block_given?)
+    Primitive.raise ArgumentError, "both pattern and block are given" if block_given? && !pattern.empty?
+    Primitive.check_arity(pattern.size, 1, 1) unless block_given?
     Enumerator.new do |output|
       slice = nil
       each do |element|
@@ -83,11 +84,5 @@ module Enumerable
       output << slice if slice
       nil
     end
-  end
-
-  Primitive.adopt def check_slice_pattern(arguments, has_block)
-    return Primitive.check_arity(arguments.size, 1, 1) unless has_block
-
-    Primitive.raise ArgumentError, "both pattern and block are given" unless arguments.empty?
   end
 end

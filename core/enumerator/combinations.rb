@@ -49,7 +49,7 @@ class Enumerator
     end
 
     def rewind
-      Primitive.rewind_all(Primitive.enumerator_parts("chain").first(@reached + 1))
+      Primitive.rewind_all(Primitive.enumerator_parts("chain").first(@reached + 1).reverse)
       @reached = -1
       super
     end
@@ -82,7 +82,7 @@ class Enumerator
         size = Primitive.size_if_known(factor)
         size == 0 ? (return 0) : size
       end
-      sizes.inject(1, :*) if sizes.all? { |size| Primitive.is_a(size, Integer) || Primitive.is_a(size, Float) }
+      sizes.inject(1, :*) if sizes.all? { |size| Primitive.is_a(size, Integer) || (Primitive.is_a(size, Float) && size.infinite?) }
     end
 
     def rewind
@@ -107,5 +107,5 @@ class Enumerator
     self
   end
 
-  Primitive.adopt def rewind_all(parts) = parts.reverse_each { |part| part.rewind if Primitive.responds_to(part, :rewind) }
+  Primitive.adopt def rewind_all(parts) = parts.each { |part| part.rewind if Primitive.responds_to(part, :rewind) }
 end

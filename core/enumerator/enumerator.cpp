@@ -47,14 +47,14 @@ Value unless_inspecting(Context& cx, Value self, Block block) {
   return guard.is_recursive() ? nil : yield(cx, block);
 }
 
-Symbol running_method_name(Context& cx) { return cx.frame->env->running_method()->name; }
+Symbol running_method_name(Context& cx, Value /*self*/) { return cx.frame->env->running_method()->name; }
 
 Value enumerator(Context& cx, Value self, Arguments arguments, Block size) {
-  return make_enumerator(cx, self, running_method_name(cx), arguments, Value::or_nil(to_proc(cx, size)));
+  return make_enumerator(cx, self, running_method_name(cx, self), arguments, Value::or_nil(to_proc(cx, size)));
 }
 
 Value sized_enumerator(Context& cx, Value self, Arguments arguments) {
-  return make_enumerator(cx, self, running_method_name(cx), arguments, size_of_receiver);
+  return make_enumerator(cx, self, running_method_name(cx, self), arguments, size_of_receiver);
 }
 
 Value size_of(Context& cx, Value /*self*/, Value collection) {
@@ -78,10 +78,15 @@ Value arithmetic_sequence(Context& cx, Value self, Value begin, Value end, Value
 constexpr MethodDefinition kernel_methods[] = {method<to_enum>("to_enum", "enum_for")};
 
 constexpr MethodDefinition primitives[] = {
-    method<enumerator>("enumerator"),     method<sized_enumerator>("sized_enumerator"),
-    method<lazy_to_enum>("lazy_to_enum"), method<arithmetic_sequence>("arithmetic_sequence"),
-    method<size_of>("size_if_known"),     method<to_enum>("plain_to_enum"),
-    method<new_lazy>("new_lazy"),         method<unless_inspecting>("unless_inspecting"),
+    method<enumerator>("enumerator"),
+    method<sized_enumerator>("sized_enumerator"),
+    method<lazy_to_enum>("lazy_to_enum"),
+    method<arithmetic_sequence>("arithmetic_sequence"),
+    method<size_of>("size_if_known"),
+    method<to_enum>("plain_to_enum"),
+    method<running_method_name>("running_method_name"),
+    method<new_lazy>("new_lazy"),
+    method<unless_inspecting>("unless_inspecting"),
 };
 
 }  // namespace

@@ -42,7 +42,7 @@ class Enumerator
 
     def map
       Primitive.lazy_requires_block(:map, block_given?)
-      Primitive.lazy_stage(__callee__, [], proc { size }) do |arguments, emit|
+      Primitive.lazy_stage(Primitive.running_method_name, [], proc { size }) do |arguments, emit|
         Primitive.lazy_draw(arguments) { |element, packed| emit.call(packed ? yield(*element) : yield(element), false) }
       end
     end
@@ -50,7 +50,7 @@ class Enumerator
 
     def flat_map
       Primitive.lazy_requires_block(:flat_map, block_given?)
-      Primitive.lazy_stage(__callee__, [], nil) do |arguments, emit|
+      Primitive.lazy_stage(Primitive.running_method_name, [], nil) do |arguments, emit|
         Primitive.lazy_draw(arguments) do |element, packed|
           mapped = packed ? yield(*element) : yield(element)
           is_lazy = Primitive.responds_to(mapped, :force) && Primitive.responds_to(mapped, :each)
@@ -63,7 +63,7 @@ class Enumerator
 
     def select
       Primitive.lazy_requires_block(:select, block_given?)
-      Primitive.lazy_stage(__callee__, [], nil) do |arguments, emit|
+      Primitive.lazy_stage(Primitive.running_method_name, [], nil) do |arguments, emit|
         Primitive.lazy_draw(arguments) { |element, packed| emit.call(element, packed) if yield element }
       end
     end
@@ -118,7 +118,7 @@ class Enumerator
     def take(count)
       length = Primitive.to_long(count)
       Primitive.raise ArgumentError, "attempt to take negative size" if length < 0
-      Primitive.lazy_stage(:take, [count], proc { (known = size) && [known, length].min }) do |arguments, emit|
+      Primitive.lazy_stage(:take, [length], proc { (known = size) && [known, length].min }) do |arguments, emit|
         next if (left = length) == 0
 
         Primitive.lazy_draw(arguments) do |element, packed|
@@ -172,7 +172,7 @@ class Enumerator
 
     def with_index(offset = 0)
       Primitive.lazy_stage(:with_index, [offset], proc { size }) do |arguments, emit|
-        index = (offset.nil? ? 0 : offset) - 1
+        index = (offset.nil? ? 0 : Primitive.to_int(offset)) - 1
         Primitive.lazy_draw(arguments) do |element, _packed|
           next emit.call([element, index += 1], true) unless block_given?
 

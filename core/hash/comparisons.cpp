@@ -70,7 +70,7 @@ Array* rassoc(Context& cx, Hash& self, Value value) {
 
 Array* assoc(Context& cx, Hash& self, Value key) {
   if (const int64_t position = self.position_of(cx, key); position >= 0) return as_pair(cx, self.entry_at(position));
-  return self.has(Hash::ByIdentity) ? nullptr : as_pair(cx, search(cx, self, &Hash::Entry::key, key));
+  return as_pair(cx, search(cx, self, &Hash::Entry::key, key));
 }
 
 constexpr MethodDefinition methods[] = {

@@ -1,6 +1,7 @@
 // A Hash as arrays and as text.
 #include "core/enumerable/contents.h"
 #include "core/hash/hash.h"
+#include "core/string/string.h"
 #include "vm/calls/call.h"
 
 namespace carmine {
@@ -36,11 +37,7 @@ Hash& deconstruct_keys(Context& /*cx*/, Hash& self, Value /*keys*/) { return sel
 // A Symbol as it stands before a colon.
 String& label_of(Context& cx, Symbol key) {
   String& name = to_string(cx, key);
-  const std::string_view text = name.view();
-  const bool is_bare = !text.empty() && std::string_view("@$!").find(text.front()) == std::string_view::npos &&
-                       std::string_view("+-*/`%^&|]<=>~@").find(text.back()) == std::string_view::npos &&
-                       !inspect(cx, key).view().starts_with(":\"");
-  return is_bare ? name : inspect(cx, name);
+  return is_plain_label(cx, key) ? name : quote_string(cx, name);
 }
 
 String& inspect_hash(Context& cx, Hash& self) {

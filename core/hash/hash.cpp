@@ -55,7 +55,7 @@ void store_pairs(Context& cx, Hash& hash, const Array& pairs) {
     const Value element = pairs[i];
     const Array* pair = try_to_ary(cx, element);
     if (pair == nullptr)
-      raise(cx, Builtin::ArgumentError, "wrong element type ", type_name(cx, element), " (expected array)");
+      raise(cx, Builtin::ArgumentError, "wrong element type ", type_name(cx, element), " at ", i, " (expected array)");
     if (pair->empty() || pair->size() > 2)
       raise(cx, Builtin::ArgumentError, "invalid number of elements (", pair->size(), " for 1..2)");
     hash.set(cx, pair->at(0), pair->at(1));
@@ -107,7 +107,7 @@ Value assign_default_proc(Context& cx, Hash& self, Value value) {
   check_frozen(cx, self);
   const Value proc = try_convert(cx, value, {"to_proc"_sym, "Proc", [](Value result) { return result.is<Proc>(); }});
   if (proc.is_nil())
-    raise(cx, Builtin::TypeError, "wrong default_proc type ", real_class_of(cx, value), " (expected Proc/nil)");
+    raise(cx, Builtin::TypeError, "wrong default_proc type ", real_class_of(cx, value), " (expected Proc)");
   set_default_proc(cx, self, proc.as<Proc>());
   return value;
 }
@@ -227,7 +227,7 @@ Hash* compact_in_place(Context& cx, Hash& self) {
 }
 
 Hash& compact(Context& cx, Hash& self) {
-  Hash& result = self.duplicate(cx);
+  Hash& result = copy_of(cx, self);
   compact_in_place(cx, result);
   return result;
 }
@@ -277,7 +277,6 @@ constexpr MethodDefinition methods[] = {
 
 constexpr MethodDefinition primitives[] = {
     method<as_plain_hash>("hash_as_plain"),
-    method<get>("hash_get"),
 };
 
 }  // namespace

@@ -29,6 +29,8 @@ bool insert(Context& cx, Value /*self*/, Hash& hash, Value key) { return hash.in
 void store(Context& cx, Value /*self*/, Hash& hash, Value key, Value value) { hash.set(cx, key, value); }
 void remove(Context& cx, Value /*self*/, Hash& hash, Value key) { hash.remove(cx, key); }
 
+Value get(Context& cx, Value /*self*/, Hash& hash, Value key) { return hash.get(cx, key); }
+
 Value lookup(Context& cx, Value /*self*/, Hash& hash, Value key, Value otherwise) {
   const Value value = hash.find(cx, key);
   return value.is_undefined() ? otherwise : value;
@@ -40,7 +42,7 @@ void store_pair(Context& cx, Value /*self*/, Hash& hash, Value element, std::opt
   if (pair != nullptr && pair->size() == 2) return hash.set(cx, (*pair)[0], (*pair)[1]);
   String& place = index ? join_text(cx, " at ", *index) : join_text(cx, "");
   if (pair == nullptr)
-    raise(cx, Builtin::TypeError, "wrong element type ", real_class_of(cx, element), place, " (expected array)");
+    raise(cx, Builtin::TypeError, "wrong element type ", index ? display_name(cx, real_class_of(cx, element)) : type_name(cx, element), place, " (expected array)");
   raise(cx, Builtin::ArgumentError, index ? "wrong array length" : "element has wrong array length", place,
         " (expected 2, was ", pair->size(), ")");
 }
@@ -76,6 +78,7 @@ constexpr MethodDefinition primitives[] = {
     method<insert>("hash_insert"),
     method<store>("hash_store"),
     method<remove>("hash_remove"),
+    method<get>("hash_get"),
     method<lookup>("hash_lookup"),
     method<store_pair>("hash_store_pair"),
     method<add_to_group>("hash_add_to_group"),

@@ -146,5 +146,8 @@ class Hash
     result
   end
 
-  def to_proc = ->(key) { Primitive.hash_get(key) }
+  def to_proc
+    hash = self # `instance_exec` would change self.
+    ->(key) { Primitive.hash_get(hash, key) }
+  end
 end

@@ -44,7 +44,7 @@ class Reader {
 
   struct Entry {
     Value value;
-    bool is_complete;
+    bool is_revisited;  // Whether a link to it calls the visitor: once it is complete, unless its class loaded it.
   };
 
   template <typename... Pieces>
@@ -79,7 +79,7 @@ class Reader {
     const size_t number = objects_.size();
     const Value value = read_object(tag, wrapping);
     if (wrapping.has_variables) read_variables(value);
-    return complete(number, value, wrapping);
+    return complete(number, value, wrapping, tag != Tag::UserObject);
   }
 
   Tag unwrap(Wrapping& wrapping) {
@@ -104,7 +104,7 @@ class Reader {
       include_module(cx_, singleton_class_of(cx_, value), *wrapping.extensions.back());
   }
 
-  Value complete(size_t number, Value value, Wrapping& wrapping) {
+  Value complete(size_t number, Value value, Wrapping& wrapping, bool is_revisited) {
     if (wrapping.subclass != nullptr || wrapping.is_by_identity) fail("dump format error (user class)");
     extend(value, wrapping);
     if (freezes_ && value.is_object() && !value.is<Module>()) {
@@ -113,14 +113,14 @@ class Reader {
       value.as_object().freeze();
       if (is_plain_text) value = deduplicate(cx_, value.as<String>());
     }
-    objects_[number] = {value, true};
+    objects_[number] = {value, is_revisited};
     return visit(value);
   }
 
   Value read_link() {
     const auto number = static_cast<size_t>(input_.number());
     if (number >= objects_.size() || objects_[number].value.is_undefined()) fail("dump format error (unlinked)");
-    return objects_[number].is_complete ? visit(objects_[number].value) : objects_[number].value;
+    return objects_[number].is_revisited ? visit(objects_[number].value) : objects_[number].value;
   }
 
   Symbol read_symbol_link() {
@@ -406,7 +406,7 @@ class Reader {
     String& bytes = input_.counted_bytes();
     if (wrapping.has_variables) read_variables(bytes, true);
     const Value value = load_user_bytes(name, bytes);
-    return complete(reserve(), value, wrapping);
+    return complete(reserve(), value, wrapping, false);
   }
 
   Value load_user_bytes(Symbol name, String& bytes) {

@@ -172,6 +172,7 @@ class Writer {
       raise(cx_, Builtin::TypeError, "singleton can't be dumped");
     for (const Link* link = klass.head; link != klass.real_class().head; link = link->next) {
       if (link->module == nullptr || link->module == &klass) continue;
+      if (link->module->name == nullptr) raise(cx_, Builtin::TypeError, "can't dump anonymous class ", *link->module);
       put(Tag::Extended);
       write_class_name(*link->module);
     }

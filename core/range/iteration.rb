@@ -69,9 +69,10 @@ class Range
   Primitive.adopt def range_reverse_size
     first = Primitive.range_begin
     limit = Primitive.range_end
-    if limit.nil? || ((first.nil? || Primitive.is_a(first, Integer)) && !Primitive.is_a(limit, first.nil? ? Integer : Numeric))
-      Primitive.raise TypeError, "can't iterate from #{Primitive.class_of(limit)}"
-    end
+    is_countable = Primitive.is_a(first, Integer) ? Primitive.is_a(limit, Numeric) : first.nil? && Primitive.is_a(limit, Integer)
+    return if !is_countable && !limit.nil? && Primitive.responds_to(first, :succ) && !Primitive.is_a(first, Integer)
+
+    Primitive.raise TypeError, "can't iterate from #{Primitive.class_of(limit)}" unless is_countable
     first.nil? ? Float::INFINITY : Primitive.range_size
   end
 
@@ -99,6 +100,7 @@ class Range
 
     count = Primitive.to_long(count)
     Primitive.raise ArgumentError, "negative array size (or size too big)" if count < 0
+    Primitive.range_check_discrete(Primitive.range_begin) if count == 0
     Primitive.take_from(self, count)
   end
 
@@ -131,7 +133,7 @@ class Range
     Primitive.raise ArgumentError, "step is required for non-numeric ranges" if arguments.empty? && !is_numeric && !is_text
     step = arguments.fetch(0, 1)
     is_numeric &&= Primitive.is_a(step, Numeric)
-    Primitive.raise ArgumentError, "step can't be 0" if is_numeric && step == 0
+    Primitive.raise ArgumentError, "step can't be 0" if is_numeric && !first.nil? && step == 0
     is_numeric &&= limit.nil? || Primitive.is_a(limit, Numeric)
     unless block_given?
       return Primitive.arithmetic_sequence(first, limit, step, Primitive.range_excludes_end, name, arguments) if is_numeric

@@ -27,7 +27,6 @@ Range& initialize_copy(Context& cx, Range& self, Range& other) {
   self.end = other.end;
   self.excludes_end = other.excludes_end;
   self.initialized = other.initialized;
-  if (self.klass == &cx.builtin(Builtin::Range)) self.freeze();
   return self;
 }
 

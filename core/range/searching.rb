@@ -6,6 +6,8 @@ class Range
 
     first = Primitive.range_begin
     limit = Primitive.range_end
+    return true if first.nil? && limit.nil? && (Primitive.is_a(value, Numeric) || Primitive.is_a(value, Time))
+
     Primitive.raise TypeError, "cannot determine inclusion in beginless/endless ranges" if first.nil? || limit.nil?
     return super unless Primitive.is_a(first, String) && Primitive.is_a(limit, String)
     return false unless (value = Primitive.try_to_str(value))
@@ -33,11 +35,9 @@ class Range
     limit = Primitive.range_end
     excludes_limit = Primitive.range_excludes_end
     Primitive.raise RangeError, "cannot get the maximum of endless range" if limit.nil?
-    if !block_given? && !arguments.empty? && Primitive.is_a(limit, Integer) && (first.nil? || Primitive.is_a(first, Integer))
-      return reverse_each.first(Primitive.extreme_count(*arguments))
-    end
+    return reverse_each.first(*arguments) unless block_given? || arguments.empty?
 
-    if block_given? || !arguments.empty? || (excludes_limit && !Primitive.is_a(limit, Numeric))
+    if block_given? || (excludes_limit && !Primitive.is_a(limit, Numeric))
       Primitive.raise RangeError, "cannot get the maximum of beginless range with custom comparison method" if first.nil?
       return super
     end
@@ -55,19 +55,19 @@ class Range
   def minmax = block_given? ? super : [min, max]
 
   def bsearch(&block)
-    return Primitive.enumerator unless block_given?
-
     low = Primitive.range_begin
     high = Primitive.range_end
-    past_end = Primitive.range_excludes_end ? 0 : 1
-    return Primitive.bsearch_floats(low || -Float::INFINITY, high || Float::INFINITY, past_end, &block) if Primitive.steps_by_floats(low, high, nil)
-
-    unless (low || high) && [low, high].all? { |bound| bound.nil? || Primitive.is_a(bound, Integer) }
+    has_floats = Primitive.steps_by_floats(low, high, nil)
+    unless has_floats || ((low || high) && [low, high].all? { |bound| bound.nil? || Primitive.is_a(bound, Integer) })
       Primitive.raise TypeError, "can't do binary search for #{Primitive.class_of(low)}"
     end
-    return Primitive.binary_search(low, Primitive.bsearch_bound(low, 1, &block) + 1, &block) unless high
+    return Primitive.enumerator unless block_given?
 
-    Primitive.binary_search(low || Primitive.bsearch_bound(high, -1, &block), high + past_end, &block)
+    past_end = Primitive.range_excludes_end ? 0 : 1
+    return Primitive.bsearch_floats(low || -Float::INFINITY, high || Float::INFINITY, past_end, &block) if has_floats
+    return Primitive.binary_search(low, Primitive.bsearch_bound(low, 1, &block) + 1, 1, &block) unless high
+
+    Primitive.binary_search(low || Primitive.bsearch_bound(high, -1, &block), high + past_end, 1, &block)
   end
 
   # Doubles its distance from `start` until the block no longer sends it further that way.
@@ -79,7 +79,7 @@ class Range
 
   # Searches the Floats' ordinal numbers.
   Primitive.adopt def bsearch_floats(low, high, past_end)
-    found = Primitive.binary_search(Primitive.float_ordinal(low), Primitive.float_ordinal(high) + past_end) do |ordinal|
+    found = Primitive.binary_search(Primitive.float_ordinal(low), Primitive.float_ordinal(high) + past_end, 1) do |ordinal|
       yield Primitive.float_at_ordinal(ordinal)
     end
     Primitive.float_at_ordinal(found) if found

@@ -137,7 +137,7 @@ std::optional<int> order(Context& cx, Set& self, Value other) {
   if (!other.is<Set>()) return std::nullopt;
   if (is_subset<true>(cx, self, other)) return -1;
   if (is_superset<true>(cx, self, other)) return 1;
-  return is_equal(cx, self, other) ? std::optional(0) : std::nullopt;
+  return size(cx, self) == size(cx, other.as<Set>()) && is_subset<false>(cx, self, other) ? std::optional(0) : std::nullopt;
 }
 
 bool intersects(Context& cx, Set& self, Value value) {

@@ -113,7 +113,7 @@ class Set
 
   def ^(other)
     result = dup
-    (Primitive.is_a(other, Set) ? other : Set.new(other)).each { |element| result.delete?(element) || result.add(element) }
+    (Primitive.is_a(other, Set) ? other : Set[].merge(other)).each { |element| result.delete?(element) || result.add(element) }
     result
   end
 

@@ -15,7 +15,7 @@ void initialize(Context& cx, Object& self, std::optional<Value> given) {
   Vector<Value> unknown;
   std::vector<bool> is_set(layout.size());
   values.for_each([&](Value key, Value value) {
-    if (!key.is_symbol()) key = to_str(cx, key);
+    key = to_member_key(cx, key);
     const int64_t index = find_member(cx, layout, key);
     if (index < 0) return unknown.push_back(key);
     self.fields[index] = value;

@@ -86,7 +86,7 @@ Hash& deconstruct_keys(Context& cx, Object& self, Value wanted) {
   const Array& keys = wanted.as<Array>();
   Hash& found = Hash::create(cx);
   for (size_t i = 0; i < keys.size() && keys.size() <= layout.size(); ++i) {
-    const Value key = keys[i];
+    const Value key = is_kind_of(cx, self, Builtin::Data) ? to_member_key(cx, keys[i]) : keys[i];
     const int64_t index = find_member(cx, layout, key);
     if (index < 0) break;
     found.set(cx, key, self.fields[index]);
@@ -169,6 +169,12 @@ Module& finish_record_class(Context& cx, Module& klass, Block body) {
   call(cx, *klass.superclass, "inherited"_sym, {klass});
   if (body.given()) yield_in_module(cx, body, klass, {klass});
   return klass;
+}
+
+Value to_member_key(Context& cx, Value key) {
+  if (key.is_symbol()) return key;
+  String* name = try_to_str(cx, key);
+  return name != nullptr ? Value(*name) : to_symbol(cx, key);
 }
 
 int64_t find_member(Context& cx, const RecordLayout& layout, Value key) {

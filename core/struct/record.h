@@ -29,6 +29,8 @@ Symbol field_of_member(Context& cx, size_t index);
 // Calls `inherited`, and then runs the block, if there is one, as the class's body.
 Module& finish_record_class(Context& cx, Module& klass, Block body);
 
+// A Symbol or a String, which is all that Data takes.
+Value to_member_key(Context& cx, Value key);
 // The index of the member that a Symbol, a String or an Integer stands for, or -1.
 int64_t find_member(Context& cx, const RecordLayout& layout, Value key);
 

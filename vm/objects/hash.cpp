@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/calls/call.h"
+#include "vm/classes/module.h"
 #include "vm/errors.h"
 #include "vm/objects/string.h"
 #include "vm/protocols.h"
@@ -106,7 +107,7 @@ void Hash::set(Context& cx, Value key, Value value) {
     entry->value = value;
     return;
   }
-  if (key.is<String>() && !has(ByIdentity) && key.as_object().klass == &cx.builtin(Builtin::String))
+  if (key.is<String>() && !has(ByIdentity) && &real_class_of(cx, key) == &cx.builtin(Builtin::String))
     key = key.as<String>().frozen_copy(cx);
   add_new(cx, {key, value, hash});
 }
