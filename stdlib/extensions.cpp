@@ -2,6 +2,7 @@
 
 #include "core/loading/loading.h"
 #include "stdlib/etc/etc.h"
+#include "stdlib/io/extensions.h"
 #include "stdlib/stringio/stringio.h"
 
 namespace carmine {
@@ -9,6 +10,10 @@ namespace {
 
 constexpr Extension extensions[] = {
     {"etc", "stdlib/etc/", define_etc},
+    {"fcntl", "", define_fcntl},
+    {"io/buffer", "stdlib/io/buffer/", define_io_buffer},
+    {"io/nonblock", "", define_io_nonblock},
+    {"io/wait", "", nullptr},  // Its methods are in the core.
     {"stringio", "stdlib/stringio/", define_string_io},
     {"monitor", "stdlib/monitor/", nullptr},
     {"rbconfig", "stdlib/rbconfig/", nullptr},

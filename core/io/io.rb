@@ -84,7 +84,7 @@ class IO
 
     def read(path, length = nil, offset = nil, **options)
       offset &&= Primitive.to_long(offset)
-      Primitive.raise ArgumentError, "negative offset" if offset && offset < 0
+      Primitive.raise ArgumentError, "negative offset #{offset} given" if offset && offset < 0
       Support.open(path, nil, options) do |file|
         file.seek(offset) if offset
         file.read(length)
@@ -133,6 +133,7 @@ class IO
 
     def copy_stream(source, destination, length = nil, offset = nil)
       length &&= Primitive.to_long(length)
+      offset &&= Primitive.to_long(offset)
       Support.as_stream(source, "rb", :readpartial, :read) do |from|
         Primitive.raise ArgumentError, "cannot specify src_offset for non-IO" if offset && !Primitive.is_a(from, IO)
         from.read(0) if Primitive.is_a(from, IO)

@@ -49,7 +49,8 @@ EncodingRequest parse_encoding_names(Context& cx, std::string_view names) {
 }
 
 EncodingRequest parse_encoding_value(Context& cx, Value encoding) {
-  if (const String* names = try_to_str(cx, encoding)) return parse_encoding_names(cx, names->view());
+  if (const String* names = try_to_str(cx, encoding); names != nullptr && is_ascii_compatible(names->encoding()))
+    return parse_encoding_names(cx, names->view());
   return {to_encoding(cx, encoding)};
 }
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <csignal>
 
 #include "core/core.h"
@@ -200,24 +201,25 @@ size_t IO::read_directly(Context& cx, std::span<char> bytes) {
 }
 
 void IO::read_into(Context& cx, String& text, size_t limit) {
-  size_t expected = 0;
+  size_t expected = first_read_size;
   if (struct stat status{}; limit > input.size() + first_read_size && fstat(descriptor, &status) == 0) {
     known_regular_file = S_ISREG(status.st_mode);
-    if (S_ISREG(status.st_mode)) expected = std::max<off_t>(0, status.st_size - lseek(descriptor, 0, SEEK_CUR));
+    if (S_ISREG(status.st_mode)) expected = std::max<off_t>(0, status.st_size - lseek(descriptor, 0, SEEK_CUR)) + 1;
   }
   while (text.size() < limit) {
     const size_t size = text.size();
-    if (input.empty() && expected > 0) {
-      String& part = String::with_capacity(cx, std::min(expected, limit - size), text.encoding());
-      part.resize(cx, std::min(std::exchange(expected, 0), limit - size));
-      part.resize(cx, read_directly(cx, {part.mutable_data(cx), part.size()}));
-      size == 0 ? text.assign(cx, part) : text.append_bytes(cx, part.view());
-    } else if (!input.empty()) {
+    if (!input.empty()) {
       text.append_bytes(cx, input.view().substr(0, limit - size));
       input.consume(text.size() - size);
-    } else if (!fill(cx)) {
-      return;
+      continue;
     }
+    const size_t wanted = std::min(expected, limit - size);
+    text.resize(cx, size + wanted);
+    const size_t count = read_directly(cx, {text.mutable_data(cx) + size, wanted});
+    text.resize(cx, size + count);
+    if (count == 0) return;
+    // A file's size leaves room for one more byte, in which to find its end.
+    expected = count < wanted && is_regular_file() ? wanted - count : later_read_size;
   }
 }
 
@@ -336,6 +338,7 @@ IO& create_stream(Context& cx, int descriptor, StreamMode mode) {
 }
 
 Deadline timeout_after(Context& cx, Value seconds) {
+  if (seconds.is_float() && std::isnan(seconds.as_float())) raise(cx, Builtin::RangeError, "NaN out of Time range");
   const Deadline deadline = deadline_after(cx, seconds);
   if (deadline && to_double(cx, seconds) < 0) raise(cx, Builtin::ArgumentError, "time interval must not be negative");
   return deadline;

@@ -71,7 +71,8 @@ struct IO : NativeObject<IO> {
   bool has_input(Context& cx) { return !input.empty() || fill(cx); }
   // One read that passes `input` by. The caller's thread alone may use `bytes`.
   size_t read_directly(Context& cx, std::span<char> bytes);
-  // Appends to `text` until it has `limit` bytes, or the stream ends.
+  // Appends to `text` until it has `limit` bytes, or the stream ends. It does not read ahead, since another
+  // process may be next to read. The caller's thread alone may use `text`.
   void read_into(Context& cx, String& text, size_t limit = SIZE_MAX);
   // Moves the descriptor back to the first byte that the program has not seen, if it can seek.
   void give_back_input();

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "core/io/file/file.h"
+#include "core/numeric/random.h"
 #include "core/process/signals.h"
 #include "support/scope_exit.h"
 #include "vm/classes/constants.h"
@@ -74,6 +75,7 @@ pid_t fork_process(Context& cx, Value /*self*/) {
   if (pid > 0) return pid;
   forget_other_threads(cx);
   reset_signals_after_fork(cx);
+  forget_random_seed(cx);
   return 0;
 }
 

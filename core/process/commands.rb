@@ -183,6 +183,7 @@ module Process
     end
 
     def initialize(klass, mode, options)
+      mode = Primitive.try_to_str(mode) || mode
       access = Primitive.io_access_mode(mode, **options)
       @mode = mode
       @options = options

@@ -101,7 +101,7 @@ String* name_of_signal(Context& cx, Value /*self*/, Value number) {
 int number_of_signal(Context& cx, Value /*self*/, Value signal, bool allows_minus) {
   if (signal.is_integer()) return to_c_int(cx, signal);
   const String* text = signal.is_symbol() ? &to_string(cx, Symbol(signal)) : try_to_str(cx, signal);
-  if (text == nullptr) raise(cx, Builtin::ArgumentError, "bad signal type: '", real_class_of(cx, signal), "'");
+  if (text == nullptr) raise(cx, Builtin::ArgumentError, "bad signal type ", real_class_of(cx, signal));
   const bool is_negative = text->view().starts_with('-');
   if (is_negative && !allows_minus) raise(cx, Builtin::ArgumentError, "negative signal name: ", *text);
   std::string_view name = text->view().substr(is_negative ? 1 : 0);

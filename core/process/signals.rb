@@ -20,7 +20,7 @@ module Signal
   end
 
   def list
-    names = (0..64).filter_map { |number| Signal.signame(number) } + %w[IOT CLD POLL]
+    names = (0..64).filter_map { |number| Signal.signame(number) } - %w[STKFLT] + %w[IOT CLD POLL]
     names.to_h { |name| [name, Primitive.signal_number(name, false)] }
   end
 end

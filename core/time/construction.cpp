@@ -72,7 +72,7 @@ Duration wall_time(Context& cx, Arguments fields) {
   auto at = [&](size_t index) { return index < fields.size() ? fields[index] : nil; };
   const Value year = from_decimal(cx, at(0));
   CivilTime civil{to_int64(cx, year.is_nil() ? to_exact_number(cx, year) : year), month_of(cx, at(1)),
-                  field(cx, at(2), "mday", 1, 31), field(cx, at(3), "argument", 0, 24)};
+                  field(cx, at(2), "mday", 1, 31), field(cx, at(3), "hour", 0, 24)};
   civil.minute = field(cx, at(4), "min", 0, civil.hour == 24 ? 0 : 59);
   const Duration seconds = at(5).is_nil() ? Duration{} : Duration::of(cx, from_decimal(cx, at(5)));
   civil.second = field(cx, make_wide_integer(cx, seconds.seconds()), "sec", 0, civil.hour == 24 ? 0 : 60);
@@ -112,7 +112,7 @@ class TimeParser {
     if (!is_negative) accept('+');
     const std::string_view year = digits();
     if (year.empty()) fail("can't parse: ", inspect(cx_, whole_));
-    if (year.size() < 4) fail("can't parse: ", inspect(cx_, whole_));
+    if (year.size() < 4) fail("year must be 4 or more digits: ", is_negative ? "-" : "", year);
     fields_[0] = integer_from_digits(cx_, (is_negative ? "-" : "") + std::string(year), 10);
     if (rest_.empty()) return wall_time(cx_, {fields_, 1});
     if (accept('-')) fields_[1] = two_digits("mon");
@@ -169,9 +169,9 @@ class TimeParser {
   void parse_zone() {
     skip_spaces();
     const std::string_view name = take(rest_.find_first_of(spaces));
-    if (!rest_.empty()) fail("can't parse Time from: ", inspect(cx_, whole_));
+    if (skip_spaces()) fail("can't parse at: ", rest_);
     if (!name.empty()) zone_ = String::create(cx_, name, whole_.encoding());
-    if (name.empty() && fields_[3].is_nil()) fail("no time information in ", inspect(cx_, whole_));
+    if (name.empty() && fields_[3].is_nil()) fail("no time information");
   }
 
   static constexpr std::string_view spaces = " \t\n\v\f\r";

@@ -24,7 +24,7 @@ Time& copy_of(Context& cx, Time& time) {
 
 // Another moment, in the same zone.
 Time& moved_to(Context& cx, Time& time, Duration moment) {
-  Time& moved = copy_of(cx, time);
+  Time& moved = initialize_copy(cx, create_object<Time>(cx, cx.builtin(Builtin::Time)), time);
   moved.moment = moment;
   if (time.kind == Time::Kind::Local || has_zone_object(time))
     moved.set_zone(cx, has_zone_object(time) ? time.zone : nil);

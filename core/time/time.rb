@@ -43,17 +43,14 @@ class Time
     def self.offset(zone, conversion, seconds)
       Primitive.raise TypeError, "can't convert #{zone.class} into an exact number" unless Primitive.responds_to(zone, conversion)
 
-      difference = wall_seconds(zone.__send__(conversion, Reading.new(seconds))) - seconds
-      conversion == :utc_to_local ? difference : -difference
+      converted = zone.__send__(conversion, Reading.new(seconds))
+      conversion == :local_to_utc ? seconds - converted.to_i : wall_seconds(converted) - seconds
     end
 
     def self.wall_seconds(time)
-      case time
-      when Integer then time
-      when Time then time.to_i + time.utc_offset
-      when Struct then Time.utc(time[:year], time[:mon], time[:mday], time[:hour], time[:min], time[:sec]).to_i
-      else Time.utc(time.year, time.mon, time.mday, time.hour, time.min, time.sec).to_i
-      end
+      return time if Primitive.is_a(time, Integer)
+
+      Time.utc(time.year, time.mon, time.mday, time.hour, time.min, time.sec).to_i
     end
 
     def self.summer?(zone, seconds) = Primitive.responds_to(zone, :dst?) && zone.dst?(Reading.new(seconds))

@@ -27,7 +27,7 @@ int64_t local_offset_of_wall_time(Wide wall, std::optional<bool> prefers_summer)
 }
 
 // "+HH", "+HHMM", "+HHMMSS", those with colons, or a military zone's letter.
-std::optional<int64_t> parse_offset(Context& cx, String& string) {
+std::optional<int64_t> parse_offset(String& string) {
   std::string_view text = string.view();
   if (!string.is_ascii() || text.empty()) return std::nullopt;
   if (const char letter = text[0]; text.size() == 1 && ascii::is_upper(letter) && letter != 'J')
@@ -43,8 +43,7 @@ std::optional<int64_t> parse_offset(Context& cx, String& string) {
     part = (text[0] - '0') * 10 + text[1] - '0';
     text.remove_prefix(2);
   }
-  if (!text.empty()) return std::nullopt;
-  if (parts[0] > 23 || parts[1] > 59 || parts[2] > 59) raise(cx, Builtin::ArgumentError, "argument out of range");
+  if (!text.empty() || parts[1] > 59 || parts[2] > 59) return std::nullopt;
   return (string.view()[0] == '-' ? -1 : 1) * (parts[0] * 3600 + parts[1] * 60 + parts[2]);
 }
 
@@ -64,8 +63,8 @@ Value set_offset_or_find_zone(Context& cx, Time& time, Value zone, Symbol conver
   } else if (const std::string_view text = name->view();
              ascii::equal_ignoring_case(text, "UTC") || text == "Z" || text == "-00:00" || text == "-0000") {
     time.set_kind(Time::Kind::Utc, Value::fixnum(0));
-  } else if (const std::optional<int64_t> offset = parse_offset(cx, *name)) {
-    time.set_kind(Time::Kind::Fixed, Value::fixnum(*offset));
+  } else if (const std::optional<int64_t> offset = parse_offset(*name)) {
+    time.set_kind(Time::Kind::Fixed, checked_offset(cx, Value::fixnum(*offset)));
   } else {
     const Value found = try_call(cx, real_class_of(cx, time), "find_timezone"_sym, {*name});
     if (!found.is_undefined() && !found.is_nil()) return found;

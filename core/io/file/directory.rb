@@ -12,14 +12,15 @@ class Dir
     def self.during(target)
       check_thread
       outer_thread = @thread
-      origin = Dir.pwd
+      origin = Primitive.is_a(target, Integer) ? Dir.new(".") : Dir.pwd
       Primitive.dir_enter(target)
       @thread = Thread.current
       begin
         yield
       ensure
         @thread = outer_thread
-        Primitive.dir_enter(origin)
+        Primitive.dir_enter(Primitive.is_a(origin, Dir) ? origin.fileno : origin)
+        origin.close if Primitive.is_a(origin, Dir)
       end
     end
 

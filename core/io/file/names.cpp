@@ -165,7 +165,7 @@ std::optional<std::string> resolve_new_path(std::string path) {
 
 template <bool MustExist>
 String& real_path(Context& cx, Value self, Value target, std::optional<Value> base) {
-  const String& given = to_path(cx, target);
+  String& given = to_path(cx, target);
   const bool is_based = !base.value_or(nil).is_nil() && !given.view().starts_with('/');
   const String& path = is_based ? join(cx, self, {to_path(cx, base.value_or(nil)), given}) : given;
   char text[PATH_MAX];
@@ -176,7 +176,7 @@ String& real_path(Context& cx, Value self, Value target, std::optional<Value> ba
     real = resolve_new_path(std::string(path.view()));
   if (!real) raise_errno(cx, MustExist ? "rb_realpath_internal" : "realpath_rec", path);
   String& result = String::create(cx, *real, given.encoding());
-  if (!result.is_valid()) result.set_encoding(cx, default_external(cx));
+  if (!result.is_valid() || (given.is_ascii() && !result.is_ascii())) result.set_encoding(cx, default_external(cx));
   if (!result.is_valid()) result.set_encoding(cx, Encoding::Binary);
   return result;
 }

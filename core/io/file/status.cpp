@@ -91,7 +91,7 @@ FileStatus* stat_file_link(Context& cx, IO& self) {
 }
 
 Value birth_time(Context& cx, FileStatus& self) {
-  if (!self.birth) raise(cx, Builtin::NotImplementedError, "birthtime() is unimplemented on this filesystem");
+  if (!self.birth) raise(cx, Builtin::NotImplementedError, "birthtime is unimplemented on this filesystem");
   return make_time(cx, *self.birth);
 }
 Value path_birth_time(Context& cx, Value /*self*/, Value path) {
