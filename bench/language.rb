@@ -19,7 +19,7 @@ class Base
   def passing(&) = yielding(&)
   def calling(&block) = block.call(1)
   def keeping(&block) = block
-  def inherited(value) = value
+  def passed_up(value) = value
   def variables = @field + @@shared + $global + LIMIT
   def method_missing(name, *) = name
   def respond_to_missing?(*) = true
@@ -27,7 +27,7 @@ class Base
 end
 
 class Derived < Base
-  def inherited(value) = super # rubocop:disable Lint/UselessMethodDefinition
+  def passed_up(value) = super # rubocop:disable Lint/UselessMethodDefinition
 end
 
 $global = 1
@@ -59,7 +59,7 @@ time_statement "call a block", "object.calling { |value| value }"
 time_statement "keep a block", "object.keeping { |value| value }"
 time_statement "symbol block", "object.yielding(&:itself)"
 time_statement "break", "object.yielding { break }"
-time_statement "super", "object.inherited(1)"
+time_statement "super", "object.passed_up(1)"
 time_statement "send", "object.send(:positional, 1, 2)"
 time_statement "method_missing", "object.missing(1)"
 time_statement "define_method", "object.defined(1)"
