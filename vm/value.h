@@ -40,7 +40,7 @@ class Value {
   // Zero, and every double whose exponent is within about ±255, fits. Returns whether `number` did.
   static constexpr bool to_flonum(double number, Value& result) {
     const auto bits = std::bit_cast<uint64_t>(number);
-    if (((bits >> 60) + 5 & 6) == 0 && bits != 0x3000000000000000) [[likely]] {
+    if ((((bits >> 60) + 5) & 6) == 0 && bits != 0x3000000000000000) [[likely]] {
       result = from_bits((std::rotl(bits, 3) & ~uint64_t{3}) | 2);
       return true;
     }

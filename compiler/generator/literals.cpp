@@ -112,7 +112,10 @@ void Generator::generate(RegexpNode& node) {
   auto build = [&] {
     const NodeList parts = interpolation != nullptr ? interpolation->parts : NodeList(&node.text, 1);
     emit(Opcode::PushFrozenString, intern(node.options));
-    push_parts(parts);
+    for (Node*& part : parts) {
+      push_parts({&part, 1});
+      if (!part->is<StringNode>()) emit(Opcode::Concatenate, 1);
+    }
     call_primitive("regexp_literal", static_cast<uint32_t>(parts.size()) + 1);
   };
   if (interpolation != nullptr && node.options.find('o') == Text::npos) return build();

@@ -64,7 +64,14 @@ void Generator::match(Node* pattern, Label mismatch) {
   } else {
     push(pattern->is<PinNode>() ? pattern->as<PinNode>().value : pattern);
     emit(Opcode::Reverse, 2);
-    explains_mismatch_ ? call_primitive("match_or_note", 2) : call_method("===", 1, CallDescription::MayBePrivate);
+    if (explains_mismatch_) {
+      emit(Opcode::Pick, 0);
+      push_symbol("===");
+      emit(Opcode::Pick, 3);
+      call_primitive("note_mismatch", 3);
+      emit(Opcode::Pop);
+    }
+    call_method("===", 1, CallDescription::MayBePrivate);
     return emit(Opcode::JumpUnless, mismatch);
   }
   emit(Opcode::Pop);

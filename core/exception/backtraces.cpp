@@ -1,4 +1,6 @@
 // Backtraces as a program sees them: as lines of text, or as Thread::Backtrace::Location.
+#include <algorithm>
+
 #include "core/exception/exception.h"
 #include "vm/binding.h"
 #include "vm/classes/constants.h"

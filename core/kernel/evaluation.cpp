@@ -1,6 +1,8 @@
 // `eval` in its forms, and Binding.
 #include "vm/evaluation.h"
 
+#include <algorithm>
+
 #include "core/kernel/kernel.h"
 #include "frontend/scope.h"
 #include "vm/backtrace.h"

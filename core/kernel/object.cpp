@@ -1,4 +1,6 @@
 // What every object can do: the methods of BasicObject, and those of Kernel that are about their receiver.
+#include <algorithm>
+
 #include "core/kernel/kernel.h"
 #include "core/module/module.h"
 #include "core/object_space/object_space.h"

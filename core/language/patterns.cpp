@@ -7,7 +7,7 @@
 namespace carmine {
 namespace {
 
-// Why the last test of a lone pattern failed. It becomes text only if the whole pattern does.
+// Why a lone pattern failed, if it does at its latest test. It becomes text only if the whole pattern does.
 struct Mismatch {
   Value value;
   Symbol reason;
@@ -16,12 +16,6 @@ struct Mismatch {
 
 void note_mismatch(Context& cx, Value /*self*/, Value value, Symbol reason, Value detail) {
   cx.state<Mismatch>() = {value, reason, detail};
-}
-
-bool match_or_note(Context& cx, Value self, Value pattern, Value value) {
-  if (case_matches(cx, pattern, value)) return true;
-  note_mismatch(cx, self, value, "==="_sym, pattern);
-  return false;
 }
 
 String& explain(Context& cx, const Mismatch& mismatch) {
@@ -61,7 +55,7 @@ Value check_deconstructed_keys(Context& cx, Value /*self*/, Value result) {
 
 constexpr MethodDefinition primitives[] = {
     method<note_mismatch>("note_mismatch"),
-    method<match_or_note>("match_or_note"),
+
     method<raise_no_matching_pattern>("raise_no_matching_pattern"),
     method<check_deconstructed>("check_deconstructed"),
     method<check_deconstructed_keys>("check_deconstructed_keys"),

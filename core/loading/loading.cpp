@@ -146,12 +146,21 @@ bool require_extension(Context& cx, const Extension& extension, String& feature)
   });
 }
 
+std::string_view stem_of(const String& feature) {
+  const std::string_view name = feature.view();
+  return name.ends_with(".rb") || name.ends_with(".so") ? name.substr(0, name.size() - 3) : name;
+}
+
+const Extension* find_extension(Context& cx, std::string_view stem) {
+  const std::span<const Extension> extensions = cx.state<Loader>().extensions;
+  const auto found = std::ranges::find(extensions, stem, &Extension::feature);
+  return found != extensions.end() ? &*found : nullptr;
+}
+
 bool require(Context& cx, Value /*self*/, Value name) {
   String& feature = to_path(cx, name);
-  const bool wants_native = feature.view().ends_with(".so");
-  const std::string_view stem =
-      feature.view().substr(0, feature.size() - (wants_native || feature.view().ends_with(".rb") ? 3 : 0));
-  if (!wants_native) {
+  const std::string_view stem = stem_of(feature);
+  if (!feature.view().ends_with(".so")) {
     String& file = join_text(cx, stem, ".rb");
     const Vector<String*> paths = candidates_for(cx, file);
     if (is_loaded(cx, file) || std::ranges::any_of(paths, [&](String* path) { return is_loaded(cx, *path); }))
@@ -160,10 +169,18 @@ bool require(Context& cx, Value /*self*/, Value name) {
   }
   String& native = join_text(cx, stem, ".so");
   if (is_loaded(cx, native)) return false;
-  const std::span<const Extension> extensions = cx.state<Loader>().extensions;
-  const auto extension = std::ranges::find(extensions, stem, &Extension::feature);
-  if (extension == extensions.end()) raise_load_error(cx, "cannot load such file", feature);
+  const Extension* extension = find_extension(cx, stem);
+  if (extension == nullptr) raise_load_error(cx, "cannot load such file", feature);
   return require_extension(cx, *extension, native);
+}
+
+Array* resolve_feature_path(Context& cx, Value /*self*/, Value name) {
+  String& feature = to_path(cx, name);
+  String* path = first_readable(candidates_for(cx, join_text(cx, stem_of(feature), ".rb")));
+  if (path != nullptr && !feature.view().ends_with(".so")) return &Array::of(cx, {"rb"_sym, *path});
+  return find_extension(cx, stem_of(feature)) != nullptr
+             ? &Array::of(cx, {"so"_sym, join_text(cx, stem_of(feature), ".so")})
+             : nullptr;
 }
 
 // Null in code that came from no file.
@@ -201,6 +218,7 @@ String* prefix(Context& cx, Value /*self*/) { return cx.state<Loader>().prefix; 
 
 constexpr MethodDefinition functions[] = {method<require>("require"), method<require_relative>("require_relative"),
                                           method<load>("load"), method<current_folder>("__dir__")};
+constexpr MethodDefinition load_path_methods[] = {method<resolve_feature_path>("resolve_feature_path")};
 constexpr MethodDefinition primitives[] = {method<prefix>("installation_prefix")};
 
 }  // namespace
@@ -260,6 +278,7 @@ void define_loading(Context& cx) {
   alias_global(cx, "$-I"_sym, "$LOAD_PATH"_sym);
   alias_global(cx, intern(cx, "$\""), "$LOADED_FEATURES"_sym);
   define_module_functions(cx, Builtin::Kernel, functions);
+  define_singleton_methods(cx, *loader.load_path, load_path_methods);
   define_primitives(cx, primitives);
 }
 

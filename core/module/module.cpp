@@ -1,4 +1,6 @@
 // Module and Class: making them, their names and their ancestors.
+#include <algorithm>
+
 #include "core/module/module.h"
 
 #include "core/core.h"

@@ -1,4 +1,6 @@
 // Object ids, finalizers, and walking the heap.
+#include <algorithm>
+
 #include "core/object_space/object_space.h"
 
 #include "core/core.h"

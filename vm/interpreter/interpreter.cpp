@@ -2,6 +2,7 @@
 #include "vm/interpreter/interpreter.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "vm/calls/dispatch.h"
 #include "vm/classes/constants.h"
@@ -164,18 +165,34 @@ Value* new_range(Context& cx, Word& word, Value* sp) {
 
 Value* convert_to_string(Context& cx, Word& /*word*/, Value* sp) { return pushed(sp - 1, stringify(cx, sp[-1])); }
 
+// A fixnum or a built-in Symbol stays as it is, for `concatenate` to write straight into its result.
 HANDLER Step stringify_top(REGISTERS) {
-  if (!sp[-1].is<String>()) TAIL_CALL
+  const Value part = sp[-1];
+  const bool is_ready = part.is_fixnum()          ? cx.is_pristine(Operator::ToString, OfInteger)
+                        : part.is_static_symbol() ? cx.is_pristine(Operator::ToString, OfSpecial)
+                                                  : part.is<String>();
+  if (!is_ready) TAIL_CALL
     return perform<Word, convert_to_string>(pc, sp, env, cx, frame);
   TAIL_CALL return next(pc + 1, sp, env, cx, frame);
+}
+
+constexpr size_t longest_fixnum = 20;
+
+void append_immediate(Context& cx, String& text, Value part) {
+  char digits[longest_fixnum];
+  const std::string_view bytes =
+      part.is_fixnum() ? std::string_view(digits, std::to_chars(digits, std::end(digits), part.as_fixnum()).ptr)
+                       : Symbol(part).text();
+  if (!is_ascii_compatible(text.encoding())) return text.append(cx, String::ascii(cx, bytes));
+  text.append_bytes(cx, bytes, CodeRange::Ascii);
 }
 
 Value* concatenate(Context& cx, With<uint64_t>& encoding, Value* sp) {
   const std::span<Value> parts(sp - encoding.head.head.operand, sp);
   size_t size = 0;
-  for (Value part : parts) size += part.as<String>().size();
+  for (Value part : parts) size += part.is_object() ? part.as<String>().size() : longest_fixnum / 2;
   String& whole = String::with_capacity(cx, size, static_cast<Encoding>(encoding.operand));
-  for (Value part : parts) whole.append(cx, part.as<String>());
+  for (Value part : parts) part.is_object() ? whole.append(cx, part.as<String>()) : append_immediate(cx, whole, part);
   return pushed(parts.data(), whole);
 }
 

@@ -1,5 +1,7 @@
 #include "vm/memory/heap.h"
 
+#include <sys/mman.h>
+
 #include <mutex>
 
 #include "support/scope_exit.h"
@@ -23,6 +25,14 @@ void* checked(void* block) {
   return block;
 }
 
+// One call costs far less than a fault for each page that an engine's set-up is going to touch.
+void populate_start_of_heap() {
+  constexpr size_t size = size_t{1200} << 10;
+  void* block = GC_malloc_atomic(size);
+  madvise(block, size, MADV_POPULATE_WRITE);
+  GC_free(block);
+}
+
 }  // namespace
 
 void initialize() {
@@ -37,6 +47,7 @@ void initialize() {
     GC_set_free_space_divisor(2);
     GC_set_min_bytes_allocd(least_bytes_between_collections);
     GC_expand_hp(least_bytes_between_collections);
+    populate_start_of_heap();
   });
 }
 

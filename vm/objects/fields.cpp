@@ -42,9 +42,10 @@ void add_field(Context& cx, Object& object, Symbol name, Value value) {
     Value* fields = allocate_values(cx, room_for(object, longer.count));
     std::copy_n(object.fields, shape.count, fields);
     object.fields = fields;
+  }
+  if (object.type == Type::Plain && longer.count > object.inline_capacity) {
     uint8_t& expected = object.klass->real_class().expected_fields;
-    expected =
-        static_cast<uint8_t>(std::clamp<uint32_t>(room_for(object, longer.count) - 1, expected, most_inline_fields));
+    expected = static_cast<uint8_t>(std::clamp<uint32_t>(longer.count | 1, expected, most_inline_fields));
   }
   object.fields[shape.count] = value;
   object.shape = longer.id;
