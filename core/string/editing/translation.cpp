@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/string/editing/character_set.h"
 #include "core/string/editing/editing.h"
+#include "core/string/editing/selectors.h"
 
 namespace carmine {
 namespace {
@@ -40,12 +40,12 @@ String& filtered(Context& cx, String& string, bool by_bytes, Keeps keeps) {
 String& deleted(Context& cx, String& self, Arguments selectors) {
   if (selectors.empty()) raise_arity_error(cx, 0, 1, unlimited);
   if (self.empty()) return self.duplicate(cx);
-  const CharacterSet set(cx, self, selectors);
+  const Selection set(cx, self, selectors);
   return filtered(cx, self, set.works_on_bytes(self), [&](uint32_t code) { return !set.contains(code); });
 }
 
 String& squeezed(Context& cx, String& self, Arguments selectors) {
-  const CharacterSet set(cx, self, selectors);
+  const Selection set(cx, self, selectors);
   return filtered(cx, self, set.works_on_bytes(self), [&, previous = no_character](uint32_t code) mutable {
     return std::exchange(previous, code) != code || !set.contains(code);
   });
@@ -75,7 +75,7 @@ size_t count(Context& cx, String& self, Arguments selectors) {
   if (selectors.empty()) raise_arity_error(cx, 0, 1, unlimited);
   if (const std::optional<char> byte = selectors.size() == 1 ? lone_byte(self, selectors[0]) : std::nullopt)
     return count_byte(self.view(), *byte);
-  const CharacterSet set(cx, self, selectors);
+  const Selection set(cx, self, selectors);
   size_t total = 0;
   for_each_unit(cx, self, set.works_on_bytes(self),
                 [&](uint32_t code, std::string_view /*bytes*/) { total += set.contains(code) ? 1 : 0; });

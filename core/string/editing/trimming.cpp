@@ -1,5 +1,5 @@
 // Removing from a string's ends, and padding them.
-#include "core/string/editing/character_set.h"
+#include "core/string/editing/selectors.h"
 #include "support/ascii.h"
 #include "vm/globals.h"
 
@@ -98,7 +98,7 @@ Kept strip(Context& cx, String& self, Arguments selectors) {
     return strip_while<Left, Right>(cx, self, by_bytes,
                                     [](uint32_t code) { return code == 0 || ascii::is_space(static_cast<int>(code)); });
   }
-  const CharacterSet set(cx, self, selectors);
+  const Selection set(cx, self, selectors);
   return strip_while<Left, Right>(cx, self, set.works_on_bytes(self),
                                   [&](uint32_t code) { return set.contains(code); });
 }

@@ -99,6 +99,30 @@ void append_exact(Context& cx, String& out, const FieldStyle& style, Value numer
   append_numeral(cx, out, style, {.sign = sign_for(style, is_negative), .digits = digits, .fills_width = style.zeros});
 }
 
+long double power_of_ten(int64_t exponent) {
+  long double power = 1;
+  long double square = 10;
+  for (int64_t rest = std::abs(exponent); rest > 0; rest /= 2, square *= square)
+    if (rest % 2 != 0) power *= square;
+  return exponent < 0 ? 1 / power : power;
+}
+
+// CRuby takes a number within a few bits of halfway for a tie, and rounds it to even: 2.675 gives 2.68, though the
+// Float is a little less. This gives the rounded number then, and otherwise `magnitude`.
+double settle_tie(double magnitude, char type, size_t precision) {
+  constexpr int64_t most_digits = 14;
+  if (type == 'a' || magnitude < 1e-290) return magnitude;
+  const auto exponent = static_cast<int64_t>(std::floor(std::log10(magnitude)));
+  const auto wanted = static_cast<int64_t>(precision);
+  const int64_t digits = type == 'f' ? exponent + 1 + wanted : type == 'e' ? wanted + 1 : std::max<int64_t>(wanted, 1);
+  if (digits < 1 || digits > most_digits) return magnitude;
+  const long double scale = power_of_ten(digits - 1 - exponent);
+  const long double scaled = magnitude * scale;
+  const auto whole = static_cast<int64_t>(static_cast<double>(scaled));
+  const long double tolerance = (2 * scaled + 7 * power_of_ten(digits - 1)) * 0x1p-52;
+  return std::abs(scaled - whole - 0.5) <= tolerance ? static_cast<double>((whole + whole % 2) / scale) : magnitude;
+}
+
 // `to_chars` ignores the locale and is several times faster than `printf`, but knows nothing of `#`.
 std::string float_digits(double magnitude, char type, std::optional<size_t> precision) {
   const std::chars_format format = type == 'f'   ? std::chars_format::fixed
@@ -161,11 +185,13 @@ void append_float_field(Context& cx, String& out, const FieldStyle& style, Value
   if (!std::isfinite(number))
     return append_numeral(cx, out, style, {.sign = sign, .digits = std::isnan(number) ? "NaN" : "Inf"});
   const char type = ascii::to_lower(style.type);
+  const double magnitude = settle_tie(std::abs(number), type, style.precision.value_or(6));
   std::string digits = style.alternative && type == 'g'
-                           ? padded_general_digits(std::abs(number), std::max<size_t>(style.precision.value_or(6), 1))
-                           : float_digits(std::abs(number), type, style.precision);
-  if (type == 'a' && digits[0] == '2')
-    digits = float_digits(std::ldexp(1.0, std::ilogb(number) + 1), type, style.precision);  // It was rounded up.
+                           ? padded_general_digits(magnitude, std::max<size_t>(style.precision.value_or(6), 1))
+                           : float_digits(magnitude, type, style.precision);
+  if (type == 'a' && digits[0] == '2' && magnitude < 0x1p1023)
+    // It was rounded up to the next power of two.
+    digits = float_digits(std::ldexp(1.0, std::ilogb(number) + 1), type, style.precision);
   if (style.alternative && digits.find('.') == std::string::npos)
     digits.insert(std::min(digits.find(type == 'a' ? 'p' : 'e'), digits.size()), ".");
   match_case(style, digits);

@@ -21,7 +21,7 @@ struct Converter : NativeObject<Converter> {
 };
 
 constexpr Symbol status_names[] = {
-    "source_buffer_empty"_sym,   "destination_buffer_full"_sym, "after_output"_sym,        "finished"_sym,
+    "source_buffer_empty"_sym,   "destination_buffer_full"_sym, "finished"_sym,
     "invalid_byte_sequence"_sym, "incomplete_input"_sym,        "undefined_conversion"_sym};
 
 Symbol name_of(Status status) { return status_names[static_cast<size_t>(status)]; }

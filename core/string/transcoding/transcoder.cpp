@@ -122,7 +122,7 @@ Transcoder::Status Transcoder::run(Context& cx, std::string_view& input, bool is
       if (reading.kind == Kind::Character && !convert_character(cx, reading.code)) return Status::Undefined;
     }
   }
-  if (is_last) {
+  if (is_last && output_->size() <= limit) {
     has_finished_ = true;
     if ((flags_ & XmlQuotes) != 0) write_ascii(cx, "\"");
     target_.finish(cx, *output_);

@@ -64,7 +64,7 @@ struct EncodingRequest {
 // Converts a stream one character at a time. It lives on the stack or in the collected heap.
 class Transcoder {
  public:
-  enum class Status : uint8_t { InputEmpty, OutputFull, AfterOutput, Finished, Invalid, Incomplete, Undefined };
+  enum class Status : uint8_t { InputEmpty, OutputFull, Finished, Invalid, Incomplete, Undefined };
 
   // The step of the path at which a conversion stopped, and why.
   struct Problem {

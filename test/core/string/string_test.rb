@@ -77,6 +77,7 @@ it "translates ranges, negations and escapes" do
   "héllo".tr("^l", "*").should == "**ll*"
   "aabbcc".tr_s("ab", "x").should == "xcc"
   "a\\b-".delete("\\b\\-").should == "a\\"
+  -> { "\xffa".squeeze }.should_raise ArgumentError, "invalid byte sequence in UTF-8"
   "añña  b".squeeze("^ ").should == "aña  b"
   ("ab\n" * 1000).count("\n").should == 1000
   -> { "a".count("z-a") }.should_raise ArgumentError, 'invalid range "z-a" in string transliteration'

@@ -1,4 +1,4 @@
-#include "core/string/editing/character_set.h"
+#include "core/string/editing/selectors.h"
 
 #include <algorithm>
 
@@ -48,7 +48,7 @@ bool Selector::contains(uint32_t code) const {
   return is_negated != std::ranges::any_of(spans, [&](Span span) { return code >= span.first && code <= span.last; });
 }
 
-CharacterSet::CharacterSet(Context& cx, String& subject, Arguments selectors) {
+Selection::Selection(Context& cx, String& subject, Arguments selectors) {
   bytes_.set();
   for (Value each : selectors) {
     String& text = to_str(cx, each);
@@ -65,12 +65,12 @@ CharacterSet::CharacterSet(Context& cx, String& subject, Arguments selectors) {
   }
 }
 
-bool CharacterSet::contains_wide(uint32_t code) const {
+bool Selection::contains_wide(uint32_t code) const {
   return !is_ascii_ &&
          std::ranges::all_of(selectors_, [&](const Selector& selector) { return selector.contains(code); });
 }
 
-bool CharacterSet::works_on_bytes(String& subject) const {
+bool Selection::works_on_bytes(String& subject) const {
   return has_single_byte_characters(subject) ||
          (is_ascii_ && subject.encoding() == Encoding::Utf8 && subject.is_valid());
 }

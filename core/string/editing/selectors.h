@@ -22,10 +22,10 @@ struct Selector {
 };
 
 // The characters that each of some selectors contains.
-class CharacterSet {
+class Selection {
  public:
   // The selectors must be compatible with `subject`. With none, it holds every character.
-  CharacterSet(Context& cx, String& subject, Arguments selectors);
+  Selection(Context& cx, String& subject, Arguments selectors);
 
   bool contains(uint32_t code) const { return code < bytes_.size() ? bytes_[code] : contains_wide(code); }
   // Whether a byte of the subject can be looked up as if it were a character.
