@@ -110,8 +110,7 @@ String* cut(Context& cx, String& self, Value first, std::optional<Value> second)
   if (span->offset + span->length == self.size())
     self.keep_only(cx, 0, span->offset);
   else
-    self.replace_bytes(cx, span->offset, span->length, {},
-                       is_ascii_compatible(self.encoding()) ? CodeRange::Ascii : CodeRange::Unknown);
+    self.replace_bytes(cx, span->offset, span->length, {}, CodeRange::Ascii);
   return &part;
 }
 

@@ -17,10 +17,9 @@ def print_table(type, name, rows)
   puts "};"
 end
 
-# The codes at which a property starts or stops holding.
 def print_property(name, pattern)
   runs = CHARACTERS.grep(pattern).map(&:ord).slice_when { |code, following| following != code + 1 }
-  print_table "CodeSpan", name, runs.map { |run| [hex(run.first), hex(run.last)] }
+  print_table("CodeSpan", name, runs.map { |run| [hex(run.first), hex(run.last)] })
 end
 
 def runs_of(pairs)
@@ -38,24 +37,24 @@ end
 def print_mapping(name, mapping, usual)
   changes = CHARACTERS.filter_map { |each| [each.ord, mapping.call(each).codepoints] if mapping.call(each) != usual.call(each) }
   single, several = changes.partition { |_, codes| codes.size == 1 }
-  print_table "CaseRun", "#{name}_runs", runs_of(single.map(&:flatten)).map { |first, last, *rest| [hex(first), hex(last), *rest] }
-  print_table "CaseExpansion", "#{name}_expansions", several.map { |code, codes| [hex(code), "{#{codes.map { |each| hex(each) }.join(",")}}"] }
+  print_table("CaseRun", "#{name}_runs", runs_of(single.map(&:flatten)).map { |first, last, *rest| [hex(first), hex(last), *rest] })
+  print_table("CaseExpansion", "#{name}_expansions", several.map { |code, codes| [hex(code), "{#{codes.map { |each| hex(each) }.join(",")}}"] })
 end
 
+# A character is in the first class whose properties it has one of.
 GRAPHEME_CLASSES = {
-  CarriageReturn: /\r/, LineFeed: /\n/, Control: /\p{Grapheme_Cluster_Break=Control}/, Joiner: /\u200d/,
-  Linker: /\p{InCB=Linker}/, ConjunctExtend: /\p{InCB=Extend}/, Extend: /\p{Grapheme_Cluster_Break=Extend}/,
-  Regional: /\p{Grapheme_Cluster_Break=Regional_Indicator}/, Prepend: /\p{Grapheme_Cluster_Break=Prepend}/,
-  SpacingMark: /\p{Grapheme_Cluster_Break=SpacingMark}/, Leading: /\p{Grapheme_Cluster_Break=L}/,
-  Vowel: /\p{Grapheme_Cluster_Break=V}/, Trailing: /\p{Grapheme_Cluster_Break=T}/,
-  Syllable: /[\p{Grapheme_Cluster_Break=LV}\p{Grapheme_Cluster_Break=LVT}]/,
-  Pictograph: /\p{Extended_Pictographic}/, Consonant: /\p{InCB=Consonant}/
-}.freeze
+  CarriageReturn: "GCB=CR", LineFeed: "GCB=LF", Control: "GCB=Control", Joiner: "GCB=ZWJ", Linker: "InCB=Linker",
+  ConjunctExtend: "InCB=Extend", Extend: "GCB=Extend", Regional: "GCB=Regional_Indicator", Prepend: "GCB=Prepend",
+  SpacingMark: "GCB=SpacingMark", Leading: "GCB=L", Vowel: "GCB=V", Trailing: "GCB=T", Syllable: "GCB=LV GCB=LVT",
+  Pictograph: "Extended_Pictographic", Consonant: "InCB=Consonant"
+}.transform_values do |properties|
+  Regexp.new(properties.gsub("GCB", "Grapheme_Cluster_Break").split.map { |name| "\\p{#{name}}" }.join("|"), Regexp::FIXEDENCODING)
+end
 
 def print_grapheme_classes
   classes = CHARACTERS.filter_map { |each| GRAPHEME_CLASSES.find { |_, pattern| pattern.match?(each) }&.then { |name, _| [each.ord, name] } }
   runs = classes.slice_when { |(code, name), following| following != [code + 1, name] }
-  print_table "GraphemeSpan", "grapheme_classes", runs.map { |run| [hex(run.first[0]), hex(run.last[0]), run.first[1]] }
+  print_table("GraphemeSpan", "grapheme_classes", runs.map { |run| [hex(run.first[0]), hex(run.last[0]), run.first[1]] })
 end
 
 puts "// Made by generate_tables.rb. The data is the Unicode Character Database #{RbConfig::CONFIG["UNICODE_VERSION"]},"

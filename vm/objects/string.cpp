@@ -113,6 +113,7 @@ std::string_view String::make_room_for(Context& cx, std::string_view bytes) {
 
 void String::replace_bytes(Context& cx, size_t offset, size_t length, std::string_view bytes, CodeRange their_range) {
   if (bytes.empty() && offset == 0) return keep_only(cx, length, size_ - length);
+  if (bytes.empty() && their_range == CodeRange::Valid) their_range = CodeRange::Ascii;  // As empty UTF-16 is.
   if (bytes.data() >= data_ && bytes.data() < data_ + size_) bytes = create(cx, bytes).view();
   const size_t size = size_ - length + bytes.size();
   reserve(cx, size);

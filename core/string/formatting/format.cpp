@@ -28,6 +28,8 @@ class Formatter {
       if (accept('%')) convert();
     }
     check_all_used();
+    // An argument may have brought an encoding in which the ASCII after it is malformed.
+    if (!is_ascii_compatible(out_.encoding())) out_.set_code_range(CodeRange::Unknown);
     return out_;
   }
 

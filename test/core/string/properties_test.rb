@@ -62,10 +62,10 @@ it "reads back the numbers that it formatted or packed" do
   random = Random.new(5)
   200.times do
     integer = random.rand(-(2**70)..(2**70)) >> random.rand(70)
-    %w[%d %+#x %+#o %+#b].each { |directive| Integer(format(directive, integer)).should == integer }
+    ["%d", "%+#x", "%+#o", "%+#b"].each { |directive| Integer(format(directive, integer)).should == integer }
     [integer.abs].pack("w").unpack1("w").should == integer.abs
     [integer].pack("Q>").unpack1("Q>").should == integer % (2**64)
     float = Math.ldexp(random.rand - 0.5, random.rand(-300..300))
-    %w[%.17g %.16e %a].each { |directive| Float(format(directive, float)).should == float }
+    ["%.17g", "%.16e", "%a"].each { |directive| Float(format(directive, float)).should == float }
   end
 end
