@@ -134,8 +134,12 @@ Value operate(Context& cx, Value self, Value other) {
     case NumberKind::Rational: return binding::to_value(cx, Operation::of_rationals(cx, self, other));
     case NumberKind::Float:
       return binding::to_value(cx, Operation::of_floats(cx, real_to_double(self), real_to_double(other)));
-    default: return coerce_and_call(cx, self, Operation::name, other);
+    default: break;
   }
+  // Coercing would multiply by an imaginary zero too, and so turn exact parts into Floats.
+  if (Operation::name == Multiplication::name && self.is_fixnum() && other.is<Complex>())
+    return call(cx, other, Operation::name, {self});
+  return coerce_and_call(cx, self, Operation::name, other);
 }
 
 template <typename Operation>
@@ -265,6 +269,8 @@ Value number_negate(Context& cx, Value number) {
 }
 
 std::optional<int> real_compare(Value left, Value right) {
+  if (left.is_fixnum() && right.is_fixnum())
+    return (left.as_fixnum() > right.as_fixnum() ? 1 : 0) - (left.as_fixnum() < right.as_fixnum() ? 1 : 0);
   const NumberKind kind = common_kind(left, right);
   if (kind == NumberKind::Integer) return integer_compare(left, right);
   if (kind == NumberKind::Rational) return rational_compare(left, right);

@@ -24,12 +24,14 @@ Value simplified(Value number) {
   return number.is<Rational>() && denominator_of(number) == one ? numerator_of(number) : number;
 }
 
-// Exact where the angle is a multiple of a right angle. The angle is in half turns.
+// The angle is in half turns, so that a right angle is exact.
 Complex& rotated(Context& cx, double magnitude, double half_turns) {
+  const double radians = half_turns * std::numbers::pi;
   const double part = std::remainder(half_turns, 2);
-  const double sine = part == std::trunc(part) ? 0 : std::sin(part * std::numbers::pi);
-  const double cosine = std::abs(part) == 0.5 ? 0 : std::cos(part * std::numbers::pi);
-  return Complex::create(cx, make_float(cx, cosine == 0 ? 0 : magnitude * cosine), make_float(cx, magnitude * sine));
+  if (std::abs(part) == 0.5)
+    return Complex::create(cx, make_float(cx, 0), make_float(cx, part < 0 ? -magnitude : magnitude));
+  return Complex::create(cx, make_float(cx, magnitude * std::cos(radians)),
+                         make_float(cx, magnitude * std::sin(radians)));
 }
 
 Value real(Context& /*cx*/, Complex& self) { return self.real; }
@@ -38,11 +40,14 @@ Array& rectangular(Context& cx, Complex& self) { return Array::of(cx, {self.real
 bool never_real(Context& /*cx*/, Value /*self*/) { return false; }
 Value itself(Context& /*cx*/, Value self) { return self; }
 
-double abs(Context& cx, Complex& self) { return std::hypot(to_double(cx, self.real), to_double(cx, self.imaginary)); }
-double angle(Context& cx, Complex& self) { return std::atan2(to_double(cx, self.imaginary), to_double(cx, self.real)); }
-Array& polar(Context& cx, Complex& self) {
-  return Array::of(cx, {make_float(cx, abs(cx, self)), make_float(cx, angle(cx, self))});
+Value abs(Context& cx, Complex& self) {
+  if (is_exact_zero(cx, self.real)) return call(cx, self.imaginary, "abs"_sym);
+  if (is_exact_zero(cx, self.imaginary)) return call(cx, self.real, "abs"_sym);
+  return make_float(cx, std::hypot(to_double(cx, self.real), to_double(cx, self.imaginary)));
 }
+
+double angle(Context& cx, Complex& self) { return std::atan2(to_double(cx, self.imaginary), to_double(cx, self.real)); }
+Array& polar(Context& cx, Complex& self) { return Array::of(cx, {abs(cx, self), make_float(cx, angle(cx, self))}); }
 
 Value abs2(Context& cx, Complex& self) {
   return number_add(cx, number_multiply(cx, self.real, self.real), number_multiply(cx, self.imaginary, self.imaginary));
@@ -142,13 +147,14 @@ Value power(Context& cx, Complex& self, Value other) {
   if (exponent == one) return Complex::create(cx, self.real, self.imaginary);
   if (!is_numeric(cx, exponent)) return coerce_and_call(cx, self, "**"_sym, other);
   if (is_zero(cx, self.real) && is_zero(cx, self.imaginary)) return Complex::create(cx, zero);
-  if (exponent.is_integer() && (is_zero(cx, self.real) || is_zero(cx, self.imaginary)))
+  if (exponent.is_integer() && (integer_sign(exponent) > 0 || !exponent.is_fixnum()) &&
+      (is_zero(cx, self.real) || is_zero(cx, self.imaginary)))
     return power_on_axis(cx, self, exponent);
   if (exponent.is_fixnum()) {
     if (exponent.as_fixnum() > 0) return repeated_product(cx, self, exponent);
     return number_power(cx, number_divide(cx, Rational::of_lowest_terms(cx, one), self), integer_negate(cx, exponent));
   }
-  const double magnitude = abs(cx, self);
+  const double magnitude = to_double(cx, abs(cx, self));
   const double turn = angle(cx, self);
   if (auto* complex = exponent.try_as<Complex>()) {
     const double real = to_double(cx, complex->real);
@@ -333,10 +339,10 @@ Complex& Complex::create(Context& cx, Value real, Value imaginary) {
 }
 
 Complex& Complex::polar(Context& cx, Value magnitude, Value angle) {
-  if (is_exact_zero(cx, magnitude) || is_exact_zero(cx, angle)) return create(cx, magnitude);
+  if (is_exact_zero(cx, magnitude) || is_exact_zero(cx, angle)) return create(cx, magnitude, make_float(cx, 0));
   const double radians = to_double(cx, angle);
-  if (radians == std::numbers::pi) return create(cx, number_negate(cx, magnitude));
-  if (radians == std::numbers::pi / 2) return create(cx, zero, magnitude);
+  if (radians == std::numbers::pi) return create(cx, number_negate(cx, magnitude), make_float(cx, 0));
+  if (radians == std::numbers::pi / 2) return create(cx, make_float(cx, 0), magnitude);
   return create(cx, number_multiply(cx, magnitude, make_float(cx, std::cos(radians))),
                 number_multiply(cx, magnitude, make_float(cx, std::sin(radians))));
 }

@@ -12,13 +12,17 @@ namespace {
 template <Operator Which, typename OfWords, auto OfWideIntegers>
 Value combine(Context& cx, Value self, Value other) {
   if (self.is_fixnum() && other.is_fixnum()) return Value::fixnum(OfWords()(self.as_fixnum(), other.as_fixnum()));
-  if (other.is_integer()) return compute_integer(cx, OfWideIntegers, IntegerView(self), IntegerView(other));
+  if (other.is_integer()) {
+    const auto [left, right] = std::pair(integer_to_int128(self), integer_to_int128(other));
+    if (left && right) return make_wide_integer(cx, OfWords()(*left, *right));
+    return compute_integer(cx, OfWideIntegers, IntegerView(self), IntegerView(other));
+  }
   if (other.is_float()) raise(cx, Builtin::TypeError, inspect(cx, other), " can't be coerced into Integer");
   return coerce_and_call(cx, self, operator_methods[static_cast<size_t>(Which)].name, other);
 }
 
 Value bitwise_and(Context& cx, Value self, Value other) {
-  // Masking a product that overflowed is common enough in hash functions to need no GMP.
+  // A small mask needs only the lowest limb, however long the number is.
   if (self.is<BigInteger>() && other.is_fixnum() && other.as_fixnum() >= 0) {
     const uint64_t lowest = self.as<BigInteger>().limbs()[0];
     return Value::fixnum(static_cast<int64_t>(integer_sign(self) < 0 ? -lowest : lowest) & other.as_fixnum());
@@ -59,6 +63,8 @@ Value bits_in(Context& cx, Value self, const Range& range) {
 }
 
 Value bit_at(Context& cx, Value self, Value position, std::optional<Value> length) {
+  if (!length && self.is_fixnum() && position.is_fixnum() && position.as_fixnum() >= 0)
+    return Value::fixnum(self.as_fixnum() >> std::min<int64_t>(position.as_fixnum(), 63) & 1);
   if (length) return lowest_bits(cx, shift_right(cx, self, position), to_integer(cx, *length));
   if (auto* range = position.try_as<Range>()) return bits_in(cx, self, *range);
   const Value index = to_integer(cx, position);

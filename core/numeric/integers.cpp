@@ -14,6 +14,8 @@ bool both_fixnums(Value left, Value right) { return left.is_fixnum() && right.is
 
 // Sums and products are written straight into their object, which spares GMP's allocation and a copy.
 Value add_wide(Context& cx, Value left, Value right, bool negates_right) {
+  if (auto [x, y] = std::pair(integer_to_int128(left), integer_to_int128(right)); x && y)
+    return make_wide_integer(cx, negates_right ? *x - *y : *x + *y);
   const IntegerView left_view(left);
   const IntegerView right_view(right);
   const bool left_negative = mpz_sgn(left_view) < 0;
@@ -56,7 +58,8 @@ void raise_zero_division(Context& cx) { raise(cx, Builtin::ZeroDivisionError, "d
 
 uint64_t integer_bit_count(Value integer) {
   if (integer.is_fixnum()) return std::bit_width(static_cast<uint64_t>(std::abs(integer.as_fixnum())));
-  return mpz_sizeinbase(IntegerView(integer), 2);
+  auto& big = integer.as<BigInteger>();
+  return big.size() * GMP_NUMB_BITS - std::countl_zero(big.limbs()[big.size() - 1]);
 }
 
 int integer_compare(Value left, Value right) {
@@ -150,10 +153,12 @@ Value integer_shift_left(Context& cx, Value integer, int64_t count) {
   if (integer == zero) return zero;
   if (count <= 0) {
     const uint64_t distance = -static_cast<uint64_t>(count);
-    if (integer.is_fixnum()) return Value::fixnum(integer.as_fixnum() >> std::min<uint64_t>(distance, 63));
+    if (const auto number = integer_to_int128(integer))
+      return make_wide_integer(cx, *number >> std::min<uint64_t>(distance, 127));
     return compute_integer(cx, mpz_fdiv_q_2exp, IntegerView(integer), distance);
   }
-  if (integer.is_fixnum() && count <= 64) return make_wide_integer(cx, __int128_t{integer.as_fixnum()} << count);
+  if (const auto number = integer_to_int128(integer); number && integer_bit_count(integer) + count < 127)
+    return make_wide_integer(cx, *number << count);
   if (integer_bit_count(integer) + count > most_integer_bits) raise(cx, Builtin::RangeError, "shift width too big");
   return compute_integer(cx, mpz_mul_2exp, IntegerView(integer), count);
 }

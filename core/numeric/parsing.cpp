@@ -144,6 +144,7 @@ class NumberReader {
       rest_ = start;
       return undefined;
     }
+    if (rest_.data()[-1] == '.') rest_ = {rest_.data() - 1, rest_.size() + 1};
     Value number = decimal->is_whole() ? integer_from_digits(cx_, decimal->digits, 10)
                                        : make_float(cx_, to_double(*decimal, false));
     if (ascii::is_digit(peek(1)) && accept("/")) {

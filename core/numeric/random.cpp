@@ -51,7 +51,9 @@ struct Random : NativeObject<Random> {
     seed = integer;
     if (twister == nullptr) twister = new (heap::allocate_bytes(sizeof(MersenneTwister))) MersenneTwister;
     const Words key = words_of(integer);
-    key.size() == 1 ? twister->seed(key[0]) : twister->seed(key);
+    if (key.size() == 1) return twister->seed(key[0]);
+    // Ruby takes a leading 1 to be there only to keep the zeros after it.
+    twister->seed(std::span(key).first(key.size() - (key.back() == 1 ? 1 : 0)));
   }
 
   // It gets its seed only when that is needed, which keeps start-up quick.

@@ -87,7 +87,8 @@ Value round_float(Context& cx, double number, int digits, Rounding mode) {
   // A lower bound on the digits before the point tells when those that are asked for hold all that a Float has.
   const int exponent = std::ilogb(number) + 1;
   if (digits >= DBL_DECIMAL_DIG - (exponent > 0 ? exponent / 4 : exponent / 3 - 1)) return make_float(cx, number);
-  if (digits < DBL_DIG) return make_float(cx, round_to_decimals(number, std::pow(10, digits), mode));
+  constexpr double scales[DBL_DIG] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+  if (digits < DBL_DIG) return make_float(cx, round_to_decimals(number, scales[digits], mode));
   return make_float(cx, real_to_double(round_exact(cx, Rational::of_double(cx, number), digits, mode)));
 }
 

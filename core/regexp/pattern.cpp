@@ -45,10 +45,7 @@ Pattern& Pattern::parse(Context& cx, String& source, Encoding encoding, unsigned
                                                      {.ignores_case = (options & Regexp::IgnoreCase) != 0,
                                                       .is_extended = (options & Regexp::Extended) != 0,
                                                       .is_multiline = (options & Regexp::Multiline) != 0,
-                                                      .most_depth = affordable_depth(cx),
-                                                      .is_property = [](Encoding in, std::string_view name) {
-                                                        return CharacterProperty::find(in, name).has_value();
-                                                      }});
+                                                      .most_depth = affordable_depth(cx)});
   // Only Oniguruma can tell whether a recursion ends.
   if (tree.error.empty() && tree.has_calls)
     compile_with_oniguruma(tree, tree.fixed_encoding.value_or(Encoding::UsAscii), tree.error);

@@ -1,5 +1,6 @@
 // What follows a backslash.
 #include "frontend/regexp/parser.h"
+#include "frontend/regexp/unicode/properties.h"
 #include "support/ascii.h"
 
 namespace carmine::regexp {
@@ -11,6 +12,12 @@ std::optional<uint32_t> control_character(int letter) {
   constexpr std::u32string_view letters = U"tnvrfae";
   const size_t index = letters.find(letter);
   return index != letters.npos ? std::optional<uint32_t>("\t\n\v\r\f\a\x1b"[index]) : std::nullopt;
+}
+
+bool is_property(std::string_view name, Encoding encoding) {
+  if (is_unicode(encoding)) return Property::find(name).has_value();
+  const bool is_japanese = scheme_of(encoding) == Scheme::EucJp || scheme_of(encoding) == Scheme::ShiftJis;
+  return is_posix_class(name) || (is_japanese && (name == "hiragana" || name == "katakana"));
 }
 
 bool starts_escaped_byte(int letter) {
@@ -90,8 +97,7 @@ Node Parser::parse_property(bool is_negated) {
   const std::string written = read_until('}').value_or("");
   for (char byte : written)
     if (byte != ' ' && byte != '-' && byte != '_') node.name += ascii::to_lower(byte);
-  if (node.name.empty() ||
-      (options_.is_property != nullptr && !options_.is_property(tree_.fixed_encoding.value_or(encoding_), node.name)))
+  if (!is_property(node.name, tree_.fixed_encoding.value_or(encoding_)))
     fail("invalid character property name {" + written + "}");
   return node;
 }

@@ -93,6 +93,7 @@ Node Parser::parse_alternation() {
 // sequence := (atom repeat*)*
 Node Parser::parse_sequence() {
   Node node;
+  if (depth_ == 0) node.children.reserve(std::min<size_t>(text_.size() - position_, 16));
   const int depth = depth_;
   for (skip_comments(); !at_end() && peek() != '|' && peek() != ')'; depth_ = depth) {
     if (Node nothing; parse_repeat(nothing)) return fail("target of repeat operator is not specified");

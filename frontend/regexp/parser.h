@@ -4,6 +4,9 @@
 
 namespace carmine::regexp {
 
+// Such as "alpha". Every encoding has these.
+bool is_posix_class(std::string_view name);
+
 // After an error the parser is at the end of its text, so every rule soon returns.
 class Parser {
  public:

@@ -5,12 +5,12 @@
 #include "support/ascii.h"
 
 namespace carmine::regexp {
-namespace {
 
-constexpr std::string_view posix_names[] = {"alnum", "alpha", "ascii", "blank", "cntrl", "digit", "graph",
-                                            "lower", "print", "punct", "space", "upper", "word",  "xdigit"};
-
-}  // namespace
+bool is_posix_class(std::string_view name) {
+  constexpr std::string_view names[] = {"alnum", "alpha", "ascii", "blank", "cntrl", "digit", "graph",
+                                        "lower", "print", "punct", "space", "upper", "word",  "xdigit"};
+  return std::ranges::find(names, name) != std::end(names);
+}
 
 // set := "[" "^"? members ("&&" members)* "]"
 Node Parser::parse_set() {
@@ -96,7 +96,7 @@ std::optional<Node> Parser::parse_posix_bracket() {
     position_ = start;
     return std::nullopt;
   }
-  if (std::ranges::find(posix_names, node.name) == std::end(posix_names)) fail("invalid POSIX bracket type");
+  if (!is_posix_class(node.name)) fail("invalid POSIX bracket type");
   node.is_ascii_only = mode_.repertoire == Repertoire::Ascii || node.name == "ascii";
   // Unlike `\p{Punct}`, it has ASCII's symbols too.
   if (node.name == "punct") node.name = "xposixpunct";

@@ -70,8 +70,6 @@ struct ParseOptions {
   bool is_extended = false;
   bool is_multiline = false;
   int most_depth = 1000;
-  // Without it, every name passes.
-  bool (*is_property)(Encoding encoding, std::string_view name) = nullptr;
 };
 
 struct Tree {

@@ -11,13 +11,18 @@ namespace carmine {
 class IntegerView {
  public:
   explicit IntegerView(Value integer) {
+    mp_limb_t* limbs = &limb_;
+    int size = 0;
     if (integer.is_fixnum()) {
       const int64_t number = integer.as_fixnum();
       limb_ = number < 0 ? -number : number;
-      mpz_roinit_n(view_, &limb_, number < 0 ? -1 : 1);
+      size = number < 0 ? -1 : number > 0 ? 1 : 0;
     } else {
-      mpz_roinit_n(view_, integer.as<BigInteger>().limbs(), integer.as<BigInteger>().signed_size);
+      limbs = integer.as<BigInteger>().limbs();
+      size = static_cast<int>(integer.as<BigInteger>().signed_size);
     }
+    const mpz_t view = MPZ_ROINIT_N(limbs, size);
+    *view_ = *view;
   }
   IntegerView(const IntegerView&) = delete;
   IntegerView& operator=(const IntegerView&) = delete;

@@ -10,8 +10,11 @@
 namespace carmine {
 
 // Nothing in it needs scanning: its class is a root, and it can have no instance variables.
+// A short one is scanned all the same, because those cells are the quickest to get.
 BigInteger& allocate_big_integer(Context& cx, size_t limbs) {
-  auto& integer = *new (heap::allocate_bytes(sizeof(BigInteger) + limbs * sizeof(uint64_t))) BigInteger{};
+  const size_t size = sizeof(BigInteger) + limbs * sizeof(uint64_t);
+  auto& integer =
+      *new (limbs <= 4 ? cx.free_lists.take(heap::FreeLists::Storage, size) : heap::allocate_bytes(size)) BigInteger{};
   integer.klass = &cx.builtin(Builtin::Integer);
   integer.type = Type::BigInteger;
   integer.freeze();

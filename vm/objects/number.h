@@ -39,6 +39,17 @@ String& integer_to_string(Context& cx, Value integer, int base = 10);
 double integer_to_double(Value integer);
 std::optional<int64_t> integer_to_int64(Value integer);
 
+// Nothing if it has more than 126 bits, so that two of them can be added. Code that hashes in 64 bits stays within
+// that.
+inline std::optional<__int128_t> integer_to_int128(Value integer) {
+  if (integer.is_fixnum()) return integer.as_fixnum();
+  auto& big = integer.as<BigInteger>();
+  const uint64_t high = big.size() > 1 ? big.limbs()[1] : 0;
+  if (big.size() > 2 || high >> 62 != 0) return std::nullopt;
+  const __int128_t magnitude = __int128_t{high} << 64 | big.limbs()[0];
+  return big.is_negative() ? -magnitude : magnitude;
+}
+
 // Ruby rounds towards negative infinity. The divisor is not 0, and both are in a fixnum's range.
 constexpr int64_t floored_quotient(int64_t dividend, int64_t divisor) {
   return dividend / divisor - (dividend % divisor != 0 && (dividend ^ divisor) < 0 ? 1 : 0);

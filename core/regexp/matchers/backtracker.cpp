@@ -34,9 +34,10 @@ Position find_bytes(Position from, Position end, std::string_view bytes) {
 // What a program's first instructions tell about where its matches start.
 class Starts {
  public:
-  explicit Starts(const Program& program) : required_(required_bytes(program)) {
+  explicit Starts(const Program& program)
+      : table_(to_table(program.code.front().starts)), required_(required_bytes(program)) {
     const Instruction* first = program.code.data();
-    for (size_t byte = 0; byte < table_.size(); ++byte) table_[byte] = first->starts[byte];
+
     while (first->operation == Operation::Open) ++first;
     if (first->operation == Operation::Anchor) anchor_ = first->anchor;
     if (first->operation == Operation::Bytes)
@@ -73,7 +74,7 @@ class Starts {
     return position < end || table_[end_of_text] ? position : nullptr;
   }
 
-  std::array<bool, end_of_text + 1> table_;
+  ByteTable table_;
   std::optional<Anchor> anchor_;
   std::string_view prefix_;
   std::string_view required_;

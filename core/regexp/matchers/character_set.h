@@ -2,14 +2,20 @@
 
 #include <array>
 #include <bitset>
+#include <cstring>
 
-#include "core/regexp/matchers/oniguruma.h"
+#include "frontend/regexp/syntax.h"
+#include "frontend/regexp/unicode/properties.h"
 
 namespace carmine {
 
 // Bytes, and the end of the text as one more.
 inline constexpr size_t end_of_text = 256;
 using ByteSet = std::bitset<end_of_text + 1>;
+
+// The same, quicker to look in and slower to combine.
+using ByteTable = std::array<bool, end_of_text + 1>;
+ByteTable to_table(const ByteSet& bytes);
 
 // What one character of UTF-8 or single-byte text may be.
 class CharacterSet {
@@ -43,7 +49,9 @@ class CharacterSet {
  private:
   // A node with its properties looked up.
   struct Member {
-    Member(const regexp::Node& node, Encoding encoding);
+    Member(const regexp::Node& node, bool is_utf8);
+    // Those below `limit`, which is at most 256.
+    ByteSet low_codes(uint32_t limit) const;
     bool contains(uint32_t code) const;
     Coverage coverage() const;
 
@@ -52,7 +60,7 @@ class CharacterSet {
     bool is_ascii_only;
     uint32_t first;
     uint32_t last;
-    std::optional<CharacterProperty> property;
+    regexp::Property property;
     std::vector<Member> children;
   };
 
@@ -61,7 +69,7 @@ class CharacterSet {
   void fill_tables();
   size_t match_multibyte(const uint8_t* position, const uint8_t* end) const;
 
-  std::array<bool, 256> table_{};
+  ByteTable table_{};
   ByteSet bytes_;
   Member members_;
   int only_missing_byte_ = -1;

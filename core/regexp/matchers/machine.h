@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/regexp/matchers/matcher.h"
 #include "core/regexp/matchers/program.h"
 #include "support/ascii.h"
 

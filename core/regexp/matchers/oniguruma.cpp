@@ -11,7 +11,7 @@
 namespace carmine {
 namespace {
 
-// Oniguruma's settings, and its tables of encodings and properties, belong to the process and have no lock.
+// Oniguruma's settings, and its tables of encodings, belong to the process and have no lock.
 struct Library {
   Library() {
     OnigEncoding encodings[] = {ONIG_ENCODING_ASCII, ONIG_ENCODING_UTF8};
@@ -93,7 +93,7 @@ class OnigurumaMatcher : public Matcher {
   OnigurumaMatcher(const regexp::Tree& tree, Encoding encoding) : tree_(tree), encoding_(encoding) {}
 
   bool compile(bool has_callouts, std::string& error) {
-    const std::string text = widen(print_for_oniguruma(tree_, {has_callouts, is_unicode(encoding_)}), encoding_);
+    const std::string text = widen(print_for_oniguruma(tree_, encoding_, has_callouts), encoding_);
     const std::lock_guard lock(library().mutex);
     OnigRegex program = nullptr;
     OnigErrorInfo details;
@@ -176,23 +176,6 @@ std::unique_ptr<Matcher> compile_with_oniguruma(const regexp::Tree& tree, Encodi
   }
   auto matcher = std::make_unique<OnigurumaMatcher>(tree, encoding);
   return matcher->compile(false, error) ? std::move(matcher) : nullptr;
-}
-
-std::optional<CharacterProperty> CharacterProperty::find(Encoding encoding, std::string_view name) {
-  OnigEncoding tables = matching_encoding(encoding);
-  if (tables == nullptr) tables = ONIG_ENCODING_ASCII;
-  CharacterProperty property;
-  property.has_ascii_symbols_ = name == "xposixpunct";
-  const std::string text = widen(spell_property(property.has_ascii_symbols_ ? "punct" : name), encoding);
-  property.encoding_ = tables;
-  const std::lock_guard lock(library().mutex);
-  property.type_ = tables->property_name_to_ctype(tables, bytes_of(text), bytes_of(text) + text.size());
-  return property.type_ >= 0 ? std::optional(property) : std::nullopt;
-}
-
-bool CharacterProperty::contains(uint32_t code) const {
-  if (has_ascii_symbols_ && std::u32string_view(U"$+<=>^`|~").find(code) != std::u32string_view::npos) return true;
-  return static_cast<const OnigEncodingType*>(encoding_)->is_code_ctype(code, type_) != 0;
 }
 
 }  // namespace carmine

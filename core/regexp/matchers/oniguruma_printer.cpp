@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "core/regexp/matchers/oniguruma.h"
+#include "frontend/regexp/unicode/properties.h"
 #include "support/ascii.h"
 
 namespace carmine {
@@ -12,11 +13,14 @@ using regexp::Anchor;
 using regexp::Kind;
 using regexp::Node;
 
+// Inside brackets, which may not be empty.
+constexpr std::string_view nothing = "a&&b";
+
 bool is_ascii_class(const Node& node) { return node.kind == Kind::Property && node.is_ascii_only; }
 
 class Printer {
  public:
-  explicit Printer(const PrintOptions& options) : options_(options) {}
+  Printer(bool is_unicode, bool has_callouts) : is_unicode_(is_unicode), has_callouts_(has_callouts) {}
 
   std::string print_all(const Node& root) {
     print(root);
@@ -48,7 +52,7 @@ class Printer {
     }
   }
 
-  std::string callout() const { return options_.has_callouts && !is_behind_ ? "(?{.})" : ""; }
+  std::string callout() const { return has_callouts_ && !is_behind_ ? "(?{.})" : ""; }
 
   void print_code(uint32_t code) {
     if (ascii::is_alphanumeric(static_cast<int>(code))) {
@@ -139,8 +143,7 @@ class Printer {
   // `\W` and its kin are kept out of case folding, or they would gain `k` through the Kelvin sign.
   void print_outermost_set(const Node& node) {
     if (!node.ignores_case || std::ranges::all_of(node.children, is_ascii_class)) return print_set(node);
-    const bool splits =
-        options_.folds_beyond_ascii && !is_behind_ && std::ranges::any_of(node.children, is_ascii_class);
+    const bool splits = is_unicode_ && !is_behind_ && std::ranges::any_of(node.children, is_ascii_class);
     Node classes{.kind = Kind::Set};
     Node rest{.kind = Kind::Set, .is_negated = node.is_negated};
     for (const Node& member : node.children)
@@ -157,7 +160,7 @@ class Printer {
 
   void print_set(const Node& node) {
     text_ += node.is_negated ? "[^" : "[";
-    if (node.children.empty()) text_ += "a&&b";
+    if (node.children.empty()) text_ += nothing;
     for (const Node& member : node.children) {
       if (node.kind == Kind::Intersection && &member != &node.child()) text_ += "&&";
       print_member(member);
@@ -168,33 +171,43 @@ class Printer {
   void print_member(const Node& node) {
     if (node.kind == Kind::Set || node.kind == Kind::Intersection) return print_set(node);
     if (node.kind == Kind::Property) return print_property(node);
-    print_code(node.code);
-    if (node.kind != Kind::Range) return;
-    text_ += '-';
-    print_code(node.last_code);
+    node.kind == Kind::Range ? print_range(node.code, node.last_code) : print_code(node.code);
   }
 
+  void print_range(uint32_t first, uint32_t last) {
+    print_code(first);
+    text_ += '-';
+    print_code(last);
+  }
+
+  // Oniguruma's own Unicode is older than Ruby's, so it is asked only about other encodings.
   void print_property(const Node& node) {
     text_ += node.is_negated ? "[^" : "[";
-    text_ += node.name == "xposixpunct" ? "[:punct:]$+<=>\\^`|~" : "\\p{" + spell_property(node.name) + "}";
-    text_ += node.is_ascii_only ? "&&\\x{0}-\\x{7f}]" : "]";
+    if (is_unicode_ || node.is_ascii_only) {
+      const std::span<const uint32_t> codes = regexp::Property::find(node.name)->boundaries;
+      if (codes.empty()) text_ += nothing;
+      for (size_t i = 0; i < codes.size() && (codes[i] < 0x80 || !node.is_ascii_only); i += 2)
+        print_range(codes[i], codes[i + 1] - 1);
+    } else if (node.name == "xposixpunct") {
+      text_ += "[:punct:]$+<=>\\^`|~";
+    } else if (node.name == "hiragana" || node.name == "katakana") {
+      text_ += node.name == "hiragana" ? "\\p{Hiragana}" : "\\p{Katakana}";
+    } else {
+      text_ += "[:" + node.name + ":]";
+    }
+    text_ += ']';
   }
 
-  const PrintOptions& options_;
+  bool is_unicode_;
+  bool has_callouts_;
   std::string text_;
   bool is_behind_ = false;
 };
 
 }  // namespace
 
-std::string spell_property(std::string_view name) {
-  if (name == "ascii") return "ASCII";
-  if (name == "xdigit") return "XDigit";
-  return ascii::to_upper(name.front()) + std::string(name.substr(1));
-}
-
-std::string print_for_oniguruma(const regexp::Tree& tree, const PrintOptions& options) {
-  return Printer(options).print_all(tree.root);
+std::string print_for_oniguruma(const regexp::Tree& tree, Encoding encoding, bool has_callouts) {
+  return Printer(is_unicode(encoding), has_callouts).print_all(tree.root);
 }
 
 }  // namespace carmine

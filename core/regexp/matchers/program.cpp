@@ -53,6 +53,7 @@ class Compiler {
       : program_(program), code_(program.code), encoding_(encoding), style_(style) {}
 
   bool compile_all(const Node& root) {
+    code_.reserve(16);
     captures_.resize(program_.group_count);
     find_captures(root);
     compile(root);
@@ -78,7 +79,7 @@ class Compiler {
   const CharacterSet* add_set(const Node& node) {
     std::optional<CharacterSet> set = CharacterSet::of(node, encoding_);
     if (!set) is_supported_ = false;
-    return set ? &program_.sets.emplace_back(std::move(*set)) : nullptr;
+    return set ? &program_.sets.emplace_front(std::move(*set)) : nullptr;
   }
 
   // Unrolled loops, and equal letters, share their sets.
@@ -328,8 +329,7 @@ ByteSet starts_of(const Program& program, const Instruction& instruction) {
 
 // No set has the later bytes of a character, so whatever skips by these sets stops only between characters.
 void find_starts(Program& program) {
-  ByteSet boundaries = ByteSet().set();
-  for (size_t byte = 0x80; program.is_utf8 && byte < 0xc0; ++byte) boundaries.reset(byte);
+  const ByteSet boundaries = ~(ByteSet(program.is_utf8 ? UINT64_MAX : 0) << 0x80);
   for (bool changed = true; std::exchange(changed, false);) {
     for (auto instruction = program.code.rbegin(); instruction != program.code.rend(); ++instruction) {
       const ByteSet starts = starts_of(program, *instruction) & boundaries;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <deque>
+#include <forward_list>
+#include <memory>
 
 #include "core/regexp/matchers/character_set.h"
 
@@ -48,7 +49,7 @@ inline constexpr uint32_t no_limit = UINT32_MAX;
 
 struct Program {
   std::vector<Instruction> code;
-  std::deque<CharacterSet> sets;
+  std::forward_list<CharacterSet> sets;
   std::string literals;
   uint32_t group_count = 0;  // Group 0 included. Group n has slots 2n and 2n + 1.
   uint32_t slot_count = 0;
