@@ -29,6 +29,7 @@ enum class Scheme : uint8_t {
   ShiftJis,
   Big5,
   Big5Extended,
+
   Cp949,
   Gbk,
   Gb18030,

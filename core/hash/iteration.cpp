@@ -8,6 +8,7 @@ namespace {
 
 void begin_iteration(Context& /*cx*/, Value /*self*/, Hash& hash) { ++hash.iterations; }
 void end_iteration(Context& /*cx*/, Value /*self*/, Hash& hash) { --hash.iterations; }
+bool is_iterating(Context& /*cx*/, Value /*self*/, Hash& hash) { return hash.iterations > 0; }
 
 Value position_after(Context& /*cx*/, Value /*self*/, Hash& hash, int64_t position) {
   const int64_t next = hash.next_position(position + 1);
@@ -28,6 +29,8 @@ bool insert(Context& cx, Value /*self*/, Hash& hash, Value key) { return hash.in
 void store(Context& cx, Value /*self*/, Hash& hash, Value key, Value value) { hash.set(cx, key, value); }
 void remove(Context& cx, Value /*self*/, Hash& hash, Value key) { hash.remove(cx, key); }
 
+Value get(Context& cx, Value /*self*/, Hash& hash, Value key) { return hash.get(cx, key); }
+
 Value lookup(Context& cx, Value /*self*/, Hash& hash, Value key, Value otherwise) {
   const Value value = hash.find(cx, key);
   return value.is_undefined() ? otherwise : value;
@@ -39,7 +42,7 @@ void store_pair(Context& cx, Value /*self*/, Hash& hash, Value element, std::opt
   if (pair != nullptr && pair->size() == 2) return hash.set(cx, (*pair)[0], (*pair)[1]);
   String& place = index ? join_text(cx, " at ", *index) : join_text(cx, "");
   if (pair == nullptr)
-    raise(cx, Builtin::TypeError, "wrong element type ", real_class_of(cx, element), place, " (expected array)");
+    raise(cx, Builtin::TypeError, "wrong element type ", index ? display_name(cx, real_class_of(cx, element)) : type_name(cx, element), place, " (expected array)");
   raise(cx, Builtin::ArgumentError, index ? "wrong array length" : "element has wrong array length", place,
         " (expected 2, was ", pair->size(), ")");
 }
@@ -63,6 +66,7 @@ void count(Context& cx, Value /*self*/, Hash& counts, Value key) {
 constexpr MethodDefinition primitives[] = {
     method<begin_iteration>("hash_begin_iteration"),
     method<end_iteration>("hash_end_iteration"),
+    method<is_iterating>("hash_is_iterating"),
     method<position_after>("hash_position_after"),
     method<key_at>("hash_key_at"),
     method<value_at>("hash_value_at"),
@@ -74,6 +78,7 @@ constexpr MethodDefinition primitives[] = {
     method<insert>("hash_insert"),
     method<store>("hash_store"),
     method<remove>("hash_remove"),
+    method<get>("hash_get"),
     method<lookup>("hash_lookup"),
     method<store_pair>("hash_store_pair"),
     method<add_to_group>("hash_add_to_group"),

@@ -84,7 +84,7 @@ class IO
 
     def read(path, length = nil, offset = nil, **options)
       offset &&= Primitive.to_long(offset)
-      Primitive.raise ArgumentError, "negative offset" if offset && offset < 0
+      Primitive.raise ArgumentError, "negative offset #{offset} given" if offset && offset < 0
       Support.open(path, nil, options) do |file|
         file.seek(offset) if offset
         file.read(length)
@@ -110,7 +110,7 @@ class IO
 
       Support.open(path, nil, options) do |file|
         reader = Primitive.io_line_reader(file, arguments, chomp, :foreach)
-        while ($_ = Primitive.io_next_line(reader))
+        while ($_ = Primitive.io_next_line(file, reader))
           yield $_
         end
       end
@@ -133,6 +133,7 @@ class IO
 
     def copy_stream(source, destination, length = nil, offset = nil)
       length &&= Primitive.to_long(length)
+      offset &&= Primitive.to_long(offset)
       Support.as_stream(source, "rb", :readpartial, :read) do |from|
         Primitive.raise ArgumentError, "cannot specify src_offset for non-IO" if offset && !Primitive.is_a(from, IO)
         from.read(0) if Primitive.is_a(from, IO)
@@ -148,7 +149,7 @@ class IO
     return to_enum(:each_line, *arguments, chomp:) unless block_given?
 
     reader = Primitive.io_line_reader(self, arguments, chomp, :each_line)
-    while (line = Primitive.io_next_line(reader))
+    while (line = Primitive.io_next_line(self, reader))
       yield line
     end
     self

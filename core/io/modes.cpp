@@ -49,7 +49,8 @@ EncodingRequest parse_encoding_names(Context& cx, std::string_view names) {
 }
 
 EncodingRequest parse_encoding_value(Context& cx, Value encoding) {
-  if (const String* names = try_to_str(cx, encoding)) return parse_encoding_names(cx, names->view());
+  if (const String* names = try_to_str(cx, encoding); names != nullptr && is_ascii_compatible(names->encoding()))
+    return parse_encoding_names(cx, names->view());
   return {to_encoding(cx, encoding)};
 }
 
@@ -165,6 +166,7 @@ OpenMode parse_open_mode(Context& cx, Value mode, Keywords options) {
     if (request) raise(cx, Builtin::ArgumentError, "encoding specified twice");
     request = named;
   }
+  result.names_encoding = request || is_binary;
   if (!request) request = is_binary ? EncodingRequest{Encoding::Binary} : EncodingRequest{};
   result.honours_byte_order_mark = request->honours_byte_order_mark;
   result.encoding = resolve(cx, *request);

@@ -24,7 +24,7 @@ Time& copy_of(Context& cx, Time& time) {
 
 // Another moment, in the same zone.
 Time& moved_to(Context& cx, Time& time, Duration moment) {
-  Time& moved = copy_of(cx, time);
+  Time& moved = initialize_copy(cx, create_object<Time>(cx, cx.builtin(Builtin::Time)), time);
   moved.moment = moment;
   if (time.kind == Time::Kind::Local || has_zone_object(time))
     moved.set_zone(cx, has_zone_object(time) ? time.zone : nil);
@@ -142,7 +142,7 @@ String& to_xml_text(Context& cx, Time& self, std::optional<int64_t> digits) {
   return format_time(cx, self, "%FT%T" + fraction + (is_utc(cx, self) ? "Z" : "%:z"), Encoding::Utf8);
 }
 
-void set_abbreviation(Context& /*cx*/, Value /*self*/, Time& time, String& name) { time.zone = name; }
+void set_abbreviation(Context& cx, Value /*self*/, Time& time, String& name) { time.zoned(cx).zone = name; }
 
 constexpr MethodDefinition methods[] = {
     private_method<initialize_copy>("initialize_copy"),
