@@ -111,7 +111,7 @@ long double power_of_ten(int64_t exponent) {
 // CRuby takes a number within a few bits of halfway for a tie, and rounds it to even: 2.675 gives 2.68, though the
 // Float is a little less. This gives the rounded number then, and otherwise `magnitude`.
 double settle_tie(double magnitude, char type, size_t precision) {
-  constexpr int64_t most_digits = 13;
+  constexpr int64_t most_digits = 14;
   if (type == 'a' || magnitude < 1e-290) return magnitude;
   const auto exponent = static_cast<int64_t>(std::floor(std::log10(magnitude)));
   const auto wanted = static_cast<int64_t>(precision);

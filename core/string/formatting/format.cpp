@@ -236,7 +236,7 @@ class Formatter {
 
   String& to_character(Value value) {
     if (String* text = try_to_str(cx_, value)) return *text;
-    const int64_t code = to_int64(cx_, value);
+    const int64_t code = to_int64(cx_, to_integer(cx_, value));
     if (code < 0 || code > INT_MAX) fail("invalid character");
     String& character = String::with_capacity(cx_, longest_character, out_.encoding());
     return append_to_string(cx_, character, Value::fixnum(code));

@@ -10,7 +10,7 @@ it "shows negative numbers in two's complement unless a sign is asked for" do
 end
 
 it "lays out floats" do
-  format("%.2f %e %g %#g %08.2f", 2.675, 12_345.678, 1e-5, 1.5, -1.5).should == "2.68  1.234568e+04 1e-05 1.50000 -0001.50"
+  format("%.2f %e %g %#g %08.2f", 2.675, 12_345.678, 1e-5, 1.5, -1.5).should == "2.68 1.234568e+04 1e-05 1.50000 -0001.50"
   format("%05f %+f %a %.0a", Float::INFINITY, Float::NAN, 0.5, 1.5).should == "  Inf +NaN 0x1p-1 0x1p+1"
 end
 
