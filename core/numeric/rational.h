@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/numeric/integers.h"
+#include "core/numeric/integer/operations.h"
 
 namespace carmine {
 

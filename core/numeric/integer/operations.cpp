@@ -1,4 +1,4 @@
-#include "core/numeric/integers.h"
+#include "core/numeric/integer/operations.h"
 
 #include <cfloat>
 #include <cmath>

@@ -1,0 +1,31 @@
+# frozen_string_literal: true
+
+it "is exact while its parts are" do
+  random = Random.new(1)
+  500.times do
+    a, b = Array.new(2) { Complex(random.rand(-99..99), Rational(random.rand(1..99), random.rand(1..9))) }
+    [a * b / b, a + b - b, a * a.conjugate].should == [a, a, a.abs2]
+    (a**3).should == a * a * a
+    ((a**-2) * a * a).should == Complex(1, 0)
+  end
+end
+
+it "shows the sign and kind of each part" do
+  [1 + 2i, Complex(1, -0.0), Complex(1/2r, -1/3r), Complex(0, Float::NAN), 2 * Complex(1, 1.0)].map(&:inspect).should ==
+    ["(1+2i)", "(1-0.0i)", "((1/2)-(1/3)*i)", "(0+NaN*i)", "(2+2.0i)"]
+end
+
+it "comes of a fractional power of a negative number" do
+  ((-4)**0.5).rect.should == [0.0, 2.0]
+end
+
+it "converts between forms" do
+  Complex(3, 4).abs.should == 5.0
+  Complex(0, -3).abs.should == 3
+  Complex.polar(2, Math::PI).rect.should == [-2, 0.0]
+  -> { 1i.to_f }.should_raise RangeError, "can't convert 0+1i into Float"
+end
+
+it "has an order only on the real line" do
+  [Complex(1, 0) <=> 2, 1i <=> 2, 1i.respond_to?(:<)].should == [-1, nil, false]
+end

@@ -1,0 +1,77 @@
+# frozen_string_literal: true
+
+ATOMS = ["a", "b", "é", ".", '\w', '\W', "[ab]", "[^a]", "[[:alpha:]]", '\n'].freeze
+ANCHORS = ["^", "$", '\b', '\z', "(?<=a)", "(?<!b)"].freeze
+REPEATS = ["*", "+", "?", "*?", "+?", "{1,2}", "*+"].freeze
+
+def random_pattern(random, depth = 3)
+  part = -> { random_pattern(random, depth - 1) }
+  case random.rand(depth.zero? ? 2 : 8)
+  when 0 then ATOMS.sample(random:)
+  when 1 then ATOMS.sample(random:) + REPEATS.sample(random:)
+  when 2 then ANCHORS.sample(random:) + part.call
+  when 3 then "(#{part.call}|#{part.call})"
+  when 4 then "(?:#{ATOMS.sample(random:)}#{part.call})#{REPEATS.sample(random:)}"
+  when 5 then "(?#{%w[= ! > i:].sample(random:)}#{part.call})"
+  else part.call + part.call
+  end
+end
+
+def random_text(random) = Array.new(random.rand(8)) { ["a", "b", "A", " ", "\n", "é"].sample(random:) }.join
+def offsets(match) = match && Array.new(match.size) { |group| match.offset(group) }
+
+# UTF-8 goes to our backtracker, and UTF-16 to Oniguruma.
+it "matches alike in UTF-8 and UTF-16" do
+  random = Random.new(1)
+  600.times do
+    source = random_pattern(random)
+    narrow = Regexp.new(source)
+    wide = Regexp.new(source.encode("UTF-16LE"))
+    4.times do
+      text = random_text(random)
+      [source, text, offsets(narrow.match(text))].should == [source, text, offsets(wide.match(text.encode("UTF-16LE")))]
+    end
+  end
+end
+
+# The first branch fails in so many ways that the search starts to memoise.
+it "matches alike once it memoises" do
+  random = Random.new(2)
+  200.times do
+    source = random_pattern(random)
+    text = ("-" * 18) + random_text(random)
+    [source, text, offsets(Regexp.new("(?:-|-)+\\d|#{source}").match(text))].should == [source, text, offsets(Regexp.new(source).match(text))]
+  end
+end
+
+it "finishes patterns that plain backtracking never would" do
+  text = "#{"a" * 50_000}!"
+  [/^(a*)*$/, /^(a|aa)+$/, /(?:a?a?)+\d/, /^a*b?a*b?a*$/, /^(?:(?=a*)a)*$/].each do |pattern|
+    [Regexp.linear_time?(pattern), pattern.match?(text)].should == [true, false]
+  end
+  Regexp.linear_time?(/(a)\1/).should == false
+end
+
+it "stops a search whose time is up" do
+  ['^(a*)*\1$', '^(?<n>a+\g<n>?a|a)*$'].each do |source|
+    -> { Regexp.new(source, timeout: 0.01).match?("#{"a" * 200}!") }.should_raise Regexp::TimeoutError, "regexp match timeout"
+  end
+end
+
+it "lets another thread interrupt a search" do
+  searcher = Thread.new { /^(a*)*\1$/.match?("#{"a" * 200}!") }
+  sleep 0.01
+  searcher.kill.join.should.equal? searcher
+end
+
+it "searches backwards, with \\G where the search began" do
+  ["abcabc".rindex(/abc/, 3), "été été".rindex(/t\G/, 2), "aaa".rpartition(/a+/)].should == [3, 1, ["aa", "a", ""]]
+end
+
+it "respects the characters of other encodings" do
+  "表a".encode("Shift_JIS").match?(/\\/).should == false
+  Regexp.new("é".encode("ISO-8859-1"), "i").match?("É".encode("ISO-8859-1")).should == true
+  "é".b.scan(/./n).size.should == 2
+  -> { "\xff".match?(/a/) }.should_raise ArgumentError
+  -> { "é".encode("ISO-8859-1").match?(/é/) }.should_raise Encoding::CompatibilityError
+end

@@ -1,0 +1,47 @@
+# frozen_string_literal: true
+
+it "prints as something that means the same" do
+  [%r{a/b}mi.inspect, /a/x.to_s, /(?i:a)/.to_s, /(?i:a)(b)/.to_s, Regexp.new("\0").inspect].should ==
+    ['/a\/b/mi', "(?x-mi:a)", "(?i-mx:a)", "(?-mix:(?i:a)(b))", '/\x00/']
+end
+
+it "matches any text that it has escaped" do
+  random = Random.new(1)
+  300.times do
+    text = Array.new(6) { random.rand(128).chr }.join
+    Regexp.new("\\A#{Regexp.escape(text)}\\z", Regexp::EXTENDED).should.match? text
+  end
+end
+
+it "is tied to an encoding only by what it contains" do
+  [/a/, /é/, /\u00e9/, /\p{L}/, /\xff/n, /a/e].map { |regexp| [regexp.encoding.name, regexp.fixed_encoding?] }.should ==
+    [["US-ASCII", false], ["UTF-8", true], ["UTF-8", true], ["UTF-8", true], ["ASCII-8BIT", true], ["EUC-JP", true]]
+end
+
+it "joins alternatives" do
+  [Regexp.union("a.", /b/i), Regexp.union([]), Regexp.union(:+)].should == [/a\.|(?i-mx:b)/, /(?!)/, /\+/]
+end
+
+it "tells of the last match through variables of the calling method" do
+  "a-b-c" =~ /(x)?(b)(y)?/
+  [$`, $&, $', $+, $1, $2].should == ["a-", "b", "-c", "b", nil, "b"]
+  "z".match?(/z/)
+  Regexp.last_match(0).should == "b"
+  "z" =~ /y/
+  $~.should == nil
+end
+
+it "assigns named groups to local variables" do
+  /(?<year>\d{4})(?<month>-\d\d)?/ =~ "in 1995"
+  [year, month].should == ["1995", nil]
+end
+
+it "keeps a match as it was when the string changes" do
+  text = +"één twee"
+  match = /(?<word>t\w+)(?<rest>!)?/.match(text)
+  text.clear
+  [match[:word], match[-2], match.offset(:word), match.byteoffset(1), match.pre_match].should == ["twee", "twee", [4, 8], [6, 10], "één "]
+  [match.named_captures, match.values_at(0, :rest, 9), match.dup].should == [{ "word" => "twee", "rest" => nil }, ["twee", nil, nil], match]
+  match.inspect.should == '#<MatchData "twee" word:"twee" rest:nil>'
+  -> { match[:other] }.should_raise IndexError, "undefined group name reference: other"
+end
