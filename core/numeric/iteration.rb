@@ -39,7 +39,8 @@ class Numeric
   def step(*arguments, **options)
     limit, step = Primitive.numeric_step_arguments(arguments, options, block_given?)
     unless block_given?
-      return Primitive.arithmetic_sequence(self, limit, step, false, :step, options.empty? ? arguments : [*arguments, options]) if Primitive.is_a(step, Numeric)
+      shown = options.empty? ? arguments : [*arguments, options]
+      return Primitive.arithmetic_sequence(self, limit, step, false, :step, shown) if Primitive.is_a(step, Numeric)
 
       return to_enum(:step, *arguments, **options) { Primitive.numeric_step_size(self, limit, step) }
     end

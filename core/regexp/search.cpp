@@ -37,10 +37,9 @@ Search::Search(Context& cx, Value pattern, String& subject) : cx_(cx), pattern_(
     return;
   }
   regexp->check_initialized(cx);
-  owner_ = regexp->pattern;
-  matcher_ = &owner_->matcher_for(cx, check_subject(cx, *regexp, subject));
+  matcher_ = &regexp->pattern->matcher_for(cx, check_subject(cx, *regexp, subject));
   timeout_ = regexp->timeout != 0 ? regexp->timeout : default_regexp_timeout(cx);
-  group_count_ = owner_->group_count();
+  group_count_ = regexp->pattern->group_count();
   if (group_count_ > most_inline_groups)
     groups_ = static_cast<GroupSpan*>(heap::allocate_bytes(group_count_ * sizeof(GroupSpan)));
 }

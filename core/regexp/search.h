@@ -45,7 +45,7 @@ class Search {
   Value pattern_;
   String* subject_;
   Matcher* matcher_ = nullptr;  // Null for a String.
-  Pattern* owner_ = nullptr;    // Keeps the matcher alive.
+
   double timeout_ = 0;
   size_t group_count_ = 1;
   bool has_matched_ = false;

@@ -92,21 +92,17 @@ class Backtracker : public Matcher {
         can_memoise_(!tree.has_back_references) {}
 
   bool search(Context& cx, const SearchRequest& request) override {
-    const uint64_t budget = can_memoise_ ? (request.text.size() - request.from + least_budget) * passes : UINT64_MAX;
-    Machine<false> machine(cx, *quick_, request, budget);
+    Machine<false> machine(cx, *quick_, request, can_memoise_);
     const bool found = starts_.search(machine, request);
     return machine.has_given_up() ? search_with_memory(cx, request) : found;
   }
 
  private:
-  static constexpr uint64_t passes = 16;
-  static constexpr uint64_t least_budget = 1024;
-
   [[gnu::noinline]] bool search_with_memory(Context& cx, const SearchRequest& request) {
     if (plain_ == nullptr) plain_ = compile(tree_, encoding_, Style::Plain);
     can_memoise_ = plain_ != nullptr;
     if (!can_memoise_) return search(cx, request);
-    Machine<true> machine(cx, *plain_, request, UINT64_MAX);
+    Machine<true> machine(cx, *plain_, request, false);
     return Starts(*plain_).search(machine, request);
   }
 

@@ -16,14 +16,16 @@ using Position = const uint8_t*;
 template <bool Memoises>
 class Machine {
  public:
-  // It gives up after about `budget` steps backwards.
-  Machine(Context& cx, const Program& program, const SearchRequest& request, uint64_t budget)
+  // If it `may_give_up`, it does so once it has worked harder than memoising would for the text that it has seen.
+  Machine(Context& cx, const Program& program, const SearchRequest& request, bool may_give_up)
       : program_(program),
         begin_(reinterpret_cast<Position>(request.text.data())),
         end_(begin_ + request.text.size()),
         search_start_(begin_ + request.search_start),
+        from_(begin_ + request.from),
+        furthest_(from_),
         watchdog_(cx, request.timeout),
-        budget_(budget) {
+        may_give_up_(may_give_up) {
     if (program.slot_count > std::size(inline_slots_))
       slots_ = (more_slots_ = std::make_unique<Position[]>(program.slot_count)).get();
     std::fill_n(slots_, program.slot_count, nullptr);
@@ -57,7 +59,7 @@ class Machine {
       const Position limit =
           run.most < static_cast<size_t>(end_ - position) && run.most != no_limit ? position + run.most : end_;
       const Position longest = set.skip_bytes(position, limit);
-      fuel_ -= longest - position;
+      spend(position, longest);
       if (static_cast<size_t>(longest - position) < run.least) return nullptr;
       shortest = position + run.least;
       return longest;
@@ -67,6 +69,9 @@ class Machine {
 
  private:
   static constexpr int64_t steps_between_checks = 1 << 14;
+
+  static constexpr uint64_t passes = 16;
+  static constexpr uint64_t least_length = 1024;
 
   enum class Outcome : uint8_t { Unknown, Fails, Succeeds };
 
@@ -250,7 +255,7 @@ class Machine {
       position += length;
       if (++count == run.least) shortest = position;
     }
-    fuel_ -= position - start;
+    spend(start, position);
     return shortest != nullptr ? position : nullptr;
   }
 
@@ -266,7 +271,7 @@ class Machine {
   Position skip_idle(const CharacterSet& set, const ByteSet& exits, Position position) {
     const Position start = position;
     while (position < end_ && set.has_byte(*position) && !exits[*position]) ++position;
-    fuel_ -= position - start;
+    spend(start, position);
     return position;
   }
 
@@ -332,9 +337,16 @@ class Machine {
     grown_stack_ = std::move(larger);
   }
 
+  void spend(Position start, Position finish) {
+    fuel_ -= finish - start;
+    furthest_ = std::max(furthest_, finish);
+  }
+
   [[gnu::noinline]] void refuel() {
     spent_ += steps_between_checks - std::exchange(fuel_, steps_between_checks);
-    has_given_up_ = spent_ > budget_;
+    furthest_ = std::max({furthest_, slots_[0], top_ > stack_ ? top_[-1].first : nullptr});
+    has_given_up_ =
+        has_given_up_ || (may_give_up_ && spent_ > (furthest_ - from_ + least_length) * (passes + program_.fork_count));
     watchdog_.check();
   }
 
@@ -346,8 +358,10 @@ class Machine {
   Position begin_;
   Position end_;
   Position search_start_;
+  Position from_;
+  Position furthest_;  // Roughly.
   Watchdog watchdog_;
-  uint64_t budget_;
+  bool may_give_up_;
   uint64_t spent_ = 0;
   int64_t fuel_ = steps_between_checks;
   bool has_given_up_ = false;

@@ -58,7 +58,6 @@ OnigEncoding matching_encoding(Encoding encoding) {
     case Scheme::EucTw: return ONIG_ENCODING_EUC_TW;
     case Scheme::ShiftJis: return ONIG_ENCODING_SJIS;
     case Scheme::Big5:
-    case Scheme::Big5Extended:
     case Scheme::Cp949:
     case Scheme::Gbk:
     case Scheme::Gb18030: return ONIG_ENCODING_GB18030;

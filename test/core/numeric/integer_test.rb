@@ -98,7 +98,7 @@ end
 
 it "counts and steps, with or without a block" do
   [3.times.to_a, 2.upto(4).to_a, 2.downto(0.5).to_a].should == [[0, 1, 2], [2, 3, 4], [2, 1]]
-  [-1.times.size, 1.upto(2**70).size, 1.step(10, 4).size].should == [0, 2**70, 3]
+  [(2 - 3).times.size, 1.upto(2**70).size, 1.step(10, 4).size].should == [0, 2**70, 3]
   seen = []
   10.step(1, -4) { |number| seen << number }
   1.step(by: 0.5, to: 2) { |number| seen << number }

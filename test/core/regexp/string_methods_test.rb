@@ -44,8 +44,8 @@ end
 it "loses nothing when it splits or partitions" do
   random = Random.new(1)
   500.times do
-    text = Array.new(random.rand(9)) { %w[a b é ,].sample(random:) }.join
-    separator = %w[, a ab é,].sample(random:)
+    text = Array.new(random.rand(9)) { ["a", "b", "é", ","].sample(random:) }.join
+    separator = [",", "a", "ab", "é,"].sample(random:)
     [text.split(separator, -1).join(separator), text.partition(separator).join, text.rpartition(/#{separator}/).join].should == [text] * 3
     text.split(/#{separator}/).should == text.split(separator)
     text.gsub(/#{separator}/, "-").should == text.split(separator, -1).join("-")

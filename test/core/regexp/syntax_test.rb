@@ -9,7 +9,7 @@ it "keeps \\w, \\d and \\s within ASCII, but not \\b or the brackets" do
 end
 
 it "knows the properties of recent characters" do
-  ["\u{11f04}".match?(/\p{Kawi}/), "\u{1fae9}".match?(/\p{Emoji}/), "\u{1fae9}".match?(/\p{Age=15.0}/)].should == [true, true, false]
+  [finds('\p{Kawi}', "\u{11f04}"), finds('\p{Emoji}', "\u{1fae9}"), finds('\p{Age=15.0}', "\u{1fae9}")].map(&:size).should == [1, 1, 0]
   ["\u200d".match?(/[[:word:]]/), "α".match?(/\p{ g_REEK }/), "α".match?(/\P{^Greek}/)].should == [true] * 3
 end
 
