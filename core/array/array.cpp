@@ -119,8 +119,7 @@ Value times(Context& cx, Array& self, Value factor) {
   if (count < 0) raise(cx, Builtin::ArgumentError, "negative argument");
   const size_t total = checked_array_size(cx, __int128_t{count} * self.size());
   Array& result = Array::with_capacity(cx, total);
-  result.resize(cx, total);
-  Value* elements = result.mutable_elements(cx).data();
+  Value* elements = result.extend(cx, total).data();
   if (total > 0) std::ranges::copy(self.elements(), elements);
   for (size_t done = self.size(); done < total; done *= 2)
     std::copy_n(elements, std::min(done, total - done), elements + done);
@@ -139,16 +138,18 @@ Value prepare(Context& cx, Array& self, Value size_or_array, bool may_copy, Valu
   const size_t count = checked_array_size(cx, wanted, "array size too big");
   if (!self.empty()) self.resize(cx, 0);
   self.reserve(cx, count);
-  if (fills) {
-    self.resize(cx, count);
-    if (!filler.is_nil()) std::ranges::fill(self.mutable_elements(cx), filler);
-  }
+  if (fills) std::ranges::fill(self.extend(cx, count), filler);
   return Value::fixnum(wanted);
 }
 
 size_t size_of(Context& /*cx*/, Value /*self*/, Array& array) { return array.size(); }
 Array& copy_of(Context& cx, Value /*self*/, Array& array) { return array.duplicate(cx); }
 Array& with_room_for(Context& cx, Value /*self*/, Array& array) { return Array::with_capacity(cx, array.size()); }
+Array& with_capacity(Context& cx, Value /*self*/, int64_t capacity) { return Array::with_capacity(cx, capacity); }
+Array& append_rest(Context& cx, Value /*self*/, Array& array, Array& source, int64_t start) {
+  std::ranges::copy(source.elements().subspan(start), array.extend(cx, source.size() - start).begin());
+  return array;
+}
 void store(Context& cx, Value /*self*/, Array& array, int64_t index, Value element) { array.set(cx, index, element); }
 
 constexpr MethodDefinition class_methods[] = {
@@ -179,9 +180,16 @@ constexpr MethodDefinition methods[] = {
 };
 
 constexpr MethodDefinition primitives[] = {
-    method<prepare>("array_prepare"), method<size_of>("array_size"),    method<copy_of>("array_copy"),
-    method<store>("array_store"),     method<replace>("array_replace"), method<with_room_for>("array_with_room_for"),
-    method<drop>("array_drop"),       method<take>("array_take"),
+    method<with_capacity>("array_with_capacity"),
+    method<append_rest>("array_append_rest"),
+    method<prepare>("array_prepare"),
+    method<size_of>("array_size"),
+    method<copy_of>("array_copy"),
+    method<store>("array_store"),
+    method<replace>("array_replace"),
+    method<with_room_for>("array_with_room_for"),
+    method<drop>("array_drop"),
+    method<take>("array_take"),
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 // Comparing arrays, and searching them by `==`. Any comparison can run Ruby code that resizes an array or moves its
 // storage, so no size or pointer is kept across one.
+#include <algorithm>
+
 #include "core/array/array.h"
 #include "core/enumerable/contents.h"
 #include "core/enumerable/ordering.h"
@@ -11,8 +13,8 @@ namespace {
 template <bool (*Same)(Context&, Value, Value)>
 bool have_same_elements(Context& cx, Array& left, Array& right, Symbol operation) {
   if (left.size() != right.size()) return false;
-  size_t i = 0;
-  while (i < left.size() && left[i] == right[i]) ++i;
+  if (left.elements().data() == right.elements().data()) return true;
+  size_t i = std::ranges::mismatch(left.elements(), right.elements()).in1 - left.elements().begin();
   if (i == left.size()) return true;
   const RecursionGuard guard(cx, operation, left, right);
   if (guard.is_recursive()) return true;

@@ -124,7 +124,7 @@ class Array
   end
 
   def to_h
-    result = {}
+    result = Primitive.hash_with_room_for(Primitive.array_size(self))
     index = 0
     while Primitive.array_has_index(self, index)
       pair = Primitive.array_element(self, index)

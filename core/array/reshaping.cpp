@@ -12,7 +12,11 @@ Array& reverse_in_place(Context& cx, Array& self) {
   return self;
 }
 
-Array& reverse(Context& cx, Array& self) { return reverse_in_place(cx, Array::create(cx, self.elements())); }
+Array& reverse(Context& cx, Array& self) {
+  Array& result = Array::with_capacity(cx, self.size());
+  std::ranges::reverse_copy(self.elements(), result.extend(cx, self.size()).begin());
+  return result;
+}
 
 Array& rotate_in_place(Context& cx, Array& self, std::optional<int64_t> count) {
   const std::span<Value> elements = self.mutable_elements(cx);

@@ -37,6 +37,8 @@ class DistinctElements {
   DistinctElements(Context& cx, bool hashes)
       : elements_(Array::create(cx)), seen_(hashes ? &Hash::create(cx) : nullptr) {}
 
+  // Many may be duplicates, so this makes room only up to a point.
+  void expect(Context& cx, size_t count) { seen_->reserve(cx, std::min<size_t>(count, 1024)); }
   void add(Context& cx, Value element) {
     if (seen_ != nullptr ? seen_->insert(cx, element, nil) : !includes_by_eql(cx, elements_, element))
       elements_.push(cx, element);
@@ -100,6 +102,7 @@ bool intersects(Context& cx, Array& self, Array& other) {
 Array& distinct(Context& cx, Array& self) {
   if (self.size() <= 1) return self.duplicate(cx);
   DistinctElements result(cx, true);
+  result.expect(cx, self.size());
   result.add_all(cx, self);
   return result.elements();
 }

@@ -99,7 +99,8 @@ class Ranking {
 
 Array& permuted(Context& cx, const Array& values, std::span<const Ranked> order) {
   Array& result = Array::with_capacity(cx, order.size());
-  for (const Ranked& item : order) result.push(cx, values[item.value.as_fixnum()]);
+  std::ranges::transform(order, result.extend(cx, order.size()).begin(),
+                         [&](const Ranked& item) { return values[item.value.as_fixnum()]; });
   return result;
 }
 
@@ -137,20 +138,58 @@ Array& sorted(Context& cx, Value self, Array& array) {
 template <int Sign>
 Value extreme(Context& cx, Array& self) {
   Value best = self.at(0);
-  for (size_t i = 1; i < self.size(); ++i)
+  size_t i = 1;
+  if (best.is_fixnum() && cx.is_pristine(Operator::Compare, OfInteger)) {
+    int64_t number = best.as_fixnum();
+    for (const std::span<const Value> all = self.elements(); i < all.size() && all[i].is_fixnum(); ++i)
+      number = Sign < 0 ? std::min(number, all[i].as_fixnum()) : std::max(number, all[i].as_fixnum());
+    best = Value::fixnum(number);
+  }
+  for (; i < self.size(); ++i)
     if (const Value element = self[i]; order_of(cx, element, best) == Sign) best = element;
   return best;
 }
 
+// The `count` most extreme elements, in ascending order. It sorts only those that beat the worst one kept so far.
+Array& extremes(Context& cx, Value self, Array& array, int64_t count, int64_t sign) {
+  auto best_of = [&](Array& candidates) -> Array& {
+    Array& all = sorted(cx, self, candidates);
+    const size_t length = std::min<size_t>(count, all.size());
+    return all.slice(cx, sign < 0 ? 0 : all.size() - length, length);
+  };
+  Array* kept = &Array::create(cx);
+  Value worst = undefined;
+  for_each_element(array, [&](Value element) {
+    if (worst.is_undefined() || (order_of(cx, element, worst) < 0) == (sign < 0)) kept->push(cx, element);
+    if (std::ssize(*kept) / 4 <= count) return;
+    kept = &best_of(*kept);
+    worst = kept->at(sign < 0 ? -1 : 0);
+  });
+  return best_of(*kept);
+}
+
+// `[a, b].max` is too common to pay for a frame, so only the other forms go on to the prelude.
+template <int Sign>
+Value minimum_or_maximum(Context& cx, Array& self, std::optional<Value> count, Block block) {
+  const Value wanted = count.value_or(nil);
+  if (wanted.is_nil() && !block.given()) return extreme<Sign>(cx, self);
+  if (wanted.is_nil()) return call(cx, *cx.primitives.get("array_extreme"_sym), self, {Value::fixnum(Sign)}, block);
+  return call(cx, *cx.primitives.get("extremes"_sym), self, {wanted, Value::fixnum(Sign)}, block);
+}
+
+constexpr MethodDefinition methods[] = {method<minimum_or_maximum<-1>>("min"), method<minimum_or_maximum<1>>("max")};
+
 constexpr MethodDefinition primitives[] = {
-    method<sorted>("array_sorted"),
-    method<sort_by_keys>("array_sort_by_keys"),
-    method<extreme<-1>>("array_min"),
+    method<sorted>("array_sorted"),     method<sort_by_keys>("array_sort_by_keys"),
+    method<extremes>("array_extremes"), method<extreme<-1>>("array_min"),
     method<extreme<1>>("array_max"),
 };
 
 }  // namespace
 
-void define_array_sorting(Context& cx) { define_primitives(cx, primitives); }
+void define_array_sorting(Context& cx) {
+  define_methods(cx, Builtin::Array, methods);
+  define_primitives(cx, primitives);
+}
 
 }  // namespace carmine

@@ -17,18 +17,6 @@ class Array
     Primitive.array_replace(Primitive.sorted_by(&block))
   end
 
-  def min(count = nil, &block)
-    return Primitive.extremes(count, -1, &block) unless Primitive.identical(count, nil)
-
-    block_given? ? Primitive.array_extreme(-1, &block) : Primitive.array_min
-  end
-
-  def max(count = nil, &block)
-    return Primitive.extremes(count, 1, &block) unless Primitive.identical(count, nil)
-
-    block_given? ? Primitive.array_extreme(1, &block) : Primitive.array_max
-  end
-
   def minmax = block_given? ? super : [Primitive.array_min, Primitive.array_max]
 
   Primitive.adopt def array_extreme(sign)
@@ -45,7 +33,10 @@ class Array
   # The `count` least elements if `sign` is -1, or its greatest if that is 1.
   Primitive.adopt def extremes(count, sign, &block)
     count = Primitive.extreme_count(count)
-    count == 0 ? [] : Primitive.sorted_end(Primitive.sorted(Primitive.is_a(self, Array) ? self : Primitive.elements, &block), count, sign)
+    return [] if count == 0
+
+    elements = Primitive.is_a(self, Array) ? self : Primitive.elements
+    Primitive.sorted_end(block_given? ? Primitive.sorted(elements, &block) : Primitive.array_extremes(elements, count, sign), count, sign)
   end
 
   Primitive.adopt def extreme_count(count)
@@ -58,33 +49,36 @@ class Array
   Primitive.adopt def sorted(array, &block)
     return Primitive.array_sorted(array) unless block_given?
 
-    result = Primitive.array_copy(array)
-    Primitive.merge_sort(Primitive.array_copy(array), result, 0, result.size, &block) if result.size > 1
-    result
+    copy = Primitive.array_copy(array)
+    Primitive.array_has_index(copy, 1) ? Primitive.merge_sort(copy, 0, copy.size, &block) : copy
   end
 
-  # The sort of sorting.cpp, for a block. It sorts two or more elements, which both arrays hold, into `to`.
-  Primitive.adopt def merge_sort(from, to, start, stop, &block)
-    middle = right = (start + stop) >> 1
-    Primitive.merge_sort(to, from, start, middle, &block) if middle - start > 1
-    Primitive.merge_sort(to, from, middle, stop, &block) if stop - middle > 1
-    left = start
-    while start < stop
-      if left < middle && right < stop
-        first = Primitive.array_element(from, left)
-        second = Primitive.array_element(from, right)
-        takes_left = Primitive.comparison_sign(yield(first, second), first, second) <= 0
-      else
-        takes_left = left < middle
-      end
-      if takes_left
-        Primitive.array_store(to, start, Primitive.array_element(from, left))
-        left += 1
-      else
-        Primitive.array_store(to, start, Primitive.array_element(from, right))
-        right += 1
-      end
-      start += 1
+  # The sort of sorting.cpp, for a block. It gives two or more elements of `source` in a new Array.
+  Primitive.adopt def merge_sort(source, start, stop, &block)
+    middle = (start + stop) >> 1
+    if stop - start == 2
+      first = Primitive.array_element(source, start)
+      second = Primitive.array_element(source, middle)
+      return Primitive.comparison_sign(yield(first, second), first, second) > 0 ? [second, first] : [first, second]
     end
+    left = middle - start > 1 ? Primitive.merge_sort(source, start, middle, &block) : [Primitive.array_element(source, start)]
+    Primitive.merge_sorted(left, Primitive.merge_sort(source, middle, stop, &block), stop - start, &block)
+  end
+
+  Primitive.adopt def merge_sorted(left, right, size)
+    merged = Primitive.array_with_capacity(size)
+    left_index = right_index = 0
+    while Primitive.array_has_index(left, left_index) && Primitive.array_has_index(right, right_index)
+      first = Primitive.array_element(left, left_index)
+      second = Primitive.array_element(right, right_index)
+      if Primitive.comparison_sign(yield(first, second), first, second) > 0
+        Primitive.array_append(merged, second)
+        right_index += 1
+      else
+        Primitive.array_append(merged, first)
+        left_index += 1
+      end
+    end
+    Primitive.array_has_index(left, left_index) ? Primitive.array_append_rest(merged, left, left_index) : Primitive.array_append_rest(merged, right, right_index)
   end
 end

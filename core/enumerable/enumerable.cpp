@@ -26,8 +26,9 @@ bool takes_pair(Context& /*cx*/, Value /*self*/, Block block) {
   return arity_of(block) == 2 && (code == nullptr || code->iseq->signature.optional == 0);
 }
 
-bool is_lambda(Context& /*cx*/, Value /*self*/, Block block) {
-  return block.value().is<Proc>() && block.value().as<Proc>().is_lambda;
+// Whether it makes no difference to the block if it gets two values instead of a pair. To a lambda it does.
+bool spreads_pair(Context& cx, Value self, Block block) {
+  return takes_pair(cx, self, block) && !(block.value().is<Proc>() && block.value().as<Proc>().is_lambda);
 }
 
 // Directly inside a block with one parameter: whether that holds several values, and whether it stands for none.
@@ -118,10 +119,22 @@ Sum& sum_start(Context& cx, Value /*self*/, Value initial) {
 void sum_add(Context& cx, Value /*self*/, Sum& sum, Value term) { sum.add(cx, term); }
 Value sum_finish(Context& cx, Value /*self*/, Sum& sum) { return sum.finish(cx); }
 
+// Adds the fixnums at the start of `terms` to `total`, if that is one too. Returns how many there were.
+size_t add_fixnums(Context& cx, Value& total, std::span<const Value> terms) {
+  if (!total.is_fixnum()) return 0;
+  __int128_t sum = total.as_fixnum();
+  size_t count = 0;
+  for (; count < terms.size() && terms[count].is_fixnum(); ++count) sum += terms[count].as_fixnum();
+  total = sum == static_cast<int64_t>(sum) ? make_integer(cx, static_cast<int64_t>(sum)) : make_wide_integer(cx, sum);
+  return count;
+}
+
 Value array_sum(Context& cx, Array& self, Value initial) {
   Sum sum;
+  const size_t added = add_fixnums(cx, initial, self.elements());
+  if (added == self.size()) return initial;
   sum.start(cx, initial);
-  for_each_element(self, [&](Value term) { sum.add(cx, term); });
+  for (size_t i = added; i < self.size(); ++i) sum.add(cx, self[i]);
   return sum.finish(cx);
 }
 
@@ -136,7 +149,10 @@ Value apply(Context& cx, Value /*self*/, Value left, Symbol name, Value right) {
 
 Value array_inject(Context& cx, Array& self, Value initial, bool starts_with_first, Symbol name) {
   Value memo = starts_with_first ? self.at(0) : initial;
-  for (size_t i = starts_with_first ? 1 : 0; i < self.size(); ++i) memo = apply(cx, self, memo, name, self[i]);
+  size_t i = starts_with_first && !self.empty() ? 1 : 0;
+  if (name == "+"_sym && cx.is_pristine(Operator::Add, OfInteger))
+    i += add_fixnums(cx, memo, self.elements().subspan(i));
+  for (; i < self.size(); ++i) memo = apply(cx, self, memo, name, self[i]);
   return memo;
 }
 
@@ -151,7 +167,7 @@ constexpr MethodDefinition primitives[] = {
     method<is_built_in>("is_built_in"),
     method<apply>("apply"),
     method<array_inject>("array_inject"),
-    method<is_lambda>("is_lambda"),
+    method<spreads_pair>("spreads_pair"),
     method<check_enumerable>("check_enumerable"),
     method<search_direction>("search_direction"),
     method<order>("order"),

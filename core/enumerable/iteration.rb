@@ -114,7 +114,12 @@ module Enumerable
     name = Primitive.to_symbol(name)
     return Primitive.array_inject(memo, is_empty, name) if Primitive.is_plain_array(self)
 
-    Primitive.inject_each(memo, is_empty) { |left, right| Primitive.apply(left, name, right) }
+    each do |element|
+      memo = is_empty ? element : Primitive.apply(memo, name, element)
+      is_empty = false
+      nil
+    end
+    memo
   end
 
   Primitive.adopt def inject_each(memo, is_empty)

@@ -47,24 +47,31 @@ class Enumerator
     end
     alias to_s inspect
 
-    # `limit` may be nil. Floats are multiples of the step, so that rounding errors do not add up.
-    Primitive.adopt def arithmetic_each(value, limit, step, excludes_limit)
-      if Primitive.steps_by_floats(value, limit, step)
-        first, limit, step, count = Primitive.float_steps(value, limit, step, excludes_limit)
-        return count > 0 && yield(first) if step.infinite?
+    # `limit` may be nil.
+    Primitive.adopt def arithmetic_each(value, limit, step, excludes_limit, &block)
+      return Primitive.arithmetic_each_float(value, limit, step, excludes_limit, &block) if Primitive.steps_by_floats(value, limit, step)
 
-        index = -1
-        while (index += 1) < count
-          value = (index * step) + first
-          yield !excludes_limit && (step >= 0 ? limit < value : value < limit) ? limit : value
-        end
-      else
-        ascends = limit && step > 0
-        while !limit || step == 0 || (ascends ? value < limit : value > limit)
-          yield value
-          value += step
-        end
-        yield value if !excludes_limit && value == limit
+      is_endless = !limit || step == 0
+      ascends = is_endless || step > 0
+      while is_endless || (ascends ? value < limit : value > limit)
+        yield value
+        value += step
+      end
+      yield value if !excludes_limit && value == limit
+    end
+
+    # It multiplies the step, so that rounding errors do not add up.
+    Primitive.adopt def arithmetic_each_float(first, limit, step, excludes_limit)
+      first, limit, step, count = Primitive.float_steps(first, limit, step, excludes_limit)
+      return count > 0.0 && yield(first) if step.infinite?
+
+      ascends = step >= 0.0
+      index = 0.0
+      while index < count
+        value = (index * step) + first
+        value = limit if (ascends ? limit < value : value < limit) && !excludes_limit
+        yield value
+        index += 1.0
       end
     end
 
@@ -81,15 +88,11 @@ class Enumerator
       excludes_limit && first + (step * steps) == limit ? steps : steps + 1
     end
 
-    Primitive.adopt def steps_by_floats(first, limit, step)
-      Primitive.is_a(first, Float) || Primitive.is_a(limit, Float) || Primitive.is_a(step, Float)
-    end
-
     # The three as Floats, and how many values they make.
     Primitive.adopt def float_steps(first, limit, step, excludes_limit)
       first = Primitive.to_float(first)
       step = Primitive.to_float(step)
-      limit = limit.nil? ? (step < 0 ? -Float::INFINITY : Float::INFINITY) : Primitive.to_float(limit)
+      limit = limit.nil? ? (step < 0.0 ? -Float::INFINITY : Float::INFINITY) : Primitive.to_float(limit)
       [first, limit, step, Primitive.numeric_float_step_count(first, limit, step, excludes_limit)]
     end
   end

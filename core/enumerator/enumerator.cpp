@@ -75,9 +75,14 @@ Value arithmetic_sequence(Context& cx, Value self, Value begin, Value end, Value
   return sequence;
 }
 
+bool steps_by_floats(Context& /*cx*/, Value /*self*/, Value first, Value limit, Value step) {
+  return first.is_float() || limit.is_float() || step.is_float();
+}
+
 constexpr MethodDefinition kernel_methods[] = {method<to_enum>("to_enum", "enum_for")};
 
 constexpr MethodDefinition primitives[] = {
+    method<steps_by_floats>("steps_by_floats"),
     method<enumerator>("enumerator"),
     method<sized_enumerator>("sized_enumerator"),
     method<lazy_to_enum>("lazy_to_enum"),

@@ -10,8 +10,10 @@ namespace {
 template <Value Hash::Entry::* Part>
 Array& column(Context& cx, Hash& self) {
   Array& result = Array::with_capacity(cx, self.size());
-  for (int64_t i = self.next_position(0); i >= 0; i = self.next_position(i + 1))
-    result.push(cx, self.entry_at(i).*Part);
+  if (self.empty()) return result;
+  Value* next = result.extend(cx, self.size()).data();
+  for (const Hash::Entry& entry : std::span(&self.entry_at(0), self.words().size() / 3))
+    if (!entry.key.is_undefined()) *next++ = entry.*Part;
   return result;
 }
 

@@ -27,9 +27,10 @@ Value set_default(Context& cx, Hash& self, Value value) {
 
 Hash& initialize(Context& cx, Hash& self, std::optional<Value> fallback, Keywords keywords, Block block) {
   keywords.allow_only(cx, {"capacity"_sym});
-  to_int64(cx, keywords.get(cx, "capacity"_sym, Value::fixnum(0)));
+  const int64_t capacity = to_int64(cx, keywords.get(cx, "capacity"_sym, Value::fixnum(0)));
   if (fallback && block.given()) raise_arity_error(cx, 1, 0, 0);
   set_default(cx, self, fallback.value_or(nil));
+  if (capacity > 0) self.reserve(cx, capacity);
   if (block.given()) set_default_proc(cx, self, *to_proc(cx, block));
   return self;
 }
@@ -193,7 +194,9 @@ Hash& compare_by_identity(Context& cx, Hash& self) {
 Hash& update(Context& cx, Hash& self, Arguments others, Block resolve) {
   check_frozen(cx, self);
   for (Value other : others) {
-    to_hash(cx, other).for_each([&](Value key, Value value) {
+    Hash& added = to_hash(cx, other);
+    self.reserve(cx, added.size());
+    added.for_each([&](Value key, Value value) {
       const Value old = resolve.given() ? self.find(cx, key) : undefined;
       self.set(cx, key, old.is_undefined() ? value : yield(cx, resolve, {key, old, value}));
     });

@@ -1,27 +1,30 @@
-// The primitives with which the prelude walks and builds hashes. A position is good only until Ruby code next runs,
-// but for the primitives that change an entry, which check it.
+// The primitives with which the prelude walks and builds hashes. It walks an Array that shows the table's entries as
+// they lie: a key, a value, and something true unless the entry is a hole.
 #include "core/hash/hash.h"
 #include "vm/calls/call.h"
 
 namespace carmine {
 namespace {
 
-void begin_iteration(Context& /*cx*/, Value /*self*/, Hash& hash) { ++hash.iterations; }
+constexpr int64_t entry_size = sizeof(Hash::Entry) / sizeof(Value);
+
+Array& begin_iteration(Context& cx, Value /*self*/, Hash& hash) {
+  Array& entries = Array::view_of(cx, hash.words());
+  ++hash.iterations;
+  return entries;
+}
 void end_iteration(Context& /*cx*/, Value /*self*/, Hash& hash) { --hash.iterations; }
 bool is_iterating(Context& /*cx*/, Value /*self*/, Hash& hash) { return hash.iterations > 0; }
 
-Value position_after(Context& /*cx*/, Value /*self*/, Hash& hash, int64_t position) {
-  const int64_t next = hash.next_position(position + 1);
-  return next >= 0 ? Value::fixnum(next) : nil;
+int64_t first_index(Context& /*cx*/, Value /*self*/, Hash& hash) {
+  return hash.empty() ? std::ssize(hash.words()) : hash.next_position(0) * entry_size;
 }
-
-Value key_at(Context& /*cx*/, Value /*self*/, Hash& hash, int64_t position) { return hash.entry_at(position).key; }
-Value value_at(Context& /*cx*/, Value /*self*/, Hash& hash, int64_t position) { return hash.entry_at(position).value; }
-void set_value_at(Context& cx, Value /*self*/, Hash& hash, int64_t position, Value value) {
-  hash.set_value_at(cx, position, value);
+void set_value_at(Context& cx, Value /*self*/, Hash& hash, int64_t index, Value value) {
+  hash.set_value_at(cx, index / entry_size, value);
 }
-void remove_at(Context& cx, Value /*self*/, Hash& hash, int64_t position) { hash.remove_at(cx, position); }
+void remove_at(Context& cx, Value /*self*/, Hash& hash, int64_t index) { hash.remove_at(cx, index / entry_size); }
 
+Hash& with_room_for(Context& cx, Value /*self*/, int64_t size) { return Hash::create(cx, size); }
 size_t size_of(Context& /*cx*/, Value /*self*/, Hash& hash) { return hash.size(); }
 Hash& copy_of(Context& cx, Value /*self*/, Hash& hash) { return hash.duplicate(cx); }
 Hash& empty_like(Context& cx, Value /*self*/, Hash& hash) { return create_hash_like(cx, hash); }
@@ -42,7 +45,8 @@ void store_pair(Context& cx, Value /*self*/, Hash& hash, Value element, std::opt
   if (pair != nullptr && pair->size() == 2) return hash.set(cx, (*pair)[0], (*pair)[1]);
   String& place = index ? join_text(cx, " at ", *index) : join_text(cx, "");
   if (pair == nullptr)
-    raise(cx, Builtin::TypeError, "wrong element type ", index ? display_name(cx, real_class_of(cx, element)) : type_name(cx, element), place, " (expected array)");
+    raise(cx, Builtin::TypeError, "wrong element type ",
+          index ? display_name(cx, real_class_of(cx, element)) : type_name(cx, element), place, " (expected array)");
   raise(cx, Builtin::ArgumentError, index ? "wrong array length" : "element has wrong array length", place,
         " (expected 2, was ", pair->size(), ")");
 }
@@ -67,9 +71,8 @@ constexpr MethodDefinition primitives[] = {
     method<begin_iteration>("hash_begin_iteration"),
     method<end_iteration>("hash_end_iteration"),
     method<is_iterating>("hash_is_iterating"),
-    method<position_after>("hash_position_after"),
-    method<key_at>("hash_key_at"),
-    method<value_at>("hash_value_at"),
+    method<first_index>("hash_first_index"),
+    method<with_room_for>("hash_with_room_for"),
     method<set_value_at>("hash_set_value_at"),
     method<remove_at>("hash_remove_at"),
     method<size_of>("hash_size"),

@@ -4,15 +4,17 @@ class Hash
   def each(&block)
     return Primitive.sized_enumerator unless block_given?
 
-    # A lambda gets one pair whatever its arity.
-    spreads = Primitive.takes_pair(&block) && !Primitive.is_lambda(&block)
-    position = -1
-    Primitive.hash_begin_iteration(self)
+    spreads = Primitive.spreads_pair(&block)
+    index = Primitive.hash_first_index(self)
+    entries = Primitive.hash_begin_iteration(self)
     begin
-      while (position = Primitive.hash_position_after(self, position))
-        key = Primitive.hash_key_at(self, position)
-        value = Primitive.hash_value_at(self, position)
-        spreads ? yield(key, value) : yield([key, value])
+      while Primitive.array_has_index(entries, index)
+        if Primitive.array_element(entries, index + 2)
+          key = Primitive.array_element(entries, index)
+          value = Primitive.array_element(entries, index + 1)
+          spreads ? yield(key, value) : yield([key, value])
+        end
+        index += 3
       end
     ensure
       Primitive.hash_end_iteration(self)
@@ -21,32 +23,34 @@ class Hash
   end
   alias each_pair each
 
-  def each_key(&block) = block_given? ? Primitive.hash_each_key(self, &block) : Primitive.sized_enumerator
+  def each_key(&block) = block_given? ? Primitive.hash_each_part(self, 0, &block) : Primitive.sized_enumerator
+  def each_value(&block) = block_given? ? Primitive.hash_each_part(self, 1, &block) : Primitive.sized_enumerator
 
-  def each_value
-    return Primitive.sized_enumerator unless block_given?
-
-    Primitive.hash_each_entry(self) { |_key, value, _position| yield value }
-  end
-
-  Primitive.adopt def hash_each_key(hash)
-    position = -1
-    Primitive.hash_begin_iteration(hash)
-    yield Primitive.hash_key_at(hash, position) while (position = Primitive.hash_position_after(hash, position))
-    hash
-  ensure
-    Primitive.hash_end_iteration(hash)
-  end
-
-  Primitive.adopt def hash_each_entry(hash)
-    position = -1
-    Primitive.hash_begin_iteration(hash)
-    while (position = Primitive.hash_position_after(hash, position))
-      yield Primitive.hash_key_at(hash, position), Primitive.hash_value_at(hash, position), position
+  # Yields the keys if `part` is 0, and the values if it is 1.
+  Primitive.adopt def hash_each_part(hash, part)
+    index = Primitive.hash_first_index(hash)
+    entries = Primitive.hash_begin_iteration(hash)
+    while Primitive.array_has_index(entries, index)
+      yield Primitive.array_element(entries, index + part) if Primitive.array_element(entries, index + 2)
+      index += 3
     end
     hash
   ensure
-    Primitive.hash_end_iteration(hash)
+    Primitive.hash_end_iteration(hash) if entries
+  end
+
+  Primitive.adopt def hash_each_entry(hash)
+    index = Primitive.hash_first_index(hash)
+    entries = Primitive.hash_begin_iteration(hash)
+    while Primitive.array_has_index(entries, index)
+      if Primitive.array_element(entries, index + 2)
+        yield Primitive.array_element(entries, index), Primitive.array_element(entries, index + 1), index
+      end
+      index += 3
+    end
+    hash
+  ensure
+    Primitive.hash_end_iteration(hash) if entries
   end
 
   def any?(pattern = (none = true), &block)
@@ -55,7 +59,7 @@ class Hash
 
     Primitive.warn("given block not used") if !none && block_given?
     spreads = none && Primitive.block_arity(&block) > 1
-    Primitive.hash_each_entry(self) do |key, value, _position|
+    Primitive.hash_each_entry(self) do |key, value, _index|
       return true if spreads ? yield(key, value) : none ? yield([key, value]) : pattern === [key, value]
     end
     false
@@ -88,8 +92,8 @@ class Hash
 
   Primitive.adopt def hash_filter(hash, keeps_truthy, keeps_falsy)
     Primitive.check_frozen(hash)
-    Primitive.hash_each_entry(hash) do |key, value, position|
-      Primitive.hash_remove_at(hash, position) unless yield(key, value) ? keeps_truthy : keeps_falsy
+    Primitive.hash_each_entry(hash) do |key, value, index|
+      Primitive.hash_remove_at(hash, index) unless yield(key, value) ? keeps_truthy : keeps_falsy
     end
   end
 
@@ -101,15 +105,15 @@ class Hash
 
   Primitive.adopt def hash_map_values(hash)
     Primitive.check_frozen(hash)
-    Primitive.hash_each_entry(hash) { |_key, value, position| Primitive.hash_set_value_at(hash, position, yield(value)) }
+    Primitive.hash_each_entry(hash) { |_key, value, index| Primitive.hash_set_value_at(hash, index, yield(value)) }
   end
 
   def transform_keys(mapping = (none = true), &block)
     return Primitive.sized_enumerator if none && !block_given?
 
     mapping = Primitive.to_hash(mapping) unless none
-    result = {}
-    Primitive.hash_each_entry(self) do |key, value, _position|
+    result = Primitive.hash_with_room_for(Primitive.hash_size(self))
+    Primitive.hash_each_entry(self) do |key, value, _index|
       Primitive.hash_store(result, none ? yield(key) : Primitive.hash_translate(mapping, key, &block), value)
     end
     result
@@ -121,7 +125,7 @@ class Hash
     mapping = Primitive.to_hash(mapping) unless none
     Primitive.check_frozen(self)
     new_keys = Primitive.hash_empty_like(self)
-    Primitive.hash_each_entry(Primitive.hash_copy(self)) do |key, value, _position|
+    Primitive.hash_each_entry(Primitive.hash_copy(self)) do |key, value, _index|
       new_key = none ? yield(key) : Primitive.hash_translate(mapping, key, &block)
       Primitive.hash_remove(self, key) unless new_keys.key?(key)
       Primitive.hash_store(self, new_key, value)
@@ -141,8 +145,8 @@ class Hash
   def to_h
     return Primitive.hash_as_plain unless block_given?
 
-    result = {}
-    Primitive.hash_each_entry(self) { |key, value, _position| Primitive.hash_store_pair(result, yield(key, value)) }
+    result = Primitive.hash_with_room_for(Primitive.hash_size(self))
+    Primitive.hash_each_entry(self) { |key, value, _index| Primitive.hash_store_pair(result, yield(key, value)) }
     result
   end
 

@@ -122,7 +122,18 @@ class Range
     last < first ? 0 : (last - first + 1) * (last + first) / 2
   end
 
-  def step(step = (none = true), &block) = Primitive.range_step(:step, none ? [] : [step], &block)
+  def step(step = (none = true), &block)
+    last = Primitive.range_last_integer if block_given? && Primitive.is_a(step, Integer) && step > 0
+    return Primitive.range_step(:step, none ? [] : [step], &block) unless last
+
+    value = Primitive.range_begin
+    while value <= last
+      yield value
+      value += step
+    end
+    self
+  end
+
   def %(step, &block) = Primitive.range_step(:%, [step], &block)
 
   Primitive.adopt def range_step(name, arguments, &block)

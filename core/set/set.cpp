@@ -137,7 +137,8 @@ std::optional<int> order(Context& cx, Set& self, Value other) {
   if (!other.is<Set>()) return std::nullopt;
   if (is_subset<true>(cx, self, other)) return -1;
   if (is_superset<true>(cx, self, other)) return 1;
-  return size(cx, self) == size(cx, other.as<Set>()) && is_subset<false>(cx, self, other) ? std::optional(0) : std::nullopt;
+  return size(cx, self) == size(cx, other.as<Set>()) && is_subset<false>(cx, self, other) ? std::optional(0)
+                                                                                          : std::nullopt;
 }
 
 bool intersects(Context& cx, Set& self, Value value) {
@@ -167,6 +168,18 @@ String& inspect_set(Context& cx, Set& self) {
   });
   append_ascii(cx, text, "]");
   return text;
+}
+
+// In the order of the smaller of the two.
+Set& common_with(Context& cx, Set& self, Value value) {
+  Set* smaller = &self;
+  Set* larger = &value.as<Set>();
+  if (size(cx, *larger) < size(cx, *smaller)) std::swap(smaller, larger);
+  Set& result = create_set(cx, real_class_of(cx, self), Hash::create(cx));
+  smaller->table->for_each([&](Value element, Value /*unused*/) {
+    if (includes(cx, *larger, element)) add(cx, result, element);
+  });
+  return result;
 }
 
 Hash& table_of(Context& /*cx*/, Value /*self*/, Value set) { return *set.as<Set>().table; }
@@ -205,9 +218,9 @@ constexpr MethodDefinition methods[] = {
 };
 
 constexpr MethodDefinition primitives[] = {
-    method<table_of>("set_table"),        method<add_to>("set_add"),    method<add_all>("set_add_all"),
-    method<includes>("set_includes"),     method<remove>("set_remove"), method<replace>("set_replace"),
-    method<empty_like>("set_empty_like"),
+    method<common_with>("set_common_with"), method<table_of>("set_table"),        method<add_to>("set_add"),
+    method<add_all>("set_add_all"),         method<includes>("set_includes"),     method<remove>("set_remove"),
+    method<replace>("set_replace"),         method<empty_like>("set_empty_like"),
 };
 
 }  // namespace

@@ -60,7 +60,7 @@ class Set
   end
 
   Primitive.adopt def set_each(&block)
-    Primitive.hash_each_key(Primitive.set_table(self), &block)
+    Primitive.hash_each_part(Primitive.set_table(self), 0, &block)
     self
   end
 
@@ -101,12 +101,10 @@ class Set
   alias difference -
 
   def &(other)
+    return Primitive.set_common_with(other) if Primitive.is_a(other, Set)
+
     result = Primitive.allocate(Primitive.class_of(self))
-    if Primitive.is_a(other, Set) && other.size >= size
-      Primitive.set_each { |element| Primitive.set_add(result, element) if other.include?(element) }
-    else
-      Primitive.set_each_in(other) { |element| Primitive.set_add(result, element) if Primitive.set_includes(element) }
-    end
+    Primitive.set_each_in(other) { |element| Primitive.set_add(result, element) if Primitive.set_includes(element) }
     result
   end
   alias intersection &

@@ -32,6 +32,14 @@ Array& Array::create(Context& cx, std::span<const Value> elements) {
   return array;
 }
 
+Array& Array::view_of(Context& cx, std::span<Value> values) {
+  Array& view = embed(cx, cx.free_lists.take(heap::FreeLists::Objects, cell_size(0)), 0, {});
+  view.data_ = view.storage_ = values.data();
+  view.capacity_ = view.shape = static_cast<uint32_t>(values.size());
+  view.flags = Frozen | Shared;
+  return view;
+}
+
 void Array::move_to_new_storage(Context& cx, size_t room_before, size_t capacity) {
   if (capacity > max_size) raise(cx, Builtin::ArgumentError, "array size too big");
   capacity = std::min((capacity + 1) & ~size_t{1}, max_size);

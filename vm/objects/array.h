@@ -33,6 +33,9 @@ struct Array : ObjectOfType<Type::Array> {
     return create(cx, {elements.begin(), elements.size()});
   }
 
+  // A frozen array that shows values which lie elsewhere, at the start of a block on the heap.
+  static Array& view_of(Context& cx, std::span<Value> values);
+
   size_t size() const { return shape; }
   bool empty() const { return shape == 0; }
   Value operator[](size_t index) const { return data_[index]; }
@@ -78,6 +81,12 @@ struct Array : ObjectOfType<Type::Array> {
     mutable_elements(cx)[index] = value;
   }
   void resize(Context& cx, size_t new_size);
+  // Adds `count` elements, which the caller must set before anything else looks at them.
+  std::span<Value> extend(Context& cx, size_t count) {
+    reserve(cx, size() + count);
+    shape += static_cast<uint32_t>(count);
+    return {data_ + size() - count, count};
+  }
   // Puts `values`, which may be part of this array, in place of `length` elements.
   void splice(Context& cx, size_t start, size_t length, std::span<const Value> values);
   void append(Context& cx, std::span<const Value> values) { splice(cx, size(), 0, values); }

@@ -15,6 +15,17 @@ constexpr size_t max_capacity = size_t{1} << 30;
 
 bool is_compared_by_bits(Value key) { return !key.is_object() || key.as_object().type == Type::Symbol; }
 
+size_t free_slot(const uint32_t* index, size_t capacity, uint64_t hash) {
+  const size_t mask = 2 * capacity - 1;
+  size_t slot = hash >> 1 & mask;
+  while (index[slot] != 0) slot = (slot + 1) & mask;
+  return slot;
+}
+
+Hash::Entry* allocate_entries(Context& cx, size_t count) {
+  return reinterpret_cast<Hash::Entry*>(allocate_values(cx, count * sizeof(Hash::Entry) / sizeof(Value)));
+}
+
 }  // namespace
 
 Hash& Hash::create(Context& cx, size_t capacity) {
@@ -24,7 +35,7 @@ Hash& Hash::create(Context& cx, size_t capacity) {
 }
 
 inline uint64_t Hash::hash_of(Context& cx, Value key) const {
-  return is_compared_by_bits(key) || has(ByIdentity) ? identity_hash(cx, key) : hash_code(cx, key);
+  return (is_compared_by_bits(key) || has(ByIdentity) ? identity_hash(cx, key) : hash_code(cx, key)) << 1 | 1;
 }
 
 inline Hash::Entry* Hash::find_identical(Value key, uint64_t hash) const {
@@ -34,7 +45,7 @@ inline Hash::Entry* Hash::find_identical(Value key, uint64_t hash) const {
     return nullptr;
   }
   const uint32_t mask = 2 * capacity_ - 1;
-  for (uint32_t slot = hash & mask; index_[slot] != 0; slot = (slot + 1) & mask)
+  for (uint32_t slot = hash >> 1 & mask; index_[slot] != 0; slot = (slot + 1) & mask)
     if (Entry& entry = entries_[index_[slot] - 1]; entry.key == key) return &entry;
   return nullptr;
 }
@@ -44,10 +55,10 @@ inline Hash::Entry* Hash::find_entry(Context& cx, Value key, uint64_t hash) {
   if (is_compared_by_bits(key) || has(ByIdentity)) return find_identical(key, hash);
   Entry* entries = entries_;
   for (uint32_t step = 0;; ++step) {
-    const uint32_t position = index_ != nullptr ? index_[(hash + step) & (2 * capacity_ - 1)] - 1 : step;
+    const uint32_t position = index_ != nullptr ? index_[((hash >> 1) + step) & (2 * capacity_ - 1)] - 1 : step;
     if (position >= used_) return nullptr;
     Entry& entry = entries[position];
-    if (entry.hash != hash || entry.key.is_undefined()) continue;
+    if (entry.hash != hash) continue;
     const bool matches = entry.key == key || eql(cx, key, entry.key);
     if (entries != entries_) {
       entries = entries_;
@@ -79,16 +90,15 @@ Value Hash::get(Context& cx, Value key) {
 inline void Hash::add(Entry entry) {
   entries_[used_++] = entry;
   ++size_;
-  if (index_ == nullptr) return;
-  const uint32_t mask = 2 * capacity_ - 1;
-  uint32_t slot = entry.hash & mask;
-  while (index_[slot] != 0) slot = (slot + 1) & mask;
-  index_[slot] = used_;
+  if (index_ != nullptr) index_[free_slot(index_, capacity_, entry.hash)] = used_;
 }
 
 inline void Hash::add_new(Context& cx, Entry entry) {
   if (iterations > 0) raise(cx, Builtin::RuntimeError, "can't add a new key into hash during iteration");
-  if (used_ == capacity_) rebuild(cx, std::bit_ceil(std::max<size_t>(4, size_ + size_ / 2 + 1)));
+  // Small tables grow fourfold, since each rebuilding costs more than the room that it saves.
+  if (used_ == capacity_)
+    rebuild(cx, std::bit_ceil(
+                    std::max<size_t>(4, size_ >= most_unindexed && size_ <= 128 ? 3 * size_ : size_ + size_ / 2 + 1)));
   add(entry);
 }
 
@@ -121,13 +131,21 @@ void Hash::rebuild(Context& cx, size_t capacity) {
     std::fill_n(index, 2 * capacity, 0);
   }
   const std::span<const Entry> old(entries_, used_);
-  entries_ = reinterpret_cast<Entry*>(allocate_values(cx, capacity * sizeof(Entry) / sizeof(Value)));
+  entries_ = allocate_entries(cx, capacity);
   entries_[0].key = undefined;
   index_ = index;
   capacity_ = static_cast<uint32_t>(capacity);
-  size_ = first_ = used_ = 0;
+  uint32_t count = 0;
+  Entry* const entries = entries_;
   for (const Entry& entry : old)
-    if (!entry.key.is_undefined()) add(entry);
+    if (entry.hash != 0) entries[count++] = entry;
+  for (uint32_t i = 0; index != nullptr && i < count; ++i) index[free_slot(index, capacity, entries[i].hash)] = i + 1;
+  size_ = used_ = count;
+  first_ = 0;
+}
+
+void Hash::reserve(Context& cx, size_t wanted) {
+  if (wanted > size_ + (capacity_ - used_) && iterations == 0) rebuild(cx, wanted);
 }
 
 void Hash::set_value_at(Context& cx, size_t position, Value value) {
@@ -154,6 +172,7 @@ Value Hash::remove(Context& cx, Value key) {
 
 void Hash::clear(Context& cx) {
   check_frozen(cx, *this);
+  if (iterations > 0) std::fill_n(entries_, used_, Entry{undefined, nil, 0});
   size_ = first_ = used_ = capacity_ = 0;
   entries_ = nullptr;
   index_ = nullptr;
@@ -166,6 +185,16 @@ void Hash::assign(Context& cx, const Hash& other) {
   clear(cx);
   flags = (flags & ~ByIdentity) | (other.flags & ByIdentity);
   if (other.empty()) return;
+  if (other.index_ != nullptr && other.size_ == other.used_) {
+    auto* index = static_cast<uint32_t*>(heap::allocate_bytes(2 * size_t{other.capacity_} * sizeof(uint32_t)));
+    entries_ = allocate_entries(cx, other.capacity_);
+    index_ = index;
+    std::copy_n(other.index_, 2 * size_t{other.capacity_}, index_);
+    std::copy_n(other.entries_, other.used_, entries_);
+    capacity_ = other.capacity_;
+    size_ = used_ = other.used_;
+    return;
+  }
   rebuild(cx, other.size());
   for (int64_t i = other.next_position(0); i >= 0; i = other.next_position(i + 1)) add(other.entries_[i]);
 }

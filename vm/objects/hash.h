@@ -12,7 +12,7 @@ struct Hash : ObjectOfType<Type::Hash> {
   struct Entry {
     Value key;  // Undefined in a hole.
     Value value;
-    uint64_t hash;
+    uint64_t hash;  // Has the bits of a fixnum, or of false in a hole.
   };
 
   // Forbids new keys while it lives, so that positions stay as they are.
@@ -44,6 +44,8 @@ struct Hash : ObjectOfType<Type::Hash> {
   // The value that it had, or undefined.
   Value remove(Context& cx, Value key);
   void clear(Context& cx);
+  // Makes room for so many entries in all.
+  void reserve(Context& cx, size_t wanted);
   // Takes the other's entries and its way of comparing keys, but not its default.
   void assign(Context& cx, const Hash& other);
   Hash& duplicate(Context& cx) const;
@@ -59,6 +61,8 @@ struct Hash : ObjectOfType<Type::Hash> {
   // -1 if the key is absent.
   int64_t position_of(Context& cx, Value key);
   const Entry& entry_at(size_t position) const { return entries_[position]; }
+  // All the entries and holes, three values each. They stay where they are during an iteration.
+  std::span<Value> words() const { return {reinterpret_cast<Value*>(entries_), size_t{3} * used_}; }
   void set_value_at(Context& cx, size_t position, Value value);
   void remove_at(Context& cx, size_t position);
 
