@@ -1,0 +1,40 @@
+# frozen_string_literal: true
+
+require "fcntl"
+require "io/nonblock"
+require_relative "../../support/subprocess"
+
+Warning[:experimental] = false
+
+it "stores numbers in either byte order" do
+  buffer = IO::Buffer.new(8)
+  buffer.set_values(%i[U16 s16 f32], 0, [0x0102, -2, 1.5]).should == 8
+  buffer.get_string(0, 4).should == "\x01\x02\xfe\xff".b
+  buffer.get_value(:f32, 4).should == 1.5
+  -> { buffer.get_value(:u32, 5) }.should_raise ArgumentError
+end
+
+it "changes a file through a mapping, until that is freed" do
+  in_folder_with("data" => "abcdef") do
+    buffer = File.open("data", "r+") { |file| IO::Buffer.map(file) }
+    slice = buffer.slice(2, 3)
+    slice.xor!(IO::Buffer.for(" "))
+    buffer.free
+    File.read("data").should == "abCDEf"
+    -> { slice.get_string }.should_raise IO::Buffer::InvalidatedError
+  end
+end
+
+it "moves bytes through a pipe" do
+  IO.pipe do |reader, writer|
+    IO::Buffer.for("hello").write(writer).should == 5
+    IO::Buffer.string(5) { |buffer| buffer.read(reader) }.should == "hello"
+  end
+end
+
+it "switches a descriptor's blocking for a block" do
+  IO.pipe do |reader, _|
+    reader.nonblock(false) { reader.fcntl(Fcntl::F_GETFL) & Fcntl::O_NONBLOCK }.should == 0
+    reader.nonblock?.should == true
+  end
+end
