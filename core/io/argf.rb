@@ -53,6 +53,7 @@ ARGF = Primitive.argf_class.class_eval do
       break if part && length && (length -= part.bytesize) == 0
 
       @files.finish
+      break if argv.empty?
     end
     text
   end
@@ -91,7 +92,10 @@ ARGF = Primitive.argf_class.class_eval do
     self
   end
 
-  def binmode = (@files.is_binary = true) && self
+  def binmode
+    @files.is_binary = true
+    self
+  end
   def binmode? = @files.is_binary || false
   def external_encoding = @files.encodings&.first || Encoding.default_external
   def internal_encoding = @files.encodings ? @files.encodings.last : Encoding.default_internal
@@ -138,6 +142,7 @@ class IO
 
     def is_binary=(truth)
       @is_binary = truth
+      current.binmode if @is_reading
     end
 
     def encodings=(pair)
@@ -151,11 +156,9 @@ class IO
     # Returns whether there is a stream to read.
     def advance
       return true if @is_reading && (@current || @paths.empty? || @has_opened)
-      return @is_reading = !@has_opened if @paths.empty?
+      return false if @paths.empty? && @has_opened
 
-      @has_opened = true
-      @name = File.path(@paths.shift)
-      @current = @name == "-" ? nil : open_file
+      open_next unless @paths.empty?
       current.binmode if @is_binary
       current.set_encoding(*@encodings) if @encodings
       @is_reading = true
@@ -204,10 +207,11 @@ class IO
 
     private
 
-    def open_file
-      file = File.new(@name)
-      start_replacing(file.stat) if @backup_suffix
-      file
+    def open_next
+      @has_opened = true
+      @name = File.path(@paths.shift)
+      @current = @name == "-" ? nil : File.new(@name)
+      start_replacing(@current.stat) if @current && @backup_suffix
     end
 
     def start_replacing(status)

@@ -36,13 +36,6 @@ void initialize(Context& cx, IO& self, Value number, std::optional<Value> mode_a
   apply_encoding(cx, self, mode);
 }
 
-Value create(Context& cx, Module& klass, Arguments arguments, Block block) {
-  if (block.given()) warn(cx, klass, "::new() does not take block; use ", klass, "::open() instead");
-  const Value io = allocate_instance(cx, klass);
-  call(cx, io, "initialize"_sym, arguments);
-  return io;
-}
-
 IO& for_descriptor(Context& cx, Module& klass, Value number, std::optional<Value> mode, Keywords options) {
   IO& io = allocate_instance(cx, klass).as<IO>();
   initialize(cx, io, number, mode, options);
@@ -54,8 +47,8 @@ IO* try_convert_stream(Context& cx, Value /*self*/, Value object) { return try_t
 Array& open_pipe(Context& cx, Value /*self*/, Module& klass) {
   int ends[2] = {};
   if (open_descriptor(cx, [&] { return pipe2(ends, O_CLOEXEC | O_NONBLOCK); }) < 0) raise_system_error(cx, errno);
-  const Value reader = create(cx, klass, {Value::fixnum(ends[0]), Value::fixnum(O_RDONLY)}, {});
-  const Value writer = create(cx, klass, {Value::fixnum(ends[1]), Value::fixnum(O_WRONLY)}, {});
+  const Value reader = create_stream_of_class(cx, klass, {Value::fixnum(ends[0]), Value::fixnum(O_RDONLY)}, {});
+  const Value writer = create_stream_of_class(cx, klass, {Value::fixnum(ends[1]), Value::fixnum(O_WRONLY)}, {});
   reader.as<IO>().is_standard = writer.as<IO>().is_standard = false;
   writer.as<IO>().is_sync = true;
   writer.as<IO>().encoding = {};
@@ -266,7 +259,7 @@ constexpr MethodDefinition methods[] = {
 };
 
 constexpr MethodDefinition functions[] = {
-    method<create>("new"),
+    method<create_stream_of_class>("new"),
     method<for_descriptor>("for_fd"),
     method<try_convert_stream>("try_convert"),
 };
@@ -278,6 +271,13 @@ constexpr MethodDefinition primitives[] = {
 };
 
 }  // namespace
+
+Value create_stream_of_class(Context& cx, Module& klass, Arguments arguments, Block block) {
+  if (block.given()) warn(cx, klass, "::new() does not take block; use ", klass, "::open() instead");
+  const Value io = allocate_instance(cx, klass);
+  call(cx, io, "initialize"_sym, arguments);
+  return io;
+}
 
 int to_c_int(Context& cx, Value value) {
   const int64_t number = to_int64(cx, value);

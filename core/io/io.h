@@ -19,6 +19,9 @@ void define_globbing(Context& cx);
 // `<<`, `print`, `printf`, `putc` and `puts`, for any class that has `write`.
 void define_printing_methods(Context& cx, Module& owner);
 
+// `new`, which warns of a block.
+Value create_stream_of_class(Context& cx, Module& klass, Arguments arguments, Block block);
+
 // By `to_int`. Raises RangeError if it does not fit.
 int to_c_int(Context& cx, Value value);
 char lowest_byte(Context& cx, Value integer);

@@ -188,7 +188,7 @@ module Kernel
   module_function
 
   def open(target, *arguments, **options, &)
-    return File.open(Primitive.is_a(target, Integer) ? target : File.path(target), *arguments, **options, &) unless Primitive.responds_to(target, :to_open)
+    return File.open(File.path(target), *arguments, **options, &) unless Primitive.responds_to(target, :to_open)
 
     io = target.to_open(*arguments, **options)
     return io unless block_given?

@@ -18,13 +18,21 @@ bool unifies_newlines(Context& cx, const IO& io) {
   return io.encoding.unifies_newlines && is_ascii_compatible(external_encoding_of(cx, io));
 }
 
-// As `IO::fill`, for reading characters.
-bool fill_with_text(Context& cx, IO& io) {
-  bool grew = io.fill(cx);
-  if (!unifies_newlines(cx, io)) return grew;
-  while (grew && io.input.view().ends_with('\r') && io.fill(cx)) {
+void unify_newlines(Context& cx, IO& io) {
+  while (io.input.view().ends_with('\r') && io.fill(cx)) {
   }
-  io.input.unify_newlines(false);
+  io.input.unify_newlines();
+}
+
+// As `IO::for_reading` and `IO::fill`, for reading characters. Reading bytes may have left some that are unconverted.
+IO& for_reading_text(Context& cx, IO& io) {
+  if (unifies_newlines(cx, io.for_reading(cx)) && io.input.has_unconverted_newlines()) unify_newlines(cx, io);
+  return io;
+}
+
+bool fill_with_text(Context& cx, IO& io) {
+  const bool grew = io.fill(cx);
+  if (grew) for_reading_text(cx, io);
   return grew;
 }
 
@@ -40,7 +48,7 @@ String& read_all(Context& cx, IO& io) {
   if (unifies_newlines(cx, io)) {
     ByteQueue bytes;
     bytes.append(text.view());
-    bytes.unify_newlines(false);
+    bytes.unify_newlines();
     text.replace_bytes(cx, 0, text.size(), bytes.view());
   }
   return decode(cx, io, text);
@@ -52,7 +60,7 @@ void skip_blank_lines(Context& cx, IO& io, std::string_view newline) {
 }
 
 String* read_line(Context& cx, IO& io, const LineFormat& format) {
-  io.for_reading(cx);
+  for_reading_text(cx, io);
   if (format.limit == 0) return &take_text(cx, io, "", 0, format.encoding);
   const std::string_view newline = format.separator.substr(format.separator.size() / 2);
   if (format.reads_paragraphs) skip_blank_lines(cx, io, newline);
@@ -101,7 +109,7 @@ LineReader& line_reader(Context& cx, Value /*self*/, IO& io, Array& arguments, b
 String* next_line(Context& cx, Value /*self*/, IO& io, LineReader& reader) { return read_line(cx, io, reader.format); }
 
 String* getc(Context& cx, IO& self) {
-  const Encoding encoding = external_encoding_of(cx, self.for_reading(cx));
+  const Encoding encoding = external_encoding_of(cx, for_reading_text(cx, self));
   if (self.input.empty() && !fill_with_text(cx, self)) return nullptr;
   std::optional<size_t> measured = measure_character(encoding, self.input.view());
   while (!measured && fill_with_text(cx, self)) measured = measure_character(encoding, self.input.view());

@@ -113,10 +113,11 @@ void ByteQueue::prepend(std::string_view bytes) {
   std::ranges::copy(bytes, bytes_ + start_);
 }
 
-void ByteQueue::unify_newlines(bool more_may_follow) {
+void ByteQueue::unify_newlines() {
+ has_unconverted_newlines_ = false;
   size_t kept = start_;
   for (size_t i = start_; i < end_; ++i) {
-    const bool converts = bytes_[i] == '\r' && (i + 1 < end_ || !more_may_follow);
+    const bool converts = bytes_[i] == '\r' ;
     bytes_[kept++] = converts ? '\n' : bytes_[i];
     if (converts && i + 1 < end_ && bytes_[i + 1] == '\n') ++i;
   }

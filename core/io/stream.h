@@ -23,10 +23,13 @@ class ByteQueue {
   void prepend(std::string_view bytes);
   // Free space of at least this size after the last byte. `commit` adds what was written there.
   std::span<char> room(size_t least);
-  void commit(size_t count) { end_ += count; }
-  // A carriage return, with or without a line feed after it, becomes a line feed. One at the very end stays, if
-  // `more_may_follow`.
-  void unify_newlines(bool more_may_follow);
+  void commit(size_t count) {
+    end_ += count;
+    has_unconverted_newlines_ = true;
+  }
+  // A carriage return, with or without a line feed after it, becomes a line feed.
+  void unify_newlines();
+  bool has_unconverted_newlines() const { return has_unconverted_newlines_; }
 
  private:
   void move_to(size_t start, size_t capacity);
@@ -35,6 +38,7 @@ class ByteQueue {
   size_t start_ = 0;
   size_t end_ = 0;
   size_t capacity_ = 0;
+  bool has_unconverted_newlines_ = false;
 };
 
 // How a stream's text is converted.

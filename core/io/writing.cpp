@@ -121,16 +121,12 @@ Value append(Context& cx, Value self, Value object) {
   return self;
 }
 
-// A copy, which other threads cannot change while it is being written.
-std::string_view unbuffered_bytes(Context& cx, IO& io, String& text) {
-  return encode(cx, io, text).duplicate(cx).view();
-}
-
+// It writes a copy, which other threads cannot change meanwhile.
 size_t syswrite(Context& cx, IO& self, Value object) {
   String& text = stringify(cx, object);
   IO& io = self.for_writing(cx);
   if (!io.output.empty()) warn(cx, "syswrite for buffered IO");
-  return io.write_directly(cx, unbuffered_bytes(cx, io, text));
+  return io.write_directly(cx, text.duplicate(cx).view());
 }
 
 Value write_nonblock(Context& cx, IO& self, Value object, Keywords options) {

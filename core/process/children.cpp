@@ -79,13 +79,20 @@ pid_t fork_process(Context& cx, Value /*self*/) {
   return 0;
 }
 
+bool to_flag(Context& cx, Value flag, std::string_view name) {
+  if (!flag.is_truthy() || flag == true_value) return flag.is_truthy();
+  raise(cx, Builtin::ArgumentError, "expected true or false as ", name, ": ", inspect(cx, flag));
+}
+
 // The second fork leaves a process that leads no session, and so never gains a terminal.
-int become_daemon(Context& cx, Value self, std::optional<bool> keeps_directory, std::optional<bool> keeps_streams) {
+int become_daemon(Context& cx, Value self, std::optional<Value> nochdir, std::optional<Value> noclose) {
+  const bool keeps_streams = to_flag(cx, noclose.value_or(nil), "noclose");
+  const bool keeps_directory = to_flag(cx, nochdir.value_or(nil), "nochdir");
   if (fork_process(cx, self) != 0) _exit(0);
   setsid();
   if (fork_process(cx, self) != 0) _exit(0);
-  if (!keeps_directory.value_or(false) && chdir("/") < 0) raise_system_error(cx, errno, "daemon");
-  if (keeps_streams.value_or(false)) return 0;
+  if (!keeps_directory && chdir("/") < 0) raise_system_error(cx, errno, "daemon");
+  if (keeps_streams) return 0;
   const int nothing = open_file(cx, String::ascii(cx, "/dev/null"), O_RDWR);
   for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nothing, standard);
   if (nothing > STDERR_FILENO) close(nothing);

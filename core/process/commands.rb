@@ -97,7 +97,7 @@ module Process
       when :close_others then @closes_others = flag(key, value)
       when :pgroup then take_process_group(value)
       when :in, :out, :err then redirect(key, value)
-      when Symbol then @own_options.key?(key) ? @own_options[key] = value : take_limit(key, value)
+      when Symbol then @own_options.key?(key) ? @own_options[key] = flag(key, value) : take_limit(key, value)
       when String then Primitive.raise ArgumentError, "wrong exec option"
       else redirect(key, value)
       end

@@ -82,7 +82,7 @@ Duration wall_time(Context& cx, Arguments fields) {
 template <bool IsUtc>
 Time& from_fields(Context& cx, Module& klass, Arguments fields) {
   auto& time = create_object<Time>(cx, klass);
-  std::optional<bool> prefers_summer;
+  bool prefers_summer = false;
   if (fields.size() == 10) {  // As `to_a` gives them.
     time.moment = wall_time(cx, {fields[5], fields[4], fields[3], fields[2], fields[1], fields[0]});
     prefers_summer = fields[8].is_truthy();
@@ -144,7 +144,7 @@ class TimeParser {
     const std::string_view number = digits();
     if (number.size() == 2) return integer_from_digits(cx_, number, 10);
     const bool follows_mark = context[0] == '-' || context[0] == ':';
-    fail("two digits ", name, " expected", follows_mark ? " after '" + std::string(1, context[0]) + "'" : "", ": ",
+    fail("two digits ", name, " is expected", follows_mark ? " after '" + std::string(1, context[0]) + "'" : "", ": ",
          context);
   }
 
@@ -155,7 +155,7 @@ class TimeParser {
     auto so_far = [&] { return start.substr(0, start.size() - rest_.size() + 1); };
     constexpr std::string_view names[] = {"hour", "min", "sec"};
     for (size_t i = 0; i < std::size(names); ++i) {
-      if (i > 0 && rest_.starts_with('.')) fail("fractional ", names[i - 1], " is not supported: ", so_far());
+      if (i > 0 && rest_.starts_with('.')) fail("fraction ", names[i - 1], " is not supported: ", so_far());
       if (i > 0 && !accept(':')) fail("missing ", names[i], " part: ", so_far());
       fields_[3 + i] = two_digits(names[i]);
     }
@@ -205,7 +205,7 @@ Time& initialize(Context& cx, Time& self, Arguments fields, Keywords options) {
   }
   const bool names_season = zone == "dst"_sym || zone == "std"_sym;
   self.set_zone_of_wall_time(cx, names_season ? nil : zone,
-                             names_season ? std::optional(zone == "dst"_sym) : std::nullopt);
+                             zone == "dst"_sym);
   return self;
 }
 

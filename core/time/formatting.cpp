@@ -42,7 +42,7 @@ std::string_view expansion_of(char letter) {
     case 'r': return "%I:%M:%S %p";
     case 'T':
     case 'X': return "%H:%M:%S";
-    case 'v': return "%e-%^b-%Y";
+    case 'v': return "%e-%^b-%4Y";
     default: return {};
   }
 }
@@ -52,6 +52,7 @@ class Formatter {
   Formatter(Context& cx, Time& time) : cx_(cx), time_(time), civil_(time.civil(cx)) {}
 
   std::string format(std::string_view pattern) {
+ whole_ = pattern;
     for (size_t percent = 0; (percent = pattern.find('%')) != std::string_view::npos;) {
       text_.append(pattern.substr(0, percent));
       pattern.remove_prefix(percent);
@@ -82,7 +83,8 @@ class Formatter {
       const std::string_view modifiable = next() == 'E' ? "cCxXyY" : "deHkIlmMSuUVwWy";
       if (i + 1 < pattern.size() && modifiable.find(pattern[i + 1]) != std::string_view::npos) ++i;
     }
-    now_.letter = next();
+    if (i == pattern.size() && now_.colons == 0) raise(cx_, Builtin::ArgumentError, "invalid format: ", whole_);
+ now_.letter = next();
     return std::min(i + 1, pattern.size());
   }
 
@@ -164,11 +166,10 @@ class Formatter {
       rest += (now_.colons > 0 ? ":" : "") + std::to_string(100 + (part == 0 ? seconds / 60 : seconds) % 60).substr(1);
     const std::string hours = std::to_string(seconds / 3600);
     const size_t size = 1 + hours.size() + rest.size();
-    const bool is_bare = now_.omits_padding && now_.padding == ' ' && !is_unknown;
-    const size_t missing = std::max({now_.width, is_bare ? 0 : 3 + rest.size(), size}) - size;
-    if (now_.padding == ' ') text_.append(missing, ' ');
-    text_ += signed_seconds < 0 || is_unknown ? '-' : '+';
-    if (now_.padding != ' ') text_.append(missing, '0');
+    const bool pads_with_spaces = now_.padding == ' ' && !now_.omits_padding;
+    const size_t missing = std::max({now_.width, 3 + rest.size(), size}) - size;
+    if (pads_with_spaces) text_.append(missing, ' '); text_ += signed_seconds < 0 || is_unknown ? '-' : '+';
+    if (!pads_with_spaces) text_.append(missing, '0');
     text_.append(hours).append(rest);
     return true;
   }
@@ -214,6 +215,7 @@ class Formatter {
   Context& cx_;
   Time& time_;
   CivilTime civil_;
+  std::string_view whole_;
   Directive now_;
   std::string text_;
 };

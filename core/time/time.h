@@ -39,7 +39,7 @@ struct Time : NativeObject<Time> {
   // As `in:` takes it: an offset, or a time zone object or its name.
   void set_zone(Context& cx, Value zone_or_offset);
   // The same, while `moment` still holds what a clock in that zone shows.
-  void set_zone_of_wall_time(Context& cx, Value zone_or_offset, std::optional<bool> prefers_summer);
+  void set_zone_of_wall_time(Context& cx, Value zone_or_offset, bool prefers_summer);
   void set_kind(Kind new_kind, Value new_offset = nil);
   CivilTime civil(Context& cx);
 

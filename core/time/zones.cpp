@@ -17,13 +17,13 @@ tm local_rules_at(Wide seconds) {
   return rules;
 }
 
-// A time that comes twice is the earlier one. One that was skipped is taken by the clock before the change.
-int64_t local_offset_of_wall_time(Wide wall, std::optional<bool> prefers_summer) {
+// A time that comes twice is the later one, unless summer is preferred. One that was skipped is taken by the clock before the change.
+int64_t local_offset_of_wall_time(Wide wall, bool prefers_summer) {
   const tm before = local_rules_at(wall - seconds_per_day);
   const tm after = local_rules_at(wall + seconds_per_day);
   auto fits = [&](const tm& rules) { return local_rules_at(wall - rules.tm_gmtoff).tm_gmtoff == rules.tm_gmtoff; };
   if (before.tm_gmtoff == after.tm_gmtoff || !fits(after)) return before.tm_gmtoff;
-  return !fits(before) || prefers_summer == (after.tm_isdst > 0) ? after.tm_gmtoff : before.tm_gmtoff;
+  return prefers_summer && fits(before) ? before.tm_gmtoff : after.tm_gmtoff;
 }
 
 // "+HH", "+HHMM", "+HHMMSS", those with colons, or a military zone's letter.
@@ -113,7 +113,7 @@ void Time::set_zone(Context& cx, Value zone_or_offset) {
   if (!found.is_nil()) ask_zone(cx, *this, found, "utc_to_local"_sym);
 }
 
-void Time::set_zone_of_wall_time(Context& cx, Value zone_or_offset, std::optional<bool> prefers_summer) {
+void Time::set_zone_of_wall_time(Context& cx, Value zone_or_offset, bool prefers_summer) {
   if (zone_or_offset.is_nil()) {
     moment = moment.minus(cx, Duration::of_seconds(cx, local_offset_of_wall_time(moment.seconds(), prefers_summer)));
     set_kind(Kind::Local);

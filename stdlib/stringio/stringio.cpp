@@ -355,6 +355,7 @@ constexpr MethodDefinition methods[] = {
     method<gets>("gets"),
 };
 
+constexpr MethodDefinition functions[] = {method<create_stream_of_class>("new")};
 constexpr MethodDefinition primitives[] = {method<line_reader>("string_io_line_reader"),
                                            method<next_line>("string_io_next_line")};
 
@@ -365,7 +366,8 @@ void define_string_io(Context& cx) {
   klass.allocator = allocate<StringIO>;
   include_module(cx, klass, cx.builtin(Builtin::Enumerable));
   define_methods(cx, klass, methods);
-  define_printing_methods(cx, klass);
+  define_singleton_methods(cx, klass, functions);
+ define_printing_methods(cx, klass);
   define_primitives(cx, primitives);
 }
 

@@ -110,7 +110,7 @@ int remove(Context& cx, Value /*self*/, Value target) { return change(cx, target
 int change_root(Context& cx, Value /*self*/, Value target) { return change(cx, target, "dir_s_chroot", chroot); }
 
 int enter(Context& cx, Value /*self*/, Value target) {
-  if (!target.is_integer()) return change(cx, target, "dir_chdir0", chdir);
+  if (!target.is_integer()) return change(cx, target, "chdir_path", chdir);
   if (fchdir(to_c_int(cx, target)) < 0) raise_system_error(cx, errno, "fchdir");
   return 0;
 }

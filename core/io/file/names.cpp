@@ -147,36 +147,37 @@ String& expand_path(Context& cx, Value /*self*/, Value target, std::optional<Val
 bool is_absolute(Context& cx, Value /*self*/, Value target) { return to_path(cx, target).view().starts_with('/'); }
 String& path_of(Context& cx, Value /*self*/, Value target) { return to_path(cx, target); }
 
-// The last component need not exist, though it may be a link to something else that does not.
-std::optional<std::string> resolve_new_path(std::string path) {
+// Like `descend`, but it follows links. Unlike realpath(3), it lets ".." follow a file, and the last name be missing.
+void descend_links(Context& cx, std::string& whole, std::string_view path, bool must_exist, int& links) {
   constexpr int most_links = 40;
-  for (int links = 0; links < most_links; ++links) {
-    char text[PATH_MAX];
-    if (realpath(std::string(parent_of(path)).c_str(), text) == nullptr) return std::nullopt;
-    const std::string parent = std::string(without_final_slashes(text)) + "/";
-    path = parent + std::string(last_component(path));
-    const ssize_t size = readlink(path.c_str(), text, sizeof(text));
-    if (size < 0) return path;
-    path = (text[0] == '/' ? "" : parent) + std::string(text, size);
+  if (path.starts_with('/')) whole.clear();
+  for (size_t start = 0, end = 0; start < path.size(); start = end + 1) {
+    end = std::min(path.find('/', start), path.size());
+    descend(whole, path.substr(start, end - start));
+    const bool is_needed = must_exist || end < path.size();
+    char target[PATH_MAX];
+    const ssize_t size = readlink(whole.empty() ? "/" : whole.c_str(), target, sizeof(target));
+    if (size < 0 && (errno == EINVAL || (errno == ENOENT && !is_needed))) continue;
+    if (size >= 0) errno = ELOOP;
+    if (size < 0 || ++links > most_links) raise_errno(cx, "realpath_rec", String::create(cx, whole));
+    descend(whole, "..");
+    descend_links(cx, whole, {target, static_cast<size_t>(size)}, is_needed, links);
   }
-  errno = ELOOP;
-  return std::nullopt;
 }
 
 template <bool MustExist>
 String& real_path(Context& cx, Value self, Value target, std::optional<Value> base) {
-  String& given = to_path(cx, target);
+  const String& given = to_path(cx, target);
   const bool is_based = !base.value_or(nil).is_nil() && !given.view().starts_with('/');
   const String& path = is_based ? join(cx, self, {to_path(cx, base.value_or(nil)), given}) : given;
-  char text[PATH_MAX];
-  std::optional<std::string> real;
-  if (realpath(path.empty() && !MustExist ? "." : path.data(), text) != nullptr)
-    real = text;
-  else if (!MustExist && errno == ENOENT)
-    real = resolve_new_path(std::string(path.view()));
-  if (!real) raise_errno(cx, MustExist ? "rb_realpath_internal" : "realpath_rec", path);
-  String& result = String::create(cx, *real, given.encoding());
-  if (!result.is_valid() || (given.is_ascii() && !result.is_ascii())) result.set_encoding(cx, default_external(cx));
+  if (MustExist && access(path.data(), F_OK) < 0 && errno != ENOTDIR) raise_errno(cx, "rb_check_realpath_internal", path);
+  std::string whole(path.view().starts_with('/') ? "" : without_final_slashes(current_directory(cx)));
+  int links = 0;
+  descend_links(cx, whole, path.view(), MustExist, links);
+  String& found = String::create(cx, whole.empty() ? "/" : whole, path.encoding() == given.encoding() ? given.encoding() : default_external(cx));
+  String& result = try_transcode(cx, found, given.encoding());
+  if (MustExist) result.set_encoding(cx, given.encoding());
+  if (!result.is_valid()) result.set_encoding(cx, default_external(cx));
   if (!result.is_valid()) result.set_encoding(cx, Encoding::Binary);
   return result;
 }
