@@ -19,7 +19,6 @@ ARGF = Primitive.argf_class.class_eval do
     $. = @files.line_number = Primitive.to_long(number)
   end
 
-  def gets(...) = $_ = @files.next_line { |io| io.gets(...) }
   def readline(...) = gets(...) || Primitive.raise(EOFError, "end of file reached")
   def getc = @files.first_found(&:getc)
   def getbyte = @files.first_found(&:getbyte)
@@ -32,7 +31,7 @@ ARGF = Primitive.argf_class.class_eval do
     return to_enum(:each_line, *arguments, **options) unless block_given?
 
     last_line = $_
-    while (line = @files.next_line { |io| io.gets(*arguments, **options) })
+    while (line = Primitive.argf_next_line(*arguments, **options))
       $_ = last_line
       yield line
     end
@@ -189,8 +188,6 @@ class IO
       end
     end
 
-    def next_line(&) = first_found(&).tap { |line| $. = @line_number += 1 if line }
-
     def read_some(buffer, raises)
       Primitive.to_str(buffer).clear if buffer
       begin
@@ -236,7 +233,6 @@ Primitive.set_field(ARGF, :files, Primitive.argf_helper.new(ARGV))
 module Kernel
   module_function
 
-  def gets(...) = $_ = ARGF.gets(...)
   def readline(...) = $_ = ARGF.readline(...)
   def readlines(...) = ARGF.readlines(...)
 end

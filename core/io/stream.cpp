@@ -114,10 +114,10 @@ void ByteQueue::prepend(std::string_view bytes) {
 }
 
 void ByteQueue::unify_newlines() {
- has_unconverted_newlines_ = false;
+  has_unconverted_newlines_ = false;
   size_t kept = start_;
   for (size_t i = start_; i < end_; ++i) {
-    const bool converts = bytes_[i] == '\r' ;
+    const bool converts = bytes_[i] == '\r';
     bytes_[kept++] = converts ? '\n' : bytes_[i];
     if (converts && i + 1 < end_ && bytes_[i + 1] == '\n') ++i;
   }
@@ -195,7 +195,7 @@ size_t IO::read_directly(Context& cx, std::span<char> bytes) {
   if (!is_regular_file()) wait_for(cx, POLLIN);
   while (true) {
     ssize_t count = 0;
-    without_lock(cx, [&, from = descriptor] { count = ::read(from, bytes.data(), bytes.size()); });
+    while_others_run(cx, [&, from = descriptor] { count = ::read(from, bytes.data(), bytes.size()); });
     if (count >= 0) return count;
     recover(cx, POLLIN, "io_fread");
   }
@@ -228,18 +228,26 @@ void IO::give_back_input() {
   if (!input.empty() && lseek(descriptor, -static_cast<off_t>(input.size()), SEEK_CUR) >= 0) input.clear();
 }
 
-void IO::write(Context& cx, std::string_view bytes) {
-  if (writer == nullptr && output.size() + bytes.size() <= most_buffered_output) [[likely]]
-    return output.append(bytes);
-  // Other threads may change the String that the bytes lie in, so they are queued before any of those runs.
-  if (writer == nullptr) {
-    output.append(bytes);
-  } else {
-    const String& copy = String::create(cx, bytes);
-    const WritingTurn turn(cx, *this);
-    output.append(copy.view());
+void IO::write(Context& cx, String& text) {
+  if (writer == nullptr && output.size() + text.size() <= most_buffered_output) [[likely]]
+    return output.append(text.view());
+  // Other threads may change the String meanwhile. A long one's copy shares its bytes.
+  std::string_view bytes = text.duplicate(cx).view();
+  const WritingTurn turn(cx, *this);
+  flush(cx);
+  if (bytes.size() <= most_buffered_output) return output.append(bytes);
+  while (!bytes.empty()) bytes.remove_prefix(write_directly(cx, bytes));
+}
+
+void IO::write_line(Context& cx, String& text) {
+  if (writer == nullptr && output.size() + text.size() < most_buffered_output) [[likely]] {
+    output.append(text.view());
+    return output.append("\n");
   }
-  if (output.size() > most_buffered_output) flush(cx);
+  String& line = text.duplicate(cx);
+  const WritingTurn turn(cx, *this);
+  write(cx, line);
+  output.append("\n");
 }
 
 void IO::finish_writing(Context& cx) {
@@ -255,7 +263,7 @@ void IO::finish_writing(Context& cx) {
 size_t IO::write_directly(Context& cx, std::string_view bytes) {
   while (true) {
     ssize_t count = 0;
-    without_lock(cx, [&, to = descriptor] { count = ::write(to, bytes.data(), bytes.size()); });
+    while_others_run(cx, [&, to = descriptor] { count = ::write(to, bytes.data(), bytes.size()); });
     if (count >= 0) return count;
     recover(cx, POLLOUT, "io_write");
   }
@@ -266,12 +274,12 @@ void IO::flush(Context& cx) {
   const WritingTurn turn(cx, *this);
   // What a synchronous write did not send is not sent later, with another.
   const ScopeExit settle([&] {
-    if (output.size() > most_buffered_output || is_sync) output.consume(output.size());
-    if (output.empty() && output.room(0).size() > later_read_size * 4) output = {};
+    if (is_sync) output.consume(output.size());
   });
   while (!output.empty()) {
     ssize_t count = 0;
-    without_lock(cx, [&, to = descriptor, bytes = output.view()] { count = ::write(to, bytes.data(), bytes.size()); });
+    while_others_run(cx,
+                     [&, to = descriptor, bytes = output.view()] { count = ::write(to, bytes.data(), bytes.size()); });
     count < 0 ? recover(cx, POLLOUT, "io_write") : output.consume(std::min<size_t>(count, output.size()));
   }
 }

@@ -82,7 +82,8 @@ struct IO : NativeObject<IO> {
   void give_back_input();
 
   // Only `finish_writing` honours `sync`, so that several pieces make one system call.
-  void write(Context& cx, std::string_view bytes);
+  void write(Context& cx, String& text);
+  void write_line(Context& cx, String& text);
   void finish_writing(Context& cx);
   size_t write_directly(Context& cx, std::string_view bytes);
   void flush(Context& cx);
@@ -161,12 +162,18 @@ int open_descriptor(Context& cx, Open open) {
   return result < 0 && reclaims_descriptors(cx) ? open() : result;
 }
 
+// As `without_lock`, which costs as much as a quick system call and is of no use to a lone thread.
+template <typename Work>
+void while_others_run(Context& cx, Work work) {
+  living_threads(cx).size() == 1 ? work() : without_lock(cx, work);
+}
+
 // Makes a system call that may block, again whenever a signal interrupts it.
 template <typename SystemCall>
 auto blocking_call(Context& cx, SystemCall system_call) {
   while (true) {
     decltype(system_call()) result{};
-    without_lock(cx, [&] { result = system_call(); });
+    while_others_run(cx, [&] { result = system_call(); });
     if (result >= 0 || errno != EINTR) return result;
     poll_interrupts(cx);
   }

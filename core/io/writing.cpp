@@ -11,11 +11,15 @@
 namespace carmine {
 namespace {
 
+bool converts(const IO& io) {
+  return io.encoding.external || io.encoding.options != nullptr || !io.encoding.written_newline.empty();
+}
+
 size_t queue_text(Context& cx, IO& io, String& text) {
-  const bool converts = io.encoding.external || io.encoding.options != nullptr || !io.encoding.written_newline.empty();
-  const std::string_view bytes = (converts ? encode(cx, io, text) : text).view();
+  String& bytes = converts(io) ? encode(cx, io, text) : text;
+  const size_t size = bytes.size();
   io.write(cx, bytes);
-  return bytes.size();
+  return size;
 }
 
 size_t write(Context& cx, IO& self, Arguments objects) {
@@ -44,9 +48,8 @@ class Printer {
     if (!adds_newline) return print(text);
     if (is_direct()) {
       IO& io = target_.as<IO>().for_writing(cx_);
-      queue_text(cx_, io, text);
-      const bool is_plain = !io.encoding.external && io.encoding.written_newline.empty();
-      is_plain ? io.write(cx_, "\n") : static_cast<void>(queue_text(cx_, io, newline()));
+      if (converts(io)) return static_cast<void>(write(cx_, io, {text, newline()}));
+      io.write_line(cx_, text);
       io.finish_writing(cx_);
     } else if (method_ != nullptr && arity_of(*method_) == 1) {
       print(text);
@@ -154,7 +157,7 @@ ssize_t pwrite(Context& cx, IO& self, Value object, int64_t offset) {
 
 void write_bytes(Context& cx, Value /*self*/, IO& target, String& bytes) {
   IO& io = target.for_writing(cx);
-  io.write(cx, bytes.view());
+  io.write(cx, bytes);
   io.flush(cx);
 }
 

@@ -40,8 +40,8 @@ class SignalException
       @signo = number
       super(arguments.size > 1 ? arguments[1] : "SIG#{Signal.signame(number) || number}")
     else
-      name = Primitive.is_a(arguments[0], Symbol) ? arguments[0].name : Primitive.to_str(arguments[0])
-      @signo = Primitive.signal_number(name, false)
+      @signo = Primitive.signal_number(arguments[0], false)
+      name = Primitive.try_to_str(arguments[0]) || arguments[0].name
       super(name.start_with?("SIG") ? name : "SIG#{name}")
     end
   end

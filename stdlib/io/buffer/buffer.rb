@@ -95,7 +95,8 @@ class IO
 
     def initialize(size = DEFAULT_SIZE, flags = Checks.count(size, "Size") < PAGE_SIZE ? INTERNAL : MAPPED)
       Checks.count(flags, "Flags")
-      return adopt(nil, 0, 0, 0) if Checks.count(size, "Size") == 0
+      adopt(nil, 0, 0, 0)
+      return if Checks.count(size, "Size") == 0
 
       Primitive.raise AllocationError, "Could not allocate buffer!" if flags.nobits?(INTERNAL | MAPPED)
       adopt(flags.anybits?(INTERNAL) ? "\0".b * size : Primitive.buffer_map(size, flags.anybits?(SHARED), true), 0, size, flags)
