@@ -19,7 +19,6 @@ ARGF = Primitive.argf_class.class_eval do
     $. = @files.line_number = Primitive.to_long(number)
   end
 
-  def gets(...) = $_ = @files.next_line { |io| io.gets(...) }
   def readline(...) = gets(...) || Primitive.raise(EOFError, "end of file reached")
   def getc = @files.first_found(&:getc)
   def getbyte = @files.first_found(&:getbyte)
@@ -32,7 +31,7 @@ ARGF = Primitive.argf_class.class_eval do
     return to_enum(:each_line, *arguments, **options) unless block_given?
 
     last_line = $_
-    while (line = @files.next_line { |io| io.gets(*arguments, **options) })
+    while (line = Primitive.argf_next_line(*arguments, **options))
       $_ = last_line
       yield line
     end
@@ -53,6 +52,7 @@ ARGF = Primitive.argf_class.class_eval do
       break if part && length && (length -= part.bytesize) == 0
 
       @files.finish
+      break if argv.empty?
     end
     text
   end
@@ -91,7 +91,10 @@ ARGF = Primitive.argf_class.class_eval do
     self
   end
 
-  def binmode = (@files.is_binary = true) && self
+  def binmode
+    @files.is_binary = true
+    self
+  end
   def binmode? = @files.is_binary || false
   def external_encoding = @files.encodings&.first || Encoding.default_external
   def internal_encoding = @files.encodings ? @files.encodings.last : Encoding.default_internal
@@ -138,6 +141,7 @@ class IO
 
     def is_binary=(truth)
       @is_binary = truth
+      current.binmode if @is_reading
     end
 
     def encodings=(pair)
@@ -151,11 +155,9 @@ class IO
     # Returns whether there is a stream to read.
     def advance
       return true if @is_reading && (@current || @paths.empty? || @has_opened)
-      return @is_reading = !@has_opened if @paths.empty?
+      return false if @paths.empty? && @has_opened
 
-      @has_opened = true
-      @name = File.path(@paths.shift)
-      @current = @name == "-" ? nil : open_file
+      open_next unless @paths.empty?
       current.binmode if @is_binary
       current.set_encoding(*@encodings) if @encodings
       @is_reading = true
@@ -186,8 +188,6 @@ class IO
       end
     end
 
-    def next_line(&) = first_found(&).tap { |line| $. = @line_number += 1 if line }
-
     def read_some(buffer, raises)
       Primitive.to_str(buffer).clear if buffer
       begin
@@ -204,10 +204,11 @@ class IO
 
     private
 
-    def open_file
-      file = File.new(@name)
-      start_replacing(file.stat) if @backup_suffix
-      file
+    def open_next
+      @has_opened = true
+      @name = File.path(@paths.shift)
+      @current = @name == "-" ? nil : File.new(@name)
+      start_replacing(@current.stat) if @current && @backup_suffix
     end
 
     def start_replacing(status)
@@ -232,7 +233,6 @@ Primitive.set_field(ARGF, :files, Primitive.argf_helper.new(ARGV))
 module Kernel
   module_function
 
-  def gets(...) = $_ = ARGF.gets(...)
   def readline(...) = $_ = ARGF.readline(...)
   def readlines(...) = ARGF.readlines(...)
 end

@@ -23,10 +23,13 @@ class ByteQueue {
   void prepend(std::string_view bytes);
   // Free space of at least this size after the last byte. `commit` adds what was written there.
   std::span<char> room(size_t least);
-  void commit(size_t count) { end_ += count; }
-  // A carriage return, with or without a line feed after it, becomes a line feed. One at the very end stays, if
-  // `more_may_follow`.
-  void unify_newlines(bool more_may_follow);
+  void commit(size_t count) {
+    end_ += count;
+    has_unconverted_newlines_ = true;
+  }
+  // A carriage return, with or without a line feed after it, becomes a line feed.
+  void unify_newlines();
+  bool has_unconverted_newlines() const { return has_unconverted_newlines_; }
 
  private:
   void move_to(size_t start, size_t capacity);
@@ -35,6 +38,7 @@ class ByteQueue {
   size_t start_ = 0;
   size_t end_ = 0;
   size_t capacity_ = 0;
+  bool has_unconverted_newlines_ = false;
 };
 
 // How a stream's text is converted.
@@ -78,7 +82,8 @@ struct IO : NativeObject<IO> {
   void give_back_input();
 
   // Only `finish_writing` honours `sync`, so that several pieces make one system call.
-  void write(Context& cx, std::string_view bytes);
+  void write(Context& cx, String& text);
+  void write_line(Context& cx, String& text);
   void finish_writing(Context& cx);
   size_t write_directly(Context& cx, std::string_view bytes);
   void flush(Context& cx);
@@ -157,12 +162,18 @@ int open_descriptor(Context& cx, Open open) {
   return result < 0 && reclaims_descriptors(cx) ? open() : result;
 }
 
+// As `without_lock`, which costs as much as a quick system call and is of no use to a lone thread.
+template <typename Work>
+void while_others_run(Context& cx, Work work) {
+  living_threads(cx).size() == 1 ? work() : without_lock(cx, work);
+}
+
 // Makes a system call that may block, again whenever a signal interrupts it.
 template <typename SystemCall>
 auto blocking_call(Context& cx, SystemCall system_call) {
   while (true) {
     decltype(system_call()) result{};
-    without_lock(cx, [&] { result = system_call(); });
+    while_others_run(cx, [&] { result = system_call(); });
     if (result >= 0 || errno != EINTR) return result;
     poll_interrupts(cx);
   }

@@ -11,11 +11,15 @@
 namespace carmine {
 namespace {
 
+bool converts(const IO& io) {
+  return io.encoding.external || io.encoding.options != nullptr || !io.encoding.written_newline.empty();
+}
+
 size_t queue_text(Context& cx, IO& io, String& text) {
-  const bool converts = io.encoding.external || io.encoding.options != nullptr || !io.encoding.written_newline.empty();
-  const std::string_view bytes = (converts ? encode(cx, io, text) : text).view();
+  String& bytes = converts(io) ? encode(cx, io, text) : text;
+  const size_t size = bytes.size();
   io.write(cx, bytes);
-  return bytes.size();
+  return size;
 }
 
 size_t write(Context& cx, IO& self, Arguments objects) {
@@ -44,9 +48,8 @@ class Printer {
     if (!adds_newline) return print(text);
     if (is_direct()) {
       IO& io = target_.as<IO>().for_writing(cx_);
-      queue_text(cx_, io, text);
-      const bool is_plain = !io.encoding.external && io.encoding.written_newline.empty();
-      is_plain ? io.write(cx_, "\n") : static_cast<void>(queue_text(cx_, io, newline()));
+      if (converts(io)) return static_cast<void>(write(cx_, io, {text, newline()}));
+      io.write_line(cx_, text);
       io.finish_writing(cx_);
     } else if (method_ != nullptr && arity_of(*method_) == 1) {
       print(text);
@@ -121,16 +124,12 @@ Value append(Context& cx, Value self, Value object) {
   return self;
 }
 
-// A copy, which other threads cannot change while it is being written.
-std::string_view unbuffered_bytes(Context& cx, IO& io, String& text) {
-  return encode(cx, io, text).duplicate(cx).view();
-}
-
+// It writes a copy, which other threads cannot change meanwhile.
 size_t syswrite(Context& cx, IO& self, Value object) {
   String& text = stringify(cx, object);
   IO& io = self.for_writing(cx);
   if (!io.output.empty()) warn(cx, "syswrite for buffered IO");
-  return io.write_directly(cx, unbuffered_bytes(cx, io, text));
+  return io.write_directly(cx, text.duplicate(cx).view());
 }
 
 Value write_nonblock(Context& cx, IO& self, Value object, Keywords options) {
@@ -158,7 +157,7 @@ ssize_t pwrite(Context& cx, IO& self, Value object, int64_t offset) {
 
 void write_bytes(Context& cx, Value /*self*/, IO& target, String& bytes) {
   IO& io = target.for_writing(cx);
-  io.write(cx, bytes.view());
+  io.write(cx, bytes);
   io.flush(cx);
 }
 
