@@ -28,7 +28,6 @@ enum class Scheme : uint8_t {
   EucTw,
   ShiftJis,
   Big5,
-  Big5Extended,
 
   Cp949,
   Gbk,

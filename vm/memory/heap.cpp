@@ -12,7 +12,6 @@ namespace {
 
 // Without a floor, a program with little live data would collect all the time.
 constexpr size_t least_bytes_between_collections = size_t{8} << 20;
-constexpr size_t large_block = size_t{100} << 10;
 
 // Objects have a kind of their own, so that a walk of the heap can tell them from storage.
 int object_kind() {
@@ -51,7 +50,7 @@ void initialize() {
   });
 }
 
-void* allocate(size_t size) { return checked(size < large_block ? GC_malloc(size) : GC_malloc_ignore_off_page(size)); }
+void* allocate(size_t size) { return checked(GC_malloc(size)); }
 void* allocate_bytes(size_t size) { return checked(GC_malloc_atomic(size)); }
 void* allocate_root(size_t size) { return checked(GC_malloc_uncollectable(size)); }
 void free_root(void* block) { GC_free(block); }
