@@ -1,5 +1,6 @@
 #include "core/numeric/parsing.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <string>

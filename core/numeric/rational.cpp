@@ -1,5 +1,6 @@
 #include "core/numeric/rational.h"
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 

@@ -1,4 +1,5 @@
 // What `step`, `upto` and `downto` work out before they loop.
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 

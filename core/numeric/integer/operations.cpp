@@ -1,5 +1,6 @@
 #include "core/numeric/integer/operations.h"
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 #include <numeric>

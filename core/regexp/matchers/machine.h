@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "core/regexp/matchers/matcher.h"
 #include "core/regexp/matchers/program.h"

@@ -1,6 +1,7 @@
 // Oniguruma's Ruby syntax differs from Ruby's in many details, so this prints only what means the same in both.
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "core/regexp/matchers/oniguruma.h"
 #include "frontend/regexp/unicode/properties.h"

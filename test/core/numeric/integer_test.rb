@@ -60,15 +60,15 @@ end
 
 it "compares with Floats exactly" do
   ((2**53) + 1 > 2.0**53).should == true
-  ((2**64) + 1 == 2.0**64).should == false
+  ((2**64) + 1 <=> 2.0**64).should == 1
   (10**400 <=> Float::INFINITY).should == -1
   (1 <=> Float::NAN).should == nil
 end
 
 it "divides numbers that no Float holds" do
-  (10**400).fdiv(4 * (10**399)).should == 2.5
-  1.fdiv(2**1074).should == 5e-324
-  Math.log2(2**5000).should == 5000.0
+  (10**400).fdiv(4 * (10**399)).should.eql? 2.5
+  1.fdiv(2**1074).should.eql? 5e-324
+  Math.log2(2**5000).should.eql? 5000.0
 end
 
 it "raises powers in the narrowest class that holds them" do
