@@ -180,7 +180,8 @@ Value draw(Context& cx, Source& source, Value limit) {
   if (limit.is_nil()) return nil;
   if (auto* range = limit.try_as<Range>()) return draw_in(cx, source, *range);
   if (!limit.is_float()) return draw_below(cx, source, to_integer(cx, limit));
-  return finite(cx, limit.as_float()) > 0 ? make_float(cx, source.fraction() * limit.as_float()) : nil;
+  const double scale = finite(cx, limit.as_float());
+  return scale >= 0 ? make_float(cx, source.fraction() * (scale == 0 ? 1 : scale)) : nil;
 }
 
 [[noreturn]] void raise_invalid_limit(Context& cx, Value limit) {

@@ -27,8 +27,8 @@ it "agrees with exact rounding on short decimals" do
   2000.times do
     exact = Rational(random.rand(-99_999..99_999), 1000)
     digits = random.rand(1..2)
-    exact.to_f.round(digits).should.eql? exact.round(digits).to_f
-    exact.to_f.floor(digits).should.eql? exact.floor(digits).to_f
+    [exact.to_f.round(digits)].should.eql? [exact.round(digits).to_f]
+    [exact.to_f.floor(digits)].should.eql? [exact.floor(digits).to_f]
   end
 end
 

@@ -66,9 +66,9 @@ it "compares with Floats exactly" do
 end
 
 it "divides numbers that no Float holds" do
-  (10**400).fdiv(4 * (10**399)).should.eql? 2.5
-  1.fdiv(2**1074).should.eql? 5e-324
-  Math.log2(2**5000).should.eql? 5000.0
+  [(10**400).fdiv(4 * (10**399))].should.eql? [2.5]
+  [1.fdiv(2**1074)].should.eql? [5e-324]
+  [Math.log2(2**5000)].should.eql? [5000.0]
 end
 
 it "raises powers in the narrowest class that holds them" do

@@ -16,7 +16,7 @@ end
 
 it "gives way to Floats but not to Integers" do
   (1/2r + 1).should == 3/2r
-  (1/2r + 1.0).should.eql? 1.5
+  [(1/2r + 1.0)].should.eql? [1.5]
   [(2/3r)**-2, (1/4r)**(1/2r), Rational(6, -4).inspect].should == [9/4r, 0.5, "(-3/2)"]
 end
 
