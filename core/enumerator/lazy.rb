@@ -8,7 +8,7 @@ class Enumerator
   # An operation makes a new Lazy whose `@stage` draws from this one. Between stages each element goes with a flag that
   # says whether it is several values packed into an Array, since some operations spread those over their block.
   class Lazy
-    def initialize(source, size = nil, &block) # rubocop:disable Lint/MissingSuper
+    def initialize(source, size = nil, &block)
       Primitive.raise ArgumentError, "tried to call lazy new without a block" unless block_given?
       generator = Generator.new { |output, *arguments| source.each(*arguments) { |*values| block.call(output, *values) } }
       Primitive.enumerator_initialize(generator, size)

@@ -42,6 +42,22 @@ String& label_of(Context& cx, Symbol key) {
   return is_plain_label(cx, key) ? name : quote_string(cx, name);
 }
 
+void append_inspected_entries(Context& cx, String& text, Hash& hash) {
+  bool is_first = true;
+  hash.for_each([&](Value key, Value value) {
+    if (!is_first) append_ascii(cx, text, ", ");
+    if (key.is_symbol()) {
+      String& label = label_of(cx, Symbol(key));
+      if (is_first) text.set_encoding(cx, label.encoding());
+      text.append(cx, label);
+    } else {
+      append_inspected(cx, text, key, is_first);
+    }
+    append_ascii(cx, text, key.is_symbol() ? ": " : " => ");
+    append_inspected(cx, text, value, is_first = false);
+  });
+}
+
 String& inspect_hash(Context& cx, Hash& self) {
   const RecursionGuard guard(cx, "inspect"_sym, self);
   if (guard.is_recursive()) return String::ascii(cx, "{...}");
@@ -63,22 +79,6 @@ constexpr MethodDefinition methods[] = {
 };
 
 }  // namespace
-
-void append_inspected_entries(Context& cx, String& text, Hash& hash) {
-  bool is_first = true;
-  hash.for_each([&](Value key, Value value) {
-    if (!is_first) append_ascii(cx, text, ", ");
-    if (key.is_symbol()) {
-      String& label = label_of(cx, Symbol(key));
-      if (is_first) text.set_encoding(cx, label.encoding());
-      text.append(cx, label);
-    } else {
-      append_inspected(cx, text, key, is_first);
-    }
-    append_ascii(cx, text, key.is_symbol() ? ": " : " => ");
-    append_inspected(cx, text, value, is_first = false);
-  });
-}
 
 void define_hash_conversions(Context& cx) { define_methods(cx, Builtin::Hash, methods); }
 

@@ -25,7 +25,4 @@ int64_t find_position(Hash& hash, Accepts accepts) {
   return position;
 }
 
-// `key: value, other => value`, as `Hash#inspect` has between its braces.
-void append_inspected_entries(Context& cx, String& text, Hash& hash);
-
 }  // namespace carmine

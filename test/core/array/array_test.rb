@@ -81,6 +81,7 @@ it "sorts numbers and strings of any count as a block would" do
     sorted.each_cons(2).all? { |left, right| (left <=> right) <= 0 }.should == true
     sorted.tally.should == list.tally
     list.minmax.should == [sorted.first, sorted.last]
+    [list.min(3), list.max(3)].should == [sorted.first(3), sorted.last(3).reverse]
   end
 end
 
@@ -103,6 +104,12 @@ it "flattens, joins, shows and hashes nested and cyclic arrays" do
   cycle.hash.should == [1, cycle].hash
   -> { cycle.flatten }.should_raise ArgumentError, "tried to flatten recursive array"
   -> { cycle.join }.should_raise ArgumentError, "recursive array join"
+end
+
+it "escapes what an element shows in another encoding" do
+  element = Object.new
+  def element.inspect = "é".encode("UTF-16LE")
+  [element].inspect.should == '[\u00E9]'
 end
 
 it "does set operations alike on short and long arrays" do
@@ -130,8 +137,7 @@ end
 
 it "sums exactly, or with compensation for Floats" do
   [(2**62) - 1, 1, Rational(1, 2)].sum.should == Rational((2**63) + 1, 2)
-  ([0.1] * 10).sum.should == 1.0
-  [1e100, 1, -1e100].sum.should == 1.0
+  [([0.1] * 10).sum, [1e100, 1, -1e100].sum].should == [1.0, 1.0]
   [Float::INFINITY, 1.0].sum.should == Float::INFINITY
   %w[a b].sum("").should == "ab"
 end

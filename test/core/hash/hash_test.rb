@@ -50,6 +50,20 @@ it "refuses new keys only while it is being iterated over" do
   hash.keys.should == %i[a c new]
 end
 
+it "stops iterating when it is cleared, and skips what was removed before" do
+  hash = (1..50).to_h { |number| [number, number] }
+  3.times { hash.shift }
+  hash.delete(5)
+  hash.each_value.first(2).should == [4, 6]
+  hash.map { |key, _| hash.clear && key }.should == [4]
+end
+
+it "keeps its class and default when compacted, and its entries in a lambda" do
+  subclass = Class.new(Hash)
+  compacted = subclass.new(7).update(a: nil, b: 1).compact
+  [compacted.class, compacted[:a], instance_exec(:b, &compacted)].should == [subclass, 7, 1]
+end
+
 it "yields a pair, which a block may take apart" do
   { a: 1 }.map { |pair| pair }.should == [[:a, 1]]
   { a: 1 }.map(&->(key, value) { [value, key] }).should == [[1, :a]]

@@ -44,7 +44,7 @@ end
 it "searches Integers and Floats, without an end too" do
   (1..).bsearch { |number| number * number > 10**40 }.should == (10**20) + 1
   (..0).bsearch { |number| number >= -77 }.should == -77
-  (0.0..9.0).bsearch { |number| number >= 2.5 }.should == 2.5
+  (0.0..9.0).bsearch { |number| number >= 2.5 }.to_s.should == "2.5"
 end
 
 it "is frozen, and shows missing bounds as nothing" do
