@@ -119,9 +119,7 @@ sighandler_t default_handler(int signal) {
 Value describe_handler(Context& cx, int signal, sighandler_t handler) {
   if (handler == SIG_IGN) return String::ascii(cx, "IGNORE");
   const bool is_default = handler == note_signal || signal == 0 || (signal == SIGCHLD && handler == SIG_DFL);
-  return is_default                                          ? String::ascii(cx, "DEFAULT")
-         : handler == SIG_DFL || handler == disregard_signal ? String::ascii(cx, "SYSTEM_DEFAULT")
-                                                             : nil;
+  return is_default ? String::ascii(cx, "DEFAULT") : handler == SIG_DFL ? String::ascii(cx, "SYSTEM_DEFAULT") : nil;
 }
 
 Value set_trap(Context& cx, Value /*self*/, int64_t number, Value command) {

@@ -52,7 +52,7 @@ class Formatter {
   Formatter(Context& cx, Time& time) : cx_(cx), time_(time), civil_(time.civil(cx)) {}
 
   std::string format(std::string_view pattern) {
- whole_ = pattern;
+    whole_ = pattern;
     for (size_t percent = 0; (percent = pattern.find('%')) != std::string_view::npos;) {
       text_.append(pattern.substr(0, percent));
       pattern.remove_prefix(percent);
@@ -72,6 +72,7 @@ class Formatter {
     auto next = [&] { return i < pattern.size() ? pattern[i] : '\0'; };
     for (; next() == '-' || next() == '^' || next() == '#' || next() == '_' || next() == '0'; ++i) {
       now_.omits_padding |= next() == '-';
+      if (next() == '-') now_.padding = 0;
       now_.is_upper_case |= next() == '^';
       now_.swaps_case |= next() == '#';
       if (next() == '_' || next() == '0') now_.padding = next() == '_' ? ' ' : '0';
@@ -84,7 +85,7 @@ class Formatter {
       if (i + 1 < pattern.size() && modifiable.find(pattern[i + 1]) != std::string_view::npos) ++i;
     }
     if (i == pattern.size() && now_.colons == 0) raise(cx_, Builtin::ArgumentError, "invalid format: ", whole_);
- now_.letter = next();
+    now_.letter = next();
     return std::min(i + 1, pattern.size());
   }
 
@@ -166,9 +167,10 @@ class Formatter {
       rest += (now_.colons > 0 ? ":" : "") + std::to_string(100 + (part == 0 ? seconds / 60 : seconds) % 60).substr(1);
     const std::string hours = std::to_string(seconds / 3600);
     const size_t size = 1 + hours.size() + rest.size();
-    const bool pads_with_spaces = now_.padding == ' ' && !now_.omits_padding;
+    const bool pads_with_spaces = now_.padding == ' ';
     const size_t missing = std::max({now_.width, 3 + rest.size(), size}) - size;
-    if (pads_with_spaces) text_.append(missing, ' '); text_ += signed_seconds < 0 || is_unknown ? '-' : '+';
+    if (pads_with_spaces) text_.append(missing, ' ');
+    text_ += signed_seconds < 0 || is_unknown ? '-' : '+';
     if (!pads_with_spaces) text_.append(missing, '0');
     text_.append(hours).append(rest);
     return true;
