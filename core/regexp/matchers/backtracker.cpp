@@ -34,9 +34,10 @@ Position find_bytes(Position from, Position end, std::string_view bytes) {
 // What a program's first instructions tell about where its matches start.
 class Starts {
  public:
-  explicit Starts(const Program& program) : required_(required_bytes(program)) {
+  explicit Starts(const Program& program)
+      : table_(to_table(program.code.front().starts)), required_(required_bytes(program)) {
     const Instruction* first = program.code.data();
-    for (size_t byte = 0; byte < table_.size(); ++byte) table_[byte] = first->starts[byte];
+
     while (first->operation == Operation::Open) ++first;
     if (first->operation == Operation::Anchor) anchor_ = first->anchor;
     if (first->operation == Operation::Bytes)
@@ -73,7 +74,7 @@ class Starts {
     return position < end || table_[end_of_text] ? position : nullptr;
   }
 
-  std::array<bool, end_of_text + 1> table_;
+  ByteTable table_;
   std::optional<Anchor> anchor_;
   std::string_view prefix_;
   std::string_view required_;
@@ -91,21 +92,17 @@ class Backtracker : public Matcher {
         can_memoise_(!tree.has_back_references) {}
 
   bool search(Context& cx, const SearchRequest& request) override {
-    const uint64_t budget = can_memoise_ ? (request.text.size() - request.from + least_budget) * passes : UINT64_MAX;
-    Machine<false> machine(cx, *quick_, request, budget);
+    Machine<false> machine(cx, *quick_, request, can_memoise_);
     const bool found = starts_.search(machine, request);
     return machine.has_given_up() ? search_with_memory(cx, request) : found;
   }
 
  private:
-  static constexpr uint64_t passes = 16;
-  static constexpr uint64_t least_budget = 1024;
-
   [[gnu::noinline]] bool search_with_memory(Context& cx, const SearchRequest& request) {
     if (plain_ == nullptr) plain_ = compile(tree_, encoding_, Style::Plain);
     can_memoise_ = plain_ != nullptr;
     if (!can_memoise_) return search(cx, request);
-    Machine<true> machine(cx, *plain_, request, UINT64_MAX);
+    Machine<true> machine(cx, *plain_, request, false);
     return Starts(*plain_).search(machine, request);
   }
 
