@@ -45,8 +45,8 @@ class OptionParser {
       options_.action = action;
       return;
     }
-    // RubyGems is never loaded unasked.
     if (word != "--disable-gems" && word != "--disable=gems") refuse(std::string(word));
+    options_.program.uses_gems = false;
   }
 
   void parse_letters(std::string_view letters) {
@@ -103,6 +103,7 @@ const char* const usage = R"(Usage: carmine [options] [--] [file] [arguments]
   --dump=tokens    Print the program's tokens and exit.
   --dump=ast       Print its syntax tree and exit.
   --dump=insns     Print its instructions, slots and catch tables and exit.
+  --disable-gems   Never load RubyGems.
   --version        Print the version and exit.
   -h, --help       Print this and exit.
 )";

@@ -31,7 +31,7 @@ void describe_program(Context& cx, const Program& program) {
   if (program.warning_level > 1) call(cx, cx.builtin(Builtin::Warning), "[]="_sym, {"deprecated"_sym, true_value});
   auto& load_path = get_global(cx, "$LOAD_PATH"_sym).as<Array>();
   for (const std::string& folder : program.load_path) load_path.push(cx, expand_path(cx, String::create(cx, folder)));
-  if (!program.installation.empty()) set_installation(cx, program.installation);
+  if (!program.installation.empty()) set_installation(cx, program.installation, program.uses_gems);
 }
 
 void open_data(Context& cx, String& path, uint32_t offset) {

@@ -36,6 +36,13 @@ constexpr Conversion by_to_hash{"to_hash"_sym, "Hash", is_a<Hash>};
         " gives ", type_name(cx, result), ")");
 }
 
+RecursionGuard*& guards_around(Context& cx, Value object) {
+  constexpr size_t list_count = 256;
+  RecursionGuard**& lists = cx.fiber->recursion_guards;
+  if (lists == nullptr) lists = heap::allocate_array<RecursionGuard*>(list_count);
+  return lists[mix(object.bits()) % list_count];
+}
+
 bool is_plain_string(Context& cx, Value value) {
   return value.is_object() && value.as_object().klass == &cx.builtin(Builtin::String);
 }
@@ -221,11 +228,7 @@ std::optional<Extent> clip_extent(Context& cx, const Range& range, int64_t size)
 }
 
 RecursionGuard::RecursionGuard(Context& cx, Symbol operation, Value object, Value other)
-    : innermost_(cx.fiber->recursion_guards),
-      outer_(innermost_),
-      operation_(operation),
-      object_(object),
-      other_(other) {
+    : innermost_(guards_around(cx, object)), outer_(innermost_), operation_(operation), object_(object), other_(other) {
   check_stack(cx);
   innermost_ = this;
 }

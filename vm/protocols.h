@@ -97,7 +97,7 @@ class RecursionGuard {
   bool is_recursive() const;
 
  private:
-  RecursionGuard*& innermost_;
+  RecursionGuard*& innermost_;  // Of those whose objects hash alike.
   RecursionGuard* outer_;
   Symbol operation_;
   Value object_;

@@ -11,6 +11,7 @@
 #include "core/core.h"
 #include "core/thread/details.h"
 #include "vm/calls/call.h"
+#include "vm/classes/constants.h"
 #include "vm/globals.h"
 #include "vm/objects/fields.h"
 
@@ -34,6 +35,7 @@ struct Loader {
   IdentityMap<Loading*> loadings;  // By the feature's deduplicated String.
   std::span<const Extension> extensions;
   String* prefix;
+  bool awaits_gems;
 };
 
 String& to_path(Context& cx, Value value) {
@@ -157,6 +159,16 @@ const Extension* find_extension(Context& cx, std::string_view stem) {
   return found != extensions.end() ? &*found : nullptr;
 }
 
+// RubyGems is loaded only when the load path has failed. Returns whether it has put a gem with that file on the path.
+bool activate_gem_with(Context& cx, String& feature) {
+  auto& loader = cx.state<Loader>();
+  if (!std::exchange(loader.awaits_gems, false) ||
+      is_loaded(cx, join_text(cx, *loader.prefix, "/lib/ruby/4.0.0/rubygems.rb")))
+    return false;
+  if (!call(cx, cx.main_object, "require"_sym, {String::create(cx, "rubygems")}).is_truthy()) return false;
+  return call(cx, get_constant(cx, cx.builtin(Builtin::Object), "Gem"_sym), "try_activate"_sym, {feature}).is_truthy();
+}
+
 bool require(Context& cx, Value /*self*/, Value name) {
   String& feature = to_path(cx, name);
   const std::string_view stem = stem_of(feature);
@@ -170,8 +182,9 @@ bool require(Context& cx, Value /*self*/, Value name) {
   String& native = join_text(cx, stem, ".so");
   if (is_loaded(cx, native)) return false;
   const Extension* extension = find_extension(cx, stem);
-  if (extension == nullptr) raise_load_error(cx, "cannot load such file", feature);
-  return require_extension(cx, *extension, native);
+  if (extension != nullptr) return require_extension(cx, *extension, native);
+  if (is_anchored(stem) || !activate_gem_with(cx, feature)) raise_load_error(cx, "cannot load such file", feature);
+  return require(cx, nil, feature);
 }
 
 Array* resolve_feature_path(Context& cx, Value /*self*/, Value name) {
@@ -225,9 +238,11 @@ constexpr MethodDefinition primitives[] = {method<prefix>("installation_prefix")
 
 void set_extensions(Context& cx, std::span<const Extension> extensions) { cx.state<Loader>().extensions = extensions; }
 
-void set_installation(Context& cx, std::string_view prefix) {
+void set_installation(Context& cx, std::string_view prefix, bool uses_gems) {
   auto& loader = cx.state<Loader>();
   loader.prefix = &String::create(cx, prefix).frozen_copy(cx);
+  loader.awaits_gems = uses_gems && is_readable_file(join_text(cx, prefix, "/lib/ruby/4.0.0/rubygems.rb"));
+  if (loader.awaits_gems) set_autoload(cx, cx.builtin(Builtin::Object), "Gem"_sym, String::create(cx, "rubygems"));
   for (const char* library : {"/lib/ruby/site_ruby/4.0.0", "/lib/ruby/4.0.0"})
     loader.load_path->push(cx, join_text(cx, prefix, library).frozen_copy(cx));
 }

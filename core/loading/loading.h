@@ -17,7 +17,7 @@ struct Extension {
 void set_extensions(Context& cx, std::span<const Extension> extensions);
 
 // Sets the folder that holds `bin/carmine` and `lib/ruby`, and adds its library to the load path.
-void set_installation(Context& cx, std::string_view prefix);
+void set_installation(Context& cx, std::string_view prefix, bool uses_gems);
 
 // Absolute and without `.` or `..`, but with its symbolic links as they are.
 String& expand_path(Context& cx, String& path);

@@ -38,8 +38,8 @@ constexpr MethodDefinition singleton_methods[] = {method<load>("load", "restore"
 
 void define_marshal(Context& cx) {
   Module& module = define_module(cx, cx.builtin(Builtin::Object), "Marshal"_sym);
-  set_constant(cx, module, "MAJOR_VERSION"_sym, Value::fixnum(marshal::major_version), false);
-  set_constant(cx, module, "MINOR_VERSION"_sym, Value::fixnum(marshal::minor_version), false);
+  set_constant(cx, module, "MAJOR_VERSION"_sym, Value::fixnum(marshal::major_version));
+  set_constant(cx, module, "MINOR_VERSION"_sym, Value::fixnum(marshal::minor_version));
   define_module_functions(cx, module, functions);
   define_singleton_methods(cx, module, singleton_methods);
 }

@@ -368,7 +368,7 @@ void define_complex(Context& cx) {
   define_singleton_methods(cx, klass, singleton_methods);
   define_primitives(cx, primitives);
   for (Symbol name : methods_of_reals) add_method(cx, klass, name, {});
-  set_constant(cx, klass, "I"_sym, Complex::create(cx, zero, one), false);
+  set_constant(cx, klass, "I"_sym, Complex::create(cx, zero, one));
 }
 
 }  // namespace carmine

@@ -90,8 +90,8 @@ String& float_to_string(Context& cx, double number) {
 void define_float(Context& cx) {
   Module& klass = cx.builtin(Builtin::Float);
   define_methods(cx, klass, methods);
-  for (auto [name, value] : float_constants) set_constant(cx, klass, name, make_float(cx, value), false);
-  for (auto [name, value] : integer_constants) set_constant(cx, klass, name, Value::fixnum(value), false);
+  for (auto [name, value] : float_constants) set_constant(cx, klass, name, make_float(cx, value));
+  for (auto [name, value] : integer_constants) set_constant(cx, klass, name, Value::fixnum(value));
 }
 
 }  // namespace carmine

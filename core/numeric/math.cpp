@@ -147,8 +147,8 @@ Module& math_domain_error(Context& cx) { return *cx.state<MathClasses>().domain_
 void define_math(Context& cx) {
   Module& math = define_module(cx, cx.builtin(Builtin::Object), "Math"_sym);
   cx.state<MathClasses>().domain_error = &define_class(cx, math, "DomainError"_sym, cx.builtin(Builtin::StandardError));
-  set_constant(cx, math, "PI"_sym, make_float(cx, std::numbers::pi), false);
-  set_constant(cx, math, "E"_sym, make_float(cx, std::numbers::e), false);
+  set_constant(cx, math, "PI"_sym, make_float(cx, std::numbers::pi));
+  set_constant(cx, math, "E"_sym, make_float(cx, std::numbers::e));
   define_module_functions(cx, math, functions);
 }
 

@@ -334,7 +334,7 @@ void define_random(Context& cx) {
   base.allocator = nullptr;
   Module& klass = define_class(cx, object, "Random"_sym, base);
   klass.allocator = allocate<Random>;
-  set_constant(cx, klass, "Base"_sym, base, false);
+  set_constant(cx, klass, "Base"_sym, base);
   klass.constants.get("Base"_sym)->is_private = true;
   Module& formatter = define_module(cx, klass, "Formatter"_sym);
   define_methods(cx, formatter, formatter_methods);

@@ -170,8 +170,7 @@ void define_resources(Context& cx, Module& process) {
   define_module_functions(cx, process, functions);
   define_primitives(cx, primitives);
   define_numbers(cx, process, constants);
-  for (const Symbol name : infinite_limits)
-    set_constant(cx, process, name, make_wide_integer(cx, RLIM_INFINITY), false);
+  for (const Symbol name : infinite_limits) set_constant(cx, process, name, make_wide_integer(cx, RLIM_INFINITY));
 }
 
 }  // namespace carmine

@@ -40,6 +40,8 @@ Pattern& Pattern::parse(Context& cx, String& source, Encoding encoding, unsigned
     return *entry.pattern;
 
   Pattern& pattern = *new (heap::allocate_bytes(sizeof(Pattern))) Pattern;
+  constexpr size_t bytes_per_character = 64;  // Of its tree and matchers, roughly.
+  heap::count_outside_bytes(bytes_per_character * (source.size() + 16));
   heap::on_collection(&pattern, [](void* block, void*) { static_cast<Pattern*>(block)->~Pattern(); });
   regexp::Tree& tree = pattern.tree_ = regexp::parse(source.view(), encoding,
                                                      {.ignores_case = (options & Regexp::IgnoreCase) != 0,

@@ -274,7 +274,7 @@ void define_regexp(Context& cx) {
   define_methods(cx, klass, methods);
   define_singleton_methods(cx, klass, singleton_methods);
   define_primitives(cx, primitives);
-  for (auto [name, option] : constants) set_constant(cx, klass, name, Value::fixnum(option), false);
+  for (auto [name, option] : constants) set_constant(cx, klass, name, Value::fixnum(option));
   define_class(cx, klass, "TimeoutError"_sym, cx.builtin(Builtin::RegexpError));
   for (auto define : {define_match_data, define_matching, define_splitting, define_substitution}) define(cx);
 }

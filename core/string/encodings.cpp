@@ -151,7 +151,7 @@ void define_constants_for(Context& cx, std::string_view name, EncodingObject& ob
   auto define = [&] {
     Module& owner = cx.builtin(Builtin::Encoding);
     const Symbol constant = intern(cx, spelling);
-    if (owner.constants.find(constant) == nullptr) set_constant(cx, owner, constant, object, false);
+    if (owner.constants.find(constant) == nullptr) set_constant(cx, owner, constant, object);
   };
   std::ranges::replace_if(spelling, [](char c) { return !ascii::is_alphanumeric(c); }, '_');
   spelling[0] = ascii::to_upper(spelling[0]);
@@ -248,7 +248,7 @@ void define_encoding(Context& cx) {
   define_methods(cx, Builtin::Encoding, methods);
   define_singleton_methods(cx, Builtin::Encoding, singleton_methods);
   undefine_new(cx, Builtin::Encoding);
-  set_constant(cx, cx.builtin(Builtin::Encoding), "UNICODE_VERSION"_sym, frozen_name(cx, unicode::version()), false);
+  set_constant(cx, cx.builtin(Builtin::Encoding), "UNICODE_VERSION"_sym, frozen_name(cx, unicode::version()));
   for (size_t i = 0; i < encoding_count; ++i) {
     EncodingObject& object = encoding_object(cx, static_cast<Encoding>(i));
     for_each_fixed_name(object.encoding, [&](std::string_view each) { define_constants_for(cx, each, object); });

@@ -16,7 +16,7 @@ namespace carmine {
 namespace {
 
 void handle_exception(Context& cx, Thread& thread, Value exception) {
-  if (is_kind_of(cx, exception, Builtin::SystemExit)) return;
+  if (is_kind_of(cx, exception, Builtin::SystemExit)) return interrupt_thread(cx, main_thread(cx), exception);
   details_of(thread).exception = exception;
   if (get_field(cx, thread, "report_on_exception"_sym).is_truthy()) {
     finishes(cx, [&] {

@@ -42,11 +42,12 @@ std::string_view magic_value(std::string_view comment, std::string_view key) {
 
 }  // namespace
 
-Lexer::Lexer(const Source& source, Arena& arena, Diagnostics& diagnostics, Scope* const& scope)
-    : text_(source.text()), arena_(arena), diagnostics_(diagnostics), scope_(scope) {
+Lexer::Lexer(const Source& source, Arena& arena, Diagnostics& diagnostics, Scope* const& scope, Encoding encoding)
+    : text_(source.text()), arena_(arena), diagnostics_(diagnostics), scope_(scope), encoding_(encoding) {
   if (text_.starts_with("\xEF\xBB\xBF")) {
     position_ = first_offset_ = 3;
     traits_.encoding_name = "UTF-8";
+    encoding_ = Encoding::Utf8;
   }
 }
 
@@ -185,6 +186,7 @@ void Lexer::read_magic_comment(std::string_view comment) {
   const std::string_view before = text_.substr(first_offset_, position_ - first_offset_);
   if (std::ranges::count(before.substr(0, 1024), '\n') == (before.starts_with("#!") ? 1 : 0)) {
     if (std::string_view name = magic_value(comment, "coding"); !name.empty()) traits_.encoding_name = name;
+    encoding_ = find_encoding(traits_.encoding_name).value_or(encoding_);
   }
   const std::string_view frozen = magic_value(comment, "frozen_string_literal");
   if (ascii::equal_ignoring_case(frozen, "true")) traits_.frozen_string_literals = true;
@@ -220,8 +222,16 @@ bool Lexer::at_end_marker() {
   return false;
 }
 
+// In some encodings, the later bytes of a character look like ASCII.
+void Lexer::skip_character() {
+  const size_t length =
+      static_cast<unsigned char>(peek()) < 0x80 ? 1 : character_length(encoding_, text_.substr(position_));
+  if (length == 0) fail(DiagnosticId::InvalidMultibyte, name_of(encoding_));
+  position_ += std::max<size_t>(length, 1);
+}
+
 void Lexer::skip_name() {
-  while (ascii::continues_name(peek())) ++position_;
+  while (ascii::continues_name(peek())) skip_character();
 }
 
 // The `?` or `!` of `empty?`, but not of `a!=b`; and the `=` of a setter where a method's name is expected.

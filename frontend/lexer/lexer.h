@@ -8,6 +8,7 @@
 #include "frontend/lexer/token.h"
 #include "frontend/scope.h"
 #include "support/arena.h"
+#include "support/encoding.h"
 
 namespace carmine {
 
@@ -22,7 +23,7 @@ struct SourceTraits {
 // corrects where only the grammar knows better. After an error, every token is EndOfInput.
 class Lexer {
  public:
-  Lexer(const Source& source, Arena& arena, Diagnostics& diagnostics, Scope* const& scope);
+  Lexer(const Source& source, Arena& arena, Diagnostics& diagnostics, Scope* const& scope, Encoding encoding);
 
   Token next();
 
@@ -34,6 +35,7 @@ class Lexer {
   void stop() { stopped_ = true; }
   bool stopped() const { return stopped_; }
   const SourceTraits& traits() const { return traits_; }
+  Encoding encoding() const { return encoding_; }
 
  private:
   // A literal being read, or the code inside `#{}`.
@@ -68,6 +70,7 @@ class Lexer {
   bool scan_digits(int base);
   TokenKind finish_number(TokenKind kind, bool may_be_rational);
   void skip_name();
+  void skip_character();
   void skip_method_suffix();
 
   // punctuation.cpp
@@ -120,6 +123,7 @@ class Lexer {
   Diagnostics& diagnostics_;
   Scope* const& scope_;
   SourceTraits traits_;
+  Encoding encoding_;
   Token token_;
   std::string buffer_;
   std::vector<Mode> modes_;

@@ -191,9 +191,9 @@ void Lexer::read_character() {
     cross_newline();
     return;
   }
-  const int length = std::max(utf8::character_length(text_.substr(position_)), 1);
-  buffer_ += text_.substr(position_, length);
-  position_ += length;
+  const uint32_t start = position_;
+  skip_character();
+  buffer_ += text_.substr(start, position_ - start);
 }
 
 void Lexer::read_backslash(const Mode& mode) {

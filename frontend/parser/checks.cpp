@@ -31,10 +31,6 @@ void gather_keys(const HashNode& hash, std::vector<Node*>& keys, bool is_nested)
 
 }  // namespace
 
-Encoding Parser::source_encoding() const {
-  return find_encoding(lexer_.traits().encoding_name).value_or(options_.encoding);
-}
-
 void Parser::warn(DiagnosticId id, SourceRange range, Text first, Text second) {
   if (!lexer_.stopped()) tree_.diagnostics.warning(id, range, first, second);
 }
@@ -97,14 +93,14 @@ void Parser::check(const CaseNode& node) {
 void Parser::check(const SymbolNode& node) {
   const auto* text = node_cast<StringNode>(node.text);
   if (text == nullptr || ascii::is_ascii(text->bytes)) return;
-  const Encoding encoding = text->unicode ? Encoding::Utf8 : source_encoding();
+  const Encoding encoding = text->unicode ? Encoding::Utf8 : lexer_.encoding();
   if (encoding != Encoding::UsAscii && scan_code_range(encoding, text->bytes) == CodeRange::Broken)
     complain(DiagnosticId::InvalidSymbol, node.range, name_of(encoding), tree_.source.text(node.range));
 }
 
 regexp::Tree Parser::parse_regexp_text(const RegexpNode& node) const {
   auto has = [&](char option) { return node.options.find(option) != Text::npos; };
-  Encoding encoding = source_encoding() == Encoding::UsAscii ? Encoding::Binary : source_encoding();
+  Encoding encoding = lexer_.encoding() == Encoding::UsAscii ? Encoding::Binary : lexer_.encoding();
   for (char option : node.options) {
     const Text name = option == 'n'   ? "BINARY"
                       : option == 'u' ? "UTF-8"

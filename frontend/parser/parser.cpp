@@ -6,7 +6,10 @@
 namespace carmine {
 
 Parser::Parser(SyntaxTree& tree, const ParseOptions& options)
-    : tree_(tree), options_(options), scope_(tree.scope), lexer_(tree.source, tree.arena, tree.diagnostics, scope_) {}
+    : tree_(tree),
+      options_(options),
+      scope_(tree.scope),
+      lexer_(tree.source, tree.arena, tree.diagnostics, scope_, options.encoding) {}
 
 // program := statements
 void Parser::parse_program() {

@@ -98,7 +98,7 @@ class Parser {
 
   // checks.cpp
   void warn(DiagnosticId id, SourceRange range, Text first = {}, Text second = {});
-  Encoding source_encoding() const;
+
   const Node* void_jump_in(Node* node);
   Node* require_value(Node* node);
   regexp::Tree parse_regexp_text(const RegexpNode& node) const;

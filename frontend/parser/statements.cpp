@@ -165,6 +165,7 @@ Node* Parser::as_condition(Node* node) {
     *operand = make<FlipFlopNode>(range->range, side(range->left), side(range->right), range->exclusive,
                                   declare_hidden(*owner));
   } else if (auto* regexp = node_cast<RegexpNode>(*operand)) {
+    if (regexp->text->is<StringNode>()) warn(DiagnosticId::LiteralInCondition, regexp->range, "regex", "condition");
     *operand = make_operator(regexp, "=~", regexp->range.begin, make<GlobalVariableNode>(regexp->range, "$_"));
   }
   return node;

@@ -26,7 +26,7 @@ TEST(Parser, ReadsEachSpellingAsTheOther) {
       {"a -1", "a(-1)"},
       {"a [0]", "a([0])"},
       {"a /b/", "a(/b/)"},
-      {"a ? b : c", "if a then b else c end"},
+      {"a ? b : c", "a ?\n b :\n c"},
       {"a +\n  b", "a + b"},
       {"a\n  .b\n  # why\n  &.c", "a.b&.c"},
       {"a\n  && b", "a && b"},

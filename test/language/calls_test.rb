@@ -114,3 +114,12 @@ it "evaluates strings with the variables around them" do
   scope.local_variable_set(:if, 3)
   scope.eval("[outer, binding.local_variable_get(:if)]", __FILE__, __LINE__).should == [2, 3]
 end
+
+it "defines a nested method where class_eval defined the outer one" do
+  klass = Class.new do
+    def outer
+      def nested = 1 # rubocop:disable Lint/NestedMethodDefinition
+    end
+  end
+  [klass.new.outer, klass.new.nested, Object.new.respond_to?(:nested, true)].should == [:nested, 1, false]
+end

@@ -85,7 +85,9 @@ FoundConstant find_lexical_constant(Context& cx, const LexicalScope& scope, Symb
   if (module.is_singleton() && module.attached.is<Module>()) {
     const FoundConstant found = find_in_ancestors(cx, module, name, loads);
     if (found.constant != nullptr && found.owner != &cx.builtin(Builtin::Object)) return found;
-    return find_constant(cx, module.attached.as<Module>(), name, ConstantSearch::Inherited, loads);
+    const FoundConstant inherited =
+        find_constant(cx, module.attached.as<Module>(), name, ConstantSearch::Inherited, loads);
+    return inherited.constant != nullptr ? inherited : found;
   }
   return find_constant(cx, module, name, ConstantSearch::Inherited, loads);
 }
@@ -101,7 +103,7 @@ Value get_constant(Context& cx, Module& module, Symbol name) {
   return constant_value(cx, find_constant(cx, module, name, ConstantSearch::Scoped, true), module, name);
 }
 
-void set_constant(Context& cx, Module& module, Symbol name, Value value, bool announces) {
+void set_constant(Context& cx, Module& module, Symbol name, Value value) {
   check_frozen(cx, module);
   if (const Constant* former = module.constants.get(name); former != nullptr && !former->value.is_undefined()) {
     warn(cx, "already initialized constant ", qualified_name(cx, module, name));
@@ -110,7 +112,7 @@ void set_constant(Context& cx, Module& module, Symbol name, Value value, bool an
   }
   add_constant(cx, module, name).value = value;
   if (auto* named = value.try_as<Module>()) give_name(cx, *named, module, name);
-  if (announces && cx.booted) call(cx, module, "const_added"_sym, {name});
+  if (cx.booted) call(cx, module, "const_added"_sym, {name});
 }
 
 void set_autoload(Context& cx, Module& module, Symbol name, String& feature) {

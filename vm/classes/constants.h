@@ -44,8 +44,8 @@ FoundConstant find_lexical_constant(Context& cx, const LexicalScope& scope, Symb
 Value constant_value(Context& cx, FoundConstant found, Module& module, Symbol name);
 // As `module::name`, but for a private one too.
 Value get_constant(Context& cx, Module& module, Symbol name);
-// Names an anonymous module, warns if the constant was set, and calls `const_added` if `announces`.
-void set_constant(Context& cx, Module& module, Symbol name, Value value, bool announces = true);
+// Names an anonymous module, warns if the constant was set, and calls `const_added`.
+void set_constant(Context& cx, Module& module, Symbol name, Value value);
 void set_autoload(Context& cx, Module& module, Symbol name, String& feature);
 
 // The module whose table holds the class variable, or null.

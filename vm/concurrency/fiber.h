@@ -44,7 +44,7 @@ struct Fiber : NativeObject<Fiber> {
   State state = State::Created;
   MissingReason missing_reason = MissingReason::Undefined;
   Unwind unwind;
-  RecursionGuard* recursion_guards = nullptr;
+  RecursionGuard** recursion_guards = nullptr;
   Value error_outside_rescue;  // `$!` while exit handlers run.
 
   // What Fiber's methods keep.

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <atomic>
 #include <mutex>
 
 #include "support/scope_exit.h"
@@ -62,6 +64,13 @@ void on_collection(void* block, void (*finalizer)(void*, void*)) {
 void collect() {
   GC_gcollect();
   GC_invoke_finalizers();
+}
+
+void count_outside_bytes(size_t size) {
+  static std::atomic<size_t> total;
+  if ((total += size) < std::max(size_t{32} << 20, GC_get_heap_size())) return;
+  total = 0;
+  collect();
 }
 
 void pause_collection(bool paused) { paused ? GC_disable() : GC_enable(); }

@@ -32,6 +32,8 @@ T* allocate_array(size_t count) {
 void on_collection(void* block, void (*finalizer)(void* block, void* unused));
 
 void collect();
+// Counts memory outside the heap that a finalizer will free, and collects when there is much of it.
+void count_outside_bytes(size_t size);
 // Pauses nest, and hold for every engine.
 void pause_collection(bool paused);
 

@@ -245,7 +245,7 @@ int open_file(Context& cx, String& path, int flags, mode_t permissions) {
 }
 
 void define_numbers(Context& cx, Module& owner, std::span<const NamedNumber> numbers) {
-  for (const auto& [name, number] : numbers) set_constant(cx, owner, name, make_integer(cx, number), false);
+  for (const auto& [name, number] : numbers) set_constant(cx, owner, name, make_integer(cx, number));
 }
 
 void define_file(Context& cx) {

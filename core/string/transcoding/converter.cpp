@@ -247,7 +247,7 @@ void define_converter(Context& cx) {
   klass.allocator = allocate<Converter>;
   define_methods(cx, klass, methods);
   define_singleton_methods(cx, klass, singleton_methods);
-  for (const auto& [name, flag] : constants) set_constant(cx, klass, name, Value::fixnum(flag), false);
+  for (const auto& [name, flag] : constants) set_constant(cx, klass, name, Value::fixnum(flag));
 }
 
 }  // namespace carmine

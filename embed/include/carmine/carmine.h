@@ -15,6 +15,7 @@ struct Program {
   std::vector<std::string> load_path;
   std::vector<std::string> required_features;
   std::string installation;  // The folder that holds `lib/ruby`. Without one there is only the core.
+  bool uses_gems = true;
   int warning_level = 1;
   bool owns_process = false;  // It handles the process's signals, and may end by one.
 };
