@@ -15,7 +15,8 @@ Value gets(Context& cx, Value self, Arguments arguments) {
   auto field = [&](Symbol name) { return get_field(cx, files, name); };
   auto is_under_way = [&] {
     const Array* paths = field("paths"_sym).try_as<Array>();
-    return field("is_reading"_sym).is_truthy() && (field("has_opened"_sym).is_truthy() || (paths != nullptr && paths->empty()));
+    return field("is_reading"_sym).is_truthy() &&
+           (field("has_opened"_sym).is_truthy() || (paths != nullptr && paths->empty()));
   };
   while (is_under_way() || call(cx, files, "advance"_sym).is_truthy()) {
     const Value stream = field("current"_sym);
@@ -38,7 +39,7 @@ Module& create_argf_class(Context& cx, Value /*self*/) {
   klass.name = &deduplicate(cx, String::ascii(cx, "ARGF.class"));
   klass.has_permanent_name = true;
   define_methods(cx, klass, methods);
- define_printing_methods(cx, klass);
+  define_printing_methods(cx, klass);
   return klass;
 }
 
@@ -51,13 +52,14 @@ Value kernel_gets(Context& cx, Value /*self*/, Arguments arguments) {
 }
 
 constexpr MethodDefinition kernel_functions[] = {method<kernel_gets>("gets")};
-constexpr MethodDefinition primitives[] = {method<gets>("argf_next_line"),method<create_argf_class>("argf_class"), method<helper>("argf_helper")};
+constexpr MethodDefinition primitives[] = {method<gets>("argf_next_line"), method<create_argf_class>("argf_class"),
+                                           method<helper>("argf_helper")};
 
 }  // namespace
 
 void define_argf(Context& cx) {
   define_primitives(cx, primitives);
- define_module_functions(cx, Builtin::Kernel, kernel_functions);
+  define_module_functions(cx, Builtin::Kernel, kernel_functions);
   define_computed_global(cx, "$<"_sym, argf, read_only);
   define_computed_global(
       cx, "$FILENAME"_sym, [](Context& cx) { return call(cx, argf(cx), "filename"_sym); }, read_only);

@@ -2,11 +2,13 @@
 
 #include <sys/types.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <optional>
 #include <string_view>
 
 #include "core/thread/interrupts.h"
+#include "vm/objects/hash.h"
 #include "vm/objects/string.h"
 
 namespace carmine {

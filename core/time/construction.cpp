@@ -204,8 +204,7 @@ Time& initialize(Context& cx, Time& self, Arguments fields, Keywords options) {
     self.moment = wall_time(cx, fields);
   }
   const bool names_season = zone == "dst"_sym || zone == "std"_sym;
-  self.set_zone_of_wall_time(cx, names_season ? nil : zone,
-                             zone == "dst"_sym);
+  self.set_zone_of_wall_time(cx, names_season ? nil : zone, zone == "dst"_sym);
   return self;
 }
 

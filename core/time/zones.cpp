@@ -17,7 +17,8 @@ tm local_rules_at(Wide seconds) {
   return rules;
 }
 
-// A time that comes twice is the later one, unless summer is preferred. One that was skipped is taken by the clock before the change.
+// A time that comes twice is the later one, unless summer is preferred. One that was skipped is taken by the clock
+// before the change.
 int64_t local_offset_of_wall_time(Wide wall, bool prefers_summer) {
   const tm before = local_rules_at(wall - seconds_per_day);
   const tm after = local_rules_at(wall + seconds_per_day);

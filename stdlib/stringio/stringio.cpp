@@ -367,7 +367,7 @@ void define_string_io(Context& cx) {
   include_module(cx, klass, cx.builtin(Builtin::Enumerable));
   define_methods(cx, klass, methods);
   define_singleton_methods(cx, klass, functions);
- define_printing_methods(cx, klass);
+  define_printing_methods(cx, klass);
   define_primitives(cx, primitives);
 }
 

@@ -185,7 +185,7 @@ class Search {
 
   unsigned char type_of(const std::string& path) const {
     struct stat status{};
-    return lstat(locate(path).c_str(), &status) == 0 ? IFTODT(status.st_mode) : DT_UNKNOWN;
+    return lstat(locate(path).c_str(), &status) == 0 ? IFTODT(status.st_mode) : mode_t{DT_UNKNOWN};
   }
 
   std::vector<Entry> list(const std::string& directory) const {

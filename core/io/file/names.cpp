@@ -170,11 +170,13 @@ String& real_path(Context& cx, Value self, Value target, std::optional<Value> ba
   const String& given = to_path(cx, target);
   const bool is_based = !base.value_or(nil).is_nil() && !given.view().starts_with('/');
   const String& path = is_based ? join(cx, self, {to_path(cx, base.value_or(nil)), given}) : given;
-  if (MustExist && access(path.data(), F_OK) < 0 && errno != ENOTDIR) raise_errno(cx, "rb_check_realpath_internal", path);
+  if (MustExist && access(path.data(), F_OK) < 0 && errno != ENOTDIR)
+    raise_errno(cx, "rb_check_realpath_internal", path);
   std::string whole(path.view().starts_with('/') ? "" : without_final_slashes(current_directory(cx)));
   int links = 0;
   descend_links(cx, whole, path.view(), MustExist, links);
-  String& found = String::create(cx, whole.empty() ? "/" : whole, path.encoding() == given.encoding() ? given.encoding() : default_external(cx));
+  String& found = String::create(cx, whole.empty() ? "/" : whole,
+                                 path.encoding() == given.encoding() ? given.encoding() : default_external(cx));
   String& result = try_transcode(cx, found, given.encoding());
   if (MustExist) result.set_encoding(cx, given.encoding());
   if (!result.is_valid()) result.set_encoding(cx, default_external(cx));

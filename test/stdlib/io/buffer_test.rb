@@ -10,7 +10,7 @@ it "stores numbers in either byte order" do
   buffer = IO::Buffer.new(8)
   buffer.set_values(%i[U16 s16 f32], 0, [0x0102, -2, 1.5]).should == 8
   buffer.get_string(0, 4).should == "\x01\x02\xfe\xff".b
-  buffer.get_value(:f32, 4).should.eql?(1.5)
+  buffer.get_value(:f32, 4).to_r.should == 1.5r
   -> { buffer.get_value(:u32, 5) }.should_raise ArgumentError
 end
 
