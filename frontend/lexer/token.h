@@ -6,60 +6,47 @@
 #include "frontend/source.h"
 
 // X(kind, spelling, state after it, kind when it follows an expression)
-#define CARMINE_KEYWORDS(X)                                                                                           \
-  X(SourceEncoding, "__ENCODING__", End, SourceEncoding)                                                              \
-  X(SourceLine, "__LINE__", End, SourceLine) X(SourceFile, "__FILE__", End, SourceFile)                               \
-      X(UpperBegin, "BEGIN", End, UpperBegin) X(UpperEnd, "END", End, UpperEnd) X(Alias, "alias", MethodName, Alias)  \
-          X(And, "and", Beginning, And) X(Begin, "begin", Beginning, Begin) X(Break, "break", Middle, Break)          \
-              X(Case, "case", Beginning, Case) X(Class, "class", Class, Class) X(Def, "def", MethodName, Def) X(      \
-                  Defined, "defined?", Argument, Defined) X(Do, "do", Beginning, Do) X(Else, "else", Beginning, Else) \
-                  X(Elsif, "elsif", Beginning, Elsif) X(End, "end", End, End) X(Ensure, "ensure", Beginning, Ensure)  \
-                      X(False, "false", End, False) X(For, "for", Beginning, For) X(If, "if", Beginning, IfModifier)  \
-                          X(In, "in", Beginning, In) X(Module, "module", Beginning, Module)                           \
-                              X(Next, "next", Middle, Next) X(Nil, "nil", End, Nil) X(Not, "not", Argument, Not)      \
-                                  X(Or, "or", Beginning, Or) X(Redo, "redo", End, Redo)                               \
-                                      X(Rescue, "rescue", Middle, RescueModifier) X(Retry, "retry", End, Retry)       \
-                                          X(Return, "return", Middle, Return) X(Self, "self", End, Self)              \
-                                              X(Super, "super", Argument, Super) X(Then, "then", Beginning, Then)     \
-                                                  X(True, "true", End, True) X(Undef, "undef", MethodName, Undef)     \
-                                                      X(Unless, "unless", Beginning, UnlessModifier)                  \
-                                                          X(Until, "until", Beginning, UntilModifier)                 \
-                                                              X(When, "when", Beginning, When)                        \
-                                                                  X(While, "while", Beginning, WhileModifier)         \
-                                                                      X(Yield, "yield", Argument, Yield)
+// clang-format off
+#define CARMINE_KEYWORDS(X) \
+  X(SourceEncoding, "__ENCODING__", End, SourceEncoding) X(SourceLine, "__LINE__", End, SourceLine) \
+  X(SourceFile, "__FILE__", End, SourceFile) X(UpperBegin, "BEGIN", End, UpperBegin) X(UpperEnd, "END", End, UpperEnd) \
+  X(Alias, "alias", MethodName, Alias) X(And, "and", Beginning, And) X(Begin, "begin", Beginning, Begin) \
+  X(Break, "break", Middle, Break) X(Case, "case", Beginning, Case) X(Class, "class", Class, Class) \
+  X(Def, "def", MethodName, Def) X(Defined, "defined?", Argument, Defined) X(Do, "do", Beginning, Do) \
+  X(Else, "else", Beginning, Else) X(Elsif, "elsif", Beginning, Elsif) X(End, "end", End, End) \
+  X(Ensure, "ensure", Beginning, Ensure) X(False, "false", End, False) X(For, "for", Beginning, For) \
+  X(If, "if", Beginning, IfModifier) X(In, "in", Beginning, In) X(Module, "module", Beginning, Module) \
+  X(Next, "next", Middle, Next) X(Nil, "nil", End, Nil) X(Not, "not", Argument, Not) X(Or, "or", Beginning, Or) \
+  X(Redo, "redo", End, Redo) X(Rescue, "rescue", Middle, RescueModifier) X(Retry, "retry", End, Retry) \
+  X(Return, "return", Middle, Return) X(Self, "self", End, Self) X(Super, "super", Argument, Super) \
+  X(Then, "then", Beginning, Then) X(True, "true", End, True) X(Undef, "undef", MethodName, Undef) \
+  X(Unless, "unless", Beginning, UnlessModifier) X(Until, "until", Beginning, UntilModifier) \
+  X(When, "when", Beginning, When) X(While, "while", Beginning, WhileModifier) X(Yield, "yield", Argument, Yield)
+// clang-format on
 
 // X(kind, how a message describes it)
-#define CARMINE_TOKENS(X)                                                                                              \
-  X(EndOfInput, "end-of-input")                                                                                        \
-  X(Newline, "newline") X(Semicolon, "';'") X(Comma, "','") X(Identifier, "local variable or method")                  \
-      X(MethodName, "method name") X(Constant, "constant") X(InstanceVariable, "instance variable")                    \
-          X(ClassVariable, "class variable") X(GlobalVariable, "global variable") X(BackReference, "back reference")   \
-              X(NumberedReference, "numbered reference") X(Label, "label") X(Integer, "integer") X(Float, "float")     \
-                  X(Character, "character literal") X(Symbol, "symbol literal") X(StringBegin, "string literal") X(    \
-                      CommandBegin, "'`'") X(SymbolBegin, "symbol literal") X(RegexpBegin, "regular expression")       \
-                      X(WordsBegin, "word list") X(SymbolsBegin, "symbol list") X(StringContent, "string content") X(  \
-                          WordSeparator, "string separator") X(InterpolationBegin, "'#{'") X(InterpolationEnd, "'}'")  \
-                          X(InterpolatedVariable, "'#'") X(StringEnd, "string ending") X(LabelEnd, "label terminator") \
-                              X(IfModifier, "`if`") X(UnlessModifier, "`unless`") X(WhileModifier, "`while`")          \
-                                  X(UntilModifier, "`until`") X(RescueModifier, "`rescue` modifier")                   \
-                                      X(LeftParenthesis, "'('") X(RightParenthesis, "')'") X(ArrayBracket, "'['")      \
-                                          X(IndexBracket, "'['") X(RightBracket, "']'") X(LeftBrace, "'{'") X(         \
-                                              RightBrace, "'}'") X(Dot, "'.'") X(SafeDot, "'&.'") X(Scope, "'::'")     \
-                                              X(TopScope, "'::'") X(Question, "'?'") X(Colon, "':'") X(Assign, "'='")  \
-                                                  X(OperatorAssign, "operator assignment") X(HashRocket, "'=>'")       \
-                                                      X(Arrow, "'->'") X(Range, "range operator") X(                   \
-                                                          BeginlessRange, "range operator") X(LogicalOr, "'||'")       \
-                                                          X(LogicalAnd, "'&&'") X(Equality, "equality operator") X(    \
-                                                              Comparison, "comparison operator")                       \
-                                                              X(Pipe, "'|'") X(Caret, "'^'") X(Ampersand, "'&'") X(    \
-                                                                  Shift, "shift operator") X(Additive,                 \
-                                                                                             "additive operator")      \
-                                                                  X(Multiplicative, "multiplicative operator")         \
-                                                                      X(Power, "'**'") X(Bang, "'!'") X(Tilde, "'~'")  \
-                                                                          X(UnaryPlus, "'+'") X(UnaryMinus, "'-'")     \
-                                                                              X(NegativeSign, "'-'") X(Splat, "*")     \
-                                                                                  X(DoubleSplat, "**")                 \
-                                                                                      X(BlockAmpersand, "'&'")
+// clang-format off
+#define CARMINE_TOKENS(X) \
+  X(EndOfInput, "end-of-input") X(Newline, "newline") X(Semicolon, "';'") X(Comma, "','") \
+  X(Identifier, "local variable or method") X(MethodName, "method name") X(Constant, "constant") \
+  X(InstanceVariable, "instance variable") X(ClassVariable, "class variable") X(GlobalVariable, "global variable") \
+  X(BackReference, "back reference") X(NumberedReference, "numbered reference") X(Label, "label") \
+  X(Integer, "integer") X(Float, "float") X(Character, "character literal") X(Symbol, "symbol literal") \
+  X(StringBegin, "string literal") X(CommandBegin, "'`'") X(SymbolBegin, "symbol literal") \
+  X(RegexpBegin, "regular expression") X(WordsBegin, "word list") X(SymbolsBegin, "symbol list") \
+  X(StringContent, "string content") X(WordSeparator, "string separator") X(InterpolationBegin, "'#{'") \
+  X(InterpolationEnd, "'}'") X(InterpolatedVariable, "'#'") X(StringEnd, "string ending") X(LabelEnd, "label terminator") \
+  X(IfModifier, "`if`") X(UnlessModifier, "`unless`") X(WhileModifier, "`while`") X(UntilModifier, "`until`") \
+  X(RescueModifier, "`rescue` modifier") X(LeftParenthesis, "'('") X(RightParenthesis, "')'") X(ArrayBracket, "'['") \
+  X(IndexBracket, "'['") X(RightBracket, "']'") X(LeftBrace, "'{'") X(RightBrace, "'}'") X(Dot, "'.'") \
+  X(SafeDot, "'&.'") X(Scope, "'::'") X(TopScope, "'::'") X(Question, "'?'") X(Colon, "':'") X(Assign, "'='") \
+  X(OperatorAssign, "operator assignment") X(HashRocket, "'=>'") X(Arrow, "'->'") X(Range, "range operator") \
+  X(BeginlessRange, "range operator") X(LogicalOr, "'||'") X(LogicalAnd, "'&&'") X(Equality, "equality operator") \
+  X(Comparison, "comparison operator") X(Pipe, "'|'") X(Caret, "'^'") X(Ampersand, "'&'") X(Shift, "shift operator") \
+  X(Additive, "additive operator") X(Multiplicative, "multiplicative operator") X(Power, "'**'") X(Bang, "'!'") \
+  X(Tilde, "'~'") X(UnaryPlus, "'+'") X(UnaryMinus, "'-'") X(NegativeSign, "'-'") X(Splat, "*") X(DoubleSplat, "**") \
+  X(BlockAmpersand, "'&'")
+// clang-format on
 
 namespace carmine {
 
