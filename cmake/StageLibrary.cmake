@@ -26,5 +26,22 @@ set(only_ruby REGEX "\\.(so|o|a|gem)$" EXCLUDE REGEX "/4\\.0\\.0/[a-z0-9_]+-linu
 foreach(part gems specifications)
   file(COPY ${source}/lib/ruby/gems/4.0.0/${part} DESTINATION ${destination}/gems/4.0.0 ${only_ruby})
 endforeach()
+
+# RubyGems would complain, on every run, of each gem whose C extension is missing.
+file(GLOB gemspecs ${destination}/gems/4.0.0/specifications/*.gemspec)
+foreach(gemspec IN LISTS gemspecs)
+  file(STRINGS ${gemspec} extensions REGEX "^ *s\\.extensions = ")
+  if(extensions)
+    file(REMOVE ${gemspec})
+  endif()
+endforeach()
+
+# conda keeps a package's licences beside its download, not in the prefix.
 file(GLOB licences ${source}/share/doc/ruby*/COPYING* ${source}/share/licenses/ruby/*)
+file(GLOB records ${source}/conda-meta/ruby-4*.json)
+foreach(record IN LISTS records)
+  file(READ ${record} json)
+  string(JSON package GET "${json}" extracted_package_dir)
+  file(GLOB licences ${package}/info/licenses/*)
+endforeach()
 file(COPY ${licences} ${source}/lib/ruby/4.0.0 DESTINATION ${destination} ${only_ruby})

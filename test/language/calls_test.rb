@@ -13,7 +13,7 @@ def thrice(&) = Array.new(3, &).uniq
 it "binds every kind of parameter" do
   thrice { everything(1, 4, e: 5) }.should == [[1, 2, [], 4, 5, 10, {}, nil]]
   thrice { everything(1, 2, 3, 3, 4, f: 6, z: 7, e: 5) { 8 } }.should == [[1, 2, [3, 3], 4, 5, 6, { z: 7 }, 8]]
-  forward(1, *[4], **{ e: 5 }) { 8 }.should == [1, 2, [], 4, 5, 10, {}, 8]
+  forward(*everything(1, 4, e: 0).values_at(0, 3), **{ e: 5 }) { 8 }.should == [1, 2, [], 4, 5, 10, {}, 8]
 end
 
 it "takes keywords in any order" do
@@ -87,7 +87,7 @@ it "enforces visibility" do
 end
 
 it "calls method_missing with the name, arguments and block" do
-  ghost = Class.new(BasicObject) { def method_missing(name, *values, **options) = [name, values, options, yield] }.new # rubocop:disable Lint/MissingSuper
+  ghost = Class.new(BasicObject) { def method_missing(name, *values, **options) = [name, values, options, yield] }.new
   thrice { ghost.nil?(1, a: 2) { 3 } }.should == [[:nil?, [1], { a: 2 }, 3]]
 end
 
@@ -118,7 +118,7 @@ end
 it "defines a nested method where class_eval defined the outer one" do
   klass = Class.new do
     def outer
-      def nested = 1 # rubocop:disable Lint/NestedMethodDefinition
+      def nested = 1
     end
   end
   [klass.new.outer, klass.new.nested, Object.new.respond_to?(:nested, true)].should == [:nested, 1, false]

@@ -38,7 +38,7 @@ end
 it "jumps across built-in methods that call back" do
   catch(:tag) { Hash.new { throw :tag, 1 }[0] }.should == 1
   -> { "abc".gsub("b") { return 2 } }.call.should == 2
-  [2, 1].sort { break 3 }.should == 3
+  [2, 1].sort { |left| break 3 if left }.should == 3
 end
 
 it "retries, and keeps $! only while a rescue clause runs" do

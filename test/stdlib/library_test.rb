@@ -12,6 +12,7 @@ if File.directory?(RbConfig::CONFIG["rubylibdir"])
   it "finds a bundled gem, unless gems are disabled" do
     run_ruby("-rostruct", "-e", "p OpenStruct.new(a: 1)").output.should == "#<OpenStruct a=1>\n"
     run_ruby("--disable-gems", "-rostruct", "-e", "1").errors.should.include? "cannot load such file -- ostruct"
+    run_ruby("-e", "begin; require 'no/such'; rescue LoadError; end").errors.should == "" if RUBY_ENGINE == "carmine"
   end
 end
 

@@ -1,6 +1,5 @@
 # frozen_string_literal: true
 
-# rubocop:disable Lint/UnusedBlockArgument
 it "describes its parameters" do
   [proc {}, proc { |a, b = 1| }, ->(a, b = 1) {}, proc { |*a| }, ->(a, k:) {}, ->(k: 1) {}].map(&:arity).should == [0, 1, -2, -1, 2, -1]
   ->(a, b = 1, *c, d:, e: 1, **f, &g) {}.parameters.should == [%i[req a], %i[opt b], %i[rest c], %i[keyreq d], %i[key e], %i[keyrest f], %i[block g]]
@@ -25,4 +24,3 @@ it "makes a Method of what respond_to_missing? promises" do
   end.new
   [1].map(&ghost.method(:anything)).should == [[:anything, 1]]
 end
-# rubocop:enable Lint/UnusedBlockArgument
