@@ -69,10 +69,9 @@ Value set_backtrace(Context& cx, Value self, Value given) {
 // "file:line: warning: ", for the code so many levels out from the caller of `warn`.
 String& warning_prefix(Context& cx, Value /*self*/, int64_t level) {
   if (level < 0) raise(cx, Builtin::ArgumentError, "negative level for uplevel option");
-  const Frame* frame = user_frame(cx.frame);
-  for (; frame != nullptr && level > 0; --level) frame = user_frame(frame->caller);
-  if (frame == nullptr) return join_text(cx, "warning: ");
-  return join_text(cx, *frame->env->code().unit->path, ":", frame->env->code().line_at(frame->pc), ": warning: ");
+  const auto locations = select_locations(cx, user_frame(cx.frame), make_integer(cx, level), Value::fixnum(1));
+  if (!locations || locations->empty()) return join_text(cx, "warning: ");
+  return join_text(cx, *locations->front().code->unit->path, ":", locations->front().line(), ": warning: ");
 }
 
 constexpr MethodDefinition location_methods[] = {

@@ -123,6 +123,7 @@ Value raise_in(Context& cx, Fiber& self, Arguments arguments) {
   const Value exception = exception_to_raise(cx, arguments);
   if (self.state == Fiber::State::Created) raise(cx, Builtin::FiberError, "cannot raise exception on unborn fiber");
   if (self.state == Fiber::State::Finished) raise(cx, Builtin::FiberError, "dead fiber called");
+  give_cause(cx, exception);
   Fiber* target = &self;
   while (target->resumed != nullptr) target = target->resumed;
   return unwind_in(cx, *target, {exception, true});

@@ -34,7 +34,7 @@ Value eval(Context& cx, Value /*self*/, String& text, Binding* binding, String* 
 Value evaluate_string(Context& cx, Value self, Arguments arguments, uint64_t env_flags) {
   if (arguments.empty() || arguments.size() > 3) raise_arity_error(cx, arguments.size(), 1, 3);
   String& text = to_str(cx, arguments[0]);
-  const std::optional<int64_t> line = arguments.size() > 2 ? std::optional(to_int64(cx, arguments[2])) : std::nullopt;
+  const int64_t line = arguments.size() > 2 ? to_int64(cx, arguments[2]) : 1;
   String* path = arguments.size() > 1 && !arguments[1].is_nil() ? &to_str(cx, arguments[1]) : nullptr;
   const Binding& binding = Binding::of_caller(cx);
   const bool can_have_singleton = !self.is_integer() && !self.is_float() && !self.is_symbol();

@@ -7,6 +7,7 @@
 #include "core/kernel/kernel.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
+#include "vm/classes/refinements.h"
 #include "vm/interpreter/definitions.h"
 
 namespace carmine {
@@ -189,8 +190,16 @@ constexpr MethodDefinition class_methods[] = {
 }  // namespace
 
 Value mix_in(Context& cx, Value target, Value first, Arguments others, Symbol action, Symbol hook) {
-  as_mixin(cx, first);
-  for (Value module : others) as_mixin(cx, module);
+  auto check = [&](Value module) {
+    if (refined_by(cx, as_mixin(cx, module)) == nullptr) return;
+    raise(cx, Builtin::TypeError, "Cannot ",
+          hook == "extended"_sym   ? "extend object with"
+          : hook == "included"_sym ? "include"
+                                   : "prepend",
+          " refinement");
+  };
+  check(first);
+  std::ranges::for_each(others, check);
   for (size_t i = others.size() + 1; i-- > 0;) {
     const Value module = i == 0 ? first : others[i - 1];
     call(cx, module, action, {target});

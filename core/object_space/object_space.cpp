@@ -41,7 +41,7 @@ void finalize(Context& cx, Value id, const Array& callables) {
 }
 
 Array& define_finalizer(Context& cx, Value /*self*/, Value object, std::optional<Value> given, Block block) {
-  if (!object.is_object()) raise(cx, Builtin::FrozenError, "cannot define finalizer for ", real_class_of(cx, object));
+  if (!object.is_object()) raise(cx, Builtin::ArgumentError, "cannot define finalizer for ", real_class_of(cx, object));
   check_frozen(cx, object);
   const Value callable = given.value_or(Value::or_nil(to_proc(cx, block)));
   if (!responds_to(cx, callable, "call"_sym, true))

@@ -31,7 +31,7 @@ module ObjectSpace
     end
 
     def inspect
-      entries = Primitive.weak_map_pairs.map { |pair| pair.map { |side| Primitive.inspect(side) }.join(" => ") }
+      entries = Primitive.weak_map_pairs.map { |pair| pair.map { |side| Primitive.responds_to(side, :inspect) ? side.inspect : Primitive.default_to_s(side) }.join(" => ") }
       "#{Primitive.default_to_s(self).chop}#{': ' unless entries.empty?}#{entries.join(', ')}>"
     end
   end
@@ -52,13 +52,13 @@ module ObjectSpace
         entry[1] = value
       else
         prune if buckets.size >= (@prune_at || 64)
-        (buckets[key.hash] ||= []) << [Primitive.refer_weakly(key), value]
+        (buckets[Primitive.send(key, :hash)] ||= []) << [Primitive.refer_weakly(key), value]
       end
     end
 
     def delete(key)
       entry = entry_for(key) or return (yield key if block_given?)
-      buckets[key.hash].delete_if { |each| each.equal?(entry) }
+      buckets[Primitive.send(key, :hash)].delete_if { |each| each.equal?(entry) }
       entry.last
     end
 
@@ -70,7 +70,7 @@ module ObjectSpace
     private
 
     def buckets = @buckets ||= {}
-    def entry_for(key) = buckets[key.hash]&.find { |reference, _| (known = Primitive.weak_target(reference)) && Primitive.eql(key, known) }
+    def entry_for(key) = buckets[Primitive.send(key, :hash)]&.find { |reference, _| (known = Primitive.weak_target(reference)) && Primitive.eql(key, known) }
 
     def prune
       buckets.delete_if { |_, entries| entries.keep_if { |reference, _| Primitive.weak_target(reference) }.empty? }

@@ -44,9 +44,11 @@ void attend(Context& cx, bool is_waiting) {
   terminate_fiber(cx);
 }
 
-Thread& raise_in(Context& cx, Thread& self, Arguments arguments) {
-  if (!details_of(self).is_finished) interrupt_thread(cx, self, exception_to_raise(cx, arguments));
-  return self;
+void raise_in(Context& cx, Thread& self, Arguments arguments) {
+  if (details_of(self).is_finished) return;
+  const Value exception = exception_to_raise(cx, arguments);
+  give_cause(cx, exception);
+  interrupt_thread(cx, self, exception);
 }
 
 Thread& kill(Context& cx, Thread& self) {

@@ -16,8 +16,9 @@ namespace carmine {
 namespace {
 
 void handle_exception(Context& cx, Thread& thread, Value exception) {
-  if (is_kind_of(cx, exception, Builtin::SystemExit)) return interrupt_thread(cx, main_thread(cx), exception);
   details_of(thread).exception = exception;
+  if (is_kind_of(cx, exception, Builtin::SystemExit)) return interrupt_thread(cx, main_thread(cx), exception);
+
   if (get_field(cx, thread, "report_on_exception"_sym).is_truthy()) {
     finishes(cx, [&] {
       call(cx, get_global(cx, "$stderr"_sym), "write"_sym,

@@ -27,8 +27,8 @@ class Thread
       end
     end
 
-    def each_caller_location(start = 1, length = nil, &)
-      caller_locations(start + 1, length)&.each(&)
+    def each_caller_location(start = 1, length = nil)
+      caller_locations(start + 1, length)&.each { |location| yield location }
       nil
     end
   end
@@ -83,6 +83,7 @@ class Thread
   end
 
   def fetch(key, default = (none = true))
+    Primitive.warn("block supersedes default value argument") if block_given? && !none
     return self[key] if key?(key)
     return yield key if block_given?
     return default unless none

@@ -16,7 +16,7 @@ std::string_view describe(TokenKind kind) {
 #define X(kind, description) description,
       CARMINE_TOKENS(X)
 #undef X
-#define X(kind, spelling, ...) "'" spelling "'",
+#define X(kind, spelling, ...) ("'" spelling "'"),
           CARMINE_KEYWORDS(X)
 #undef X
   };

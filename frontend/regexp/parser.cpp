@@ -193,7 +193,7 @@ Tree parse(std::string_view source, Encoding encoding, const ParseOptions& optio
   while (!source.empty()) {
     const size_t length = character_length(encoding, source);
     if (length == 0) return {.error = "invalid multibyte character"};
-    text += decode_character(encoding, source.substr(0, length));
+    text += static_cast<char32_t>(decode_character(encoding, source.substr(0, length)));
     source.remove_prefix(length);
   }
   Parser parser(text, encoding, options, false);

@@ -123,3 +123,9 @@ it "defines a nested method where class_eval defined the outer one" do
   end
   [klass.new.outer, klass.new.nested, Object.new.respond_to?(:nested, true)].should == [:nested, 1, false]
 end
+
+it "passes the method's parameters to a bare super inside eval" do
+  base = Class.new { def all(*values, **options) = [values, options] }
+  klass = Class.new(base) { def all(first, *rest, last, key: 4, **others) = eval("super", binding, __FILE__, __LINE__) }
+  klass.new.all(1, 2, 3, more: 5).should == [[1, 2, 3], { key: 4, more: 5 }]
+end

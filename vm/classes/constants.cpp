@@ -117,7 +117,9 @@ void set_constant(Context& cx, Module& module, Symbol name, Value value) {
 
 void set_autoload(Context& cx, Module& module, Symbol name, String& feature) {
   check_frozen(cx, module);
-  if (module.constants.get(name) != nullptr) return;
+  if (const Constant* former = module.constants.get(name);
+      former != nullptr && (!former->value.is_undefined() || former->loading_thread != nullptr))
+    return;
   add_constant(cx, module, name).autoload = &feature.frozen_copy(cx);
   if (cx.booted) call(cx, module, "const_added"_sym, {name});
 }

@@ -207,6 +207,25 @@ void start_site(Context& cx, CallSite& site) {
   start_call(cx, *method, call);
 }
 
+// Code that `eval` compiled does not know the method's parameters, which a bare `super` passes on.
+void pass_own_parameters(Context& cx, Call& call, Env& home) {
+  const Code& code = home.code();
+  const Signature& signature = code.iseq->signature;
+  const Value* locals = home.locals();
+  for (uint32_t slot = 0; slot < signature.keyword_slot(); ++slot) {
+    reserve_stack(cx, call.end() + 2);
+    call.arguments[call.count++] = locals[slot];
+    if (signature.rest && slot == signature.rest_slot())
+      spread_last_argument(cx, call, splat_to_array(cx, locals[slot]));
+  }
+  if (!signature.takes_keywords()) return;
+  Hash& keywords =
+      signature.keyword_rest ? to_hash(cx, locals[signature.keyword_rest_slot()]).duplicate(cx) : Hash::create(cx);
+  for (uint32_t i = 0; i < signature.keywords; ++i)
+    keywords.set(cx, code.keywords[i], locals[signature.keyword_slot() + i]);
+  add_keywords(cx, call, keywords);
+}
+
 // The site's `data` is the running method that it last looked beyond.
 void start_super(Context& cx, CallSite& site) {
   Call call = gather(cx, *site.info);
@@ -216,6 +235,8 @@ void start_super(Context& cx, CallSite& site) {
     raise(cx, Builtin::RuntimeError,
           "implicit argument passing of super from method defined by define_method() is not supported. Specify all "
           "arguments explicitly.");
+  if (site.info->has(CallDescription::ImplicitSuper) && running->code->unit != cx.frame->env->code().unit)
+    pass_own_parameters(cx, call, cx.frame->env->nearest(Env::OfMethod));
   Module& klass = cx.class_of(call.self);
   if (site.serial != klass.serial || site.data != reinterpret_cast<uint64_t>(running)) {
     if (running->home->is_class() && !klass.inherits(*running->home))

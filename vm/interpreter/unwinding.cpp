@@ -79,15 +79,17 @@ void continue_unwinding(Context& cx) {
   cx.frame->sp = nullptr;
 }
 
+void give_cause(Context& cx, Value exception) {
+  if (exception.is_frozen() || !find_field(cx, exception, "cause"_sym).is_undefined()) return;
+  const Value cause = current_exception(cx);
+  force_field(cx, exception.as_object(), "cause"_sym, leads_to(cx, cause, exception) ? nil : cause);
+}
+
 void prepare_to_raise(Context& cx, Value exception) {
-  if (!exception.is_frozen()) {
-    if (get_field(cx, exception, "backtrace_record"_sym).is_nil() && get_field(cx, exception, "backtrace"_sym).is_nil())
-      force_field(cx, exception.as_object(), "backtrace_record"_sym, Backtrace::capture(cx));
-    if (find_field(cx, exception, "cause"_sym).is_undefined()) {
-      const Value cause = current_exception(cx);
-      force_field(cx, exception.as_object(), "cause"_sym, leads_to(cx, cause, exception) ? nil : cause);
-    }
-  }
+  if (!exception.is_frozen() && get_field(cx, exception, "backtrace_record"_sym).is_nil() &&
+      get_field(cx, exception, "backtrace"_sym).is_nil())
+    force_field(cx, exception.as_object(), "backtrace_record"_sym, Backtrace::capture(cx));
+  give_cause(cx, exception);
   cx.fiber->unwind = {exception, true};
 }
 

@@ -9,6 +9,8 @@ namespace carmine {
 // Leaves frames until one catches it, or up to the nearest boundary, whose `sp` it then clears.
 void continue_unwinding(Context& cx);
 
+// Makes `$!` its cause, unless it has one.
+void give_cause(Context& cx, Value exception);
 // Gives the exception a backtrace and a cause unless it has them, and makes it what unwinds.
 void prepare_to_raise(Context& cx, Value exception);
 void start_break(Context& cx, Value value);

@@ -6,10 +6,12 @@
 #include "vm/objects/string.h"
 #include "vm/protocols.h"
 
-extern "C" const carmine::NameTable carmine_names;
+extern "C" const char carmine_names[];
 
 namespace carmine {
 namespace {
+
+const NameTable& built_in_names() { return *reinterpret_cast<const NameTable*>(carmine_names); }
 
 String& text_of(String& string) { return string; }
 String& text_of(DynamicSymbol& symbol) { return *symbol.name; }
@@ -63,7 +65,7 @@ class InternTable {
 
 std::string_view Symbol::text() const {
   if (!is_static_symbol()) return as<DynamicSymbol>().name->view();
-  return carmine_names.text_of(carmine_names.slot_for(bits() >> 8));
+  return built_in_names().text_of(built_in_names().slot_for(bits() >> 8));
 }
 
 Encoding encoding_of(Symbol symbol) {
@@ -82,8 +84,8 @@ String& deduplicate(Context& cx, String& string) {
 Symbol intern(Context& cx, std::string_view name, Encoding encoding) {
   if (is_ascii_compatible(encoding) && ascii::is_ascii(name)) {
     encoding = Encoding::UsAscii;
-    const NameTable::Slot& slot = carmine_names.slot_for(NameTable::key_of(name));
-    if (slot.key != 0 && carmine_names.text_of(slot) == name)
+    const NameTable::Slot& slot = built_in_names().slot_for(NameTable::key_of(name));
+    if (slot.key != 0 && built_in_names().text_of(slot) == name)
       return Symbol(Value::from_bits(slot.key << 8 | Value::symbol_tag));
   }
   auto& table = cx.state<InternTable<DynamicSymbol>>();
