@@ -49,7 +49,8 @@ void Generator::generate(CallNode& node) {
   }
   // Evaluating a block argument could change an Array that is to be spread.
   auto* passed = node_cast<BlockPassNode>(node.block);
-  CallDescription call = push_arguments(node.arguments, flags, passed != nullptr && passed->value->is<CallNode>());
+  CallDescription call = push_arguments(
+      node.arguments, flags, passed != nullptr && !passed->value->is<LocalNode>() && !passed->value->is<SymbolNode>());
   push_block_argument(node.block, call);
   locate(node.range, node.name_offset);
   emit_call(Opcode::Call, node.name, call, node.block);

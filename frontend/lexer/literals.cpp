@@ -154,6 +154,7 @@ bool Lexer::at_heredoc_terminator(const Mode& mode, uint32_t& after) const {
 }
 
 // Each line is a token of its own, so that the parser can remove its indentation.
+// The mode's depth is 0 at the start of a line, 1 inside one, and 2 at the start of one that a backslash joins on.
 TokenKind Lexer::scan_heredoc() {
   Mode& mode = modes_.back();
   if (at_end()) {
@@ -169,11 +170,13 @@ TokenKind Lexer::scan_heredoc() {
     modes_.pop_back();
     return take(TokenKind::StringEnd, 0, LexerState::End);
   }
-  if (inside_line && at_interpolation()) return open_interpolation();
-  if (!inside_line && mode.closing == '~') token_.flags |= Token::LineStart;
+  if (mode.depth == 1 && at_interpolation()) return open_interpolation();
+  const bool follows_backslash = mode.depth == 2;
+  if ((!inside_line || follows_backslash) && mode.closing == '~') token_.flags |= Token::LineStart;
   buffer_.clear();
-  for (mode.depth = 1; mode.depth != 0 && !at_end() && !stopped_ && !at_interpolation();) {
+  for (mode.depth = 1; mode.depth == 1 && !at_end() && !stopped_ && !at_interpolation();) {
     if (peek() == '\\' && mode.interpolates) {
+      if (at("\\\n") || at("\\\r\n")) mode.depth = 2;
       read_escape();
     } else {
       if (at_newline()) mode.depth = 0;

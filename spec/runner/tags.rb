@@ -32,6 +32,6 @@ module SpecRunner
     end
 
     # Without what changes from one run or machine to the next, and the parentheses that would end it.
-    def brief(reason) = reason.gsub(/0x\h{8,}/, "0x…").gsub(%r{(?<![\w.])(/[\w.+-]+){2,}}, "…").tr("()", "[]")[0, LONGEST_REASON].strip
+    def brief(reason) = reason.gsub(/0x\h{8,}/, "0x…").gsub(%r{(?<![\w.\\])(\\?/(?:[\w.+-]|\\[.-])+){2,}}, "…").tr("()", "[]")[0, LONGEST_REASON].strip
   end
 end

@@ -49,3 +49,8 @@ it "gives a thread its own last match" do
   "outer" =~ /outer/
   Thread.new { [$~, "inner"[/in/]] }.value.push($~[0]).should == [nil, "in", "outer"]
 end
+
+it "removes the indentation of a line that a backslash joins on" do
+  run("<<~END\n  a\\\n  b\\\n\#{1}\nEND").should == "  a  b1\n"
+  run("<<~END\n  a\\\n  b\nEND").should == "ab\n"
+end

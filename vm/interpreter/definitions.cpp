@@ -1,15 +1,27 @@
 #include "vm/interpreter/definitions.h"
 
+#include <algorithm>
+
 #include "vm/calls/dispatch.h"
 #include "vm/errors.h"
+#include "vm/objects/fields.h"
 #include "vm/objects/string.h"
 #include "vm/protocols.h"
 
 namespace carmine {
 namespace {
 
+// So that a class's first instance is laid out as its later ones will be, and they share their inline caches.
+void expect_fields(Module& klass, const ISeq& initialize) {
+  const auto count = std::ranges::count(initialize.instructions, Opcode::SetInstanceVariable, &Instruction::opcode);
+  const auto expected = static_cast<uint32_t>(count + klass.superclass->expected_fields - 1) | 1;
+  klass.expected_fields =
+      static_cast<uint8_t>(std::clamp<uint32_t>(expected, klass.expected_fields, most_inline_fields));
+}
+
 Symbol define(Context& cx, Module& owner, Code& body, Env* env) {
   const Symbol name = intern(cx, body.iseq->name(), body.unit->encoding);
+  if (name == "initialize"_sym && owner.superclass != nullptr) expect_fields(owner, *body.iseq);
   define_with_default_visibility(cx, owner, name, {.kind = Method::Kind::Ruby, .code = &body}, env);
   return name;
 }

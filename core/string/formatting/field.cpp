@@ -194,7 +194,7 @@ void append_float_field(Context& cx, String& out, const FieldStyle& style, Value
     // It was rounded up to the next power of two.
     digits = float_digits(std::ldexp(1.0, std::ilogb(number) + 1), type, style.precision);
   if (style.alternative && digits.find('.') == std::string::npos)
-    digits.insert(std::min(digits.find(type == 'a' ? 'p' : 'e'), digits.size()), ".");
+    digits.insert(std::ranges::find(digits, type == 'a' ? 'p' : 'e'), '.');
   match_case(style, digits);
   const std::string_view prefix = type != 'a' ? "" : style.type == 'a' ? "0x" : "0X";
   append_numeral(cx, out, style, {.sign = sign, .prefix = prefix, .digits = digits, .fills_width = style.zeros});
