@@ -167,6 +167,8 @@ Value* convert_to_string(Context& cx, Word& /*word*/, Value* sp) { return pushed
 
 // A fixnum or a built-in Symbol stays as it is, for `concatenate` to write straight into its result.
 HANDLER Step stringify_top(REGISTERS) {
+  if (sp[-1].is<DynamicSymbol>() && cx.is_pristine(Operator::ToString, OfSpecial))
+    sp[-1] = *sp[-1].as<DynamicSymbol>().name;
   const Value part = sp[-1];
   const bool is_ready = part.is_fixnum()          ? cx.is_pristine(Operator::ToString, OfInteger)
                         : part.is_static_symbol() ? cx.is_pristine(Operator::ToString, OfSpecial)

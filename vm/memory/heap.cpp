@@ -14,6 +14,8 @@ namespace {
 
 // Without a floor, a program with little live data would collect all the time.
 constexpr size_t least_bytes_between_collections = size_t{8} << 20;
+constexpr size_t least_heap_for_parallel_marking = size_t{48} << 20;
+constexpr uint32_t refills_between_size_checks = 1024;
 
 // Objects have a kind of their own, so that a walk of the heap can tell them from storage.
 int object_kind() {
@@ -32,6 +34,11 @@ void populate_start_of_heap() {
   void* block = GC_malloc_atomic(size);
   madvise(block, size, MADV_POPULATE_WRITE);
   GC_free(block);
+}
+
+// Marking on several cores pays for its threads only once the heap is large.
+void mark_in_parallel_if_large() {
+  if (GC_get_parallel() == 0 && GC_get_heap_size() > least_heap_for_parallel_marking) GC_start_mark_threads();
 }
 
 }  // namespace
@@ -107,6 +114,7 @@ void run_outside(void (*function)(void*), void* argument) {
 void* FreeLists::refill_and_take(Contents contents, size_t size) {
   const int kind = contents == Objects ? object_kind() : GC_I_NORMAL;
   if (size > largest_cell) return checked(GC_malloc_kind(size, kind));
+  if (++refills_ % refills_between_size_checks == 0) mark_in_parallel_if_large();
   const size_t granules = (size + granule - 1) / granule;
   GC_generic_malloc_many(granules * granule, kind, &lists_[contents][granules]);
   return checked(try_take(contents, size));

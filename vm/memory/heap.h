@@ -89,6 +89,7 @@ class FreeLists {
   void* refill_and_take(Contents contents, size_t size);
 
   void* lists_[2][largest_cell / granule + 1] = {};
+  uint32_t refills_ = 0;
 };
 
 // Does not keep its block alive.

@@ -30,3 +30,10 @@ it "runs finalizers after a collection" do
   GC.start
   (finalized & ids).size.should > 100
 end
+
+it "keeps a large heap whole, also in a forked child" do
+  kept = Array.new(1_000_000) { |number| [number.to_s] }
+  3.times { GC.start }
+  Process.wait(fork { GC.start || exit!(kept.sum { |(text)| text.to_i } == 499_999_500_000) })
+  $?.success?.should == true
+end
