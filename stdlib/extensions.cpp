@@ -2,8 +2,11 @@
 
 #include "core/loading/loading.h"
 #include "stdlib/etc/etc.h"
+#include "stdlib/extensions_rows.h"
 #include "stdlib/io/extensions.h"
+#include "stdlib/reflection_rows.h"
 #include "stdlib/stringio/stringio.h"
+#include "stdlib/system_rows.h"
 
 namespace carmine {
 namespace {
@@ -17,7 +20,7 @@ constexpr Extension extensions[] = {
     {"stringio", "stdlib/stringio/", define_string_io},
     {"monitor", "stdlib/monitor/", nullptr},
     {"rbconfig", "stdlib/rbconfig/", nullptr},
-};
+    CARMINE_REFLECTION_ROWS CARMINE_SYSTEM_ROWS CARMINE_EXTENSIONS_ROWS};
 
 }  // namespace
 

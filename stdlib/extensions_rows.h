@@ -1,0 +1,5 @@
+#pragma once
+
+// clang-format off
+#define CARMINE_EXTENSIONS_ROWS
+// clang-format on
