@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include <algorithm>
 #include <ranges>
 #include <string_view>
 
@@ -15,6 +16,12 @@ class OptionParser {
       const std::string_view word = take();
       if (word == "--") break;
       word.starts_with("--") ? parse_long(word) : parse_letters(word.substr(1));
+    }
+    if (options_.action == Action::CheckFiles || options_.action == Action::Precompile) {
+      if (words_.empty() || options_.program.source)
+        throw UsageError("--check and --precompile need one path or more, and no -e");
+      options_.paths.assign(words_.begin(), words_.end());
+      return options_;
     }
     Program& program = options_.program;
     if (options_.announces_version && !program.source && words_.empty()) options_.action = Action::PrintVersion;
@@ -35,18 +42,34 @@ class OptionParser {
   }
 
   void parse_long(std::string_view word) {
-    static constexpr std::pair<std::string_view, Action> actions[] = {{"--version", Action::PrintVersion},
-                                                                      {"--help", Action::PrintHelp},
-                                                                      {"--dump=tokens", Action::DumpTokens},
-                                                                      {"--dump=ast", Action::DumpTree},
-                                                                      {"--dump=insns", Action::DumpInstructions}};
+    static constexpr std::pair<std::string_view, Action> actions[] = {
+        {"--version", Action::PrintVersion},       {"--help", Action::PrintHelp},
+        {"--check", Action::CheckFiles},           {"--precompile", Action::Precompile},
+        {"--dump=tokens", Action::DumpTokens},     {"--dump=ast", Action::DumpTree},
+        {"--dump=insns", Action::DumpInstructions}};
     for (const auto& [name, action] : actions) {
       if (word != name) continue;
       options_.action = action;
       return;
     }
-    if (word != "--disable-gems" && word != "--disable=gems") refuse(std::string(word));
-    options_.program.uses_gems = false;
+    if (word == "--parser-summary") {
+      options_.program.prints_parser_summary = true;
+    } else if (!switch_feature(word, "--enable", true) && !switch_feature(word, "--disable", false)) {
+      refuse(std::string(word));
+    }
+  }
+
+  // Takes `--enable-gems` and `--enable=gems` alike.
+  bool switch_feature(std::string_view word, std::string_view prefix, bool enables) {
+    if (!word.starts_with(prefix) || word.find_first_of("-=", prefix.size()) != prefix.size()) return false;
+    std::string feature(word.substr(prefix.size() + 1));
+    std::ranges::replace(feature, '_', '-');
+    Program& program = options_.program;
+    bool* setting = feature == "gems"                    ? &program.uses_gems
+                    : feature == "frozen-string-literal" ? &program.frozen_string_literals
+                                                         : nullptr;
+    if (setting != nullptr) *setting = enables;
+    return setting != nullptr;
   }
 
   void parse_letters(std::string_view letters) {
@@ -103,6 +126,12 @@ const char* const usage = R"(Usage: carmine [options] [--] [file] [arguments]
   --dump=tokens    Print the program's tokens and exit.
   --dump=ast       Print its syntax tree and exit.
   --dump=insns     Print its instructions, slots and catch tables and exit.
+  --check FILE...  Check the syntax of each file and exit.
+  --precompile PATH...
+                   Write NAME.rbc beside each NAME.rb, for `require` to load.
+  --parser-summary Print, at exit, how much was parsed and compiled.
+  --enable=frozen-string-literal
+                   Freeze string literals where no magic comment decides.
   --disable-gems   Never load RubyGems.
   --version        Print the version and exit.
   -h, --help       Print this and exit.

@@ -7,12 +7,23 @@
 
 namespace carmine::cli {
 
-enum class Action : uint8_t { Run, PrintVersion, PrintHelp, CheckSyntax, DumpTokens, DumpTree, DumpInstructions };
+enum class Action : uint8_t {
+  Run,
+  PrintVersion,
+  PrintHelp,
+  CheckSyntax,
+  CheckFiles,
+  Precompile,
+  DumpTokens,
+  DumpTree,
+  DumpInstructions
+};
 
 struct Options {
   Action action = Action::Run;
   bool announces_version = false;
   Program program;
+  std::vector<std::string> paths;  // To check or precompile.
 };
 
 struct UsageError : std::runtime_error {

@@ -7,5 +7,13 @@ add_custom_command(
           -P ${PROJECT_SOURCE_DIR}/cmake/StageLibrary.cmake
   COMMENT "Staging Ruby's library"
   VERBATIM)
-add_custom_target(carmine_library DEPENDS ${PROJECT_BINARY_DIR}/lib/ruby/4.0.0)
+add_custom_command(
+  OUTPUT ${PROJECT_BINARY_DIR}/library_precompiled
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/lib/ruby
+  COMMAND carmine_precompile ${PROJECT_BINARY_DIR}/lib/ruby
+  COMMAND ${CMAKE_COMMAND} -E touch ${PROJECT_BINARY_DIR}/library_precompiled
+  DEPENDS carmine_precompile ${PROJECT_BINARY_DIR}/lib/ruby/4.0.0
+  COMMENT "Precompiling Ruby's library"
+  VERBATIM)
+add_custom_target(carmine_library DEPENDS ${PROJECT_BINARY_DIR}/library_precompiled)
 add_dependencies(carmine carmine_library)

@@ -35,6 +35,7 @@ class Disassembler {
     if (!iseq.name().empty()) out_.append(" ").append(iseq.name());
     out_ += " (line " + std::to_string(iseq.position.line) + ", stack " + std::to_string(iseq.max_depth) + ")\n";
     print_tables(iseq);
+    if (iseq.is_deferred()) out_ += "deferred\n";
     for (uint32_t i = 0; i < iseq.instructions.size(); ++i) {
       const Instruction& instruction = iseq.instructions[i];
       out_ += padded(i) + " " + describe(instruction);

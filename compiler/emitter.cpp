@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/hashing.h"
+
 namespace carmine {
 
 void Emitter::emit(Opcode opcode, uint32_t first, uint32_t second) {
@@ -10,6 +12,14 @@ void Emitter::emit(Opcode opcode, uint32_t first, uint32_t second) {
   const bool is_call = info_of(opcode).first == OperandKind::Call;
   const StackEffect effect = stack_effect(instruction, is_call ? draft_.calls[first].stack_size() : 0);
   set_depth(depth_ - effect.popped + effect.pushed);
+  if (draft_.instructions.empty()) {
+    constexpr size_t usual_length = 32;
+    draft_.instructions.reserve(usual_length);
+    draft_.positions.reserve(usual_length);
+    draft_.calls.reserve(usual_length / 2);
+    draft_.texts.reserve(usual_length / 2);
+    label_targets_.reserve(usual_length / 2);
+  }
   draft_.instructions.push_back(instruction);
   draft_.positions.push_back(position_);
 }
@@ -36,16 +46,19 @@ void Emitter::set_depth(uint32_t depth) {
 }
 
 void Emitter::locate(SourceRange range, uint32_t offset) {
-  position_.range = range;
+  position_.range = {first_offset_ + range.begin, first_offset_ + range.end};
   if (offset >= line_range_.begin && offset <= line_range_.end) return;
   position_.line = source_.line_at(offset);
   line_range_ = source_.line_range(position_.line);
 }
 
 uint32_t Emitter::intern(std::string_view text) {
-  const auto [entry, is_new] = text_indexes_.emplace(text, static_cast<uint32_t>(draft_.texts.size()));
-  if (is_new) draft_.texts.push_back(text);
-  return entry->second;
+  uint32_t& index = recent_texts_[hash_bytes(text, 0) % recent_texts_.size()];
+  if (index >= draft_.texts.size() || draft_.texts[index] != text) {
+    index = static_cast<uint32_t>(draft_.texts.size());
+    draft_.texts.push_back(text);
+  }
+  return index;
 }
 
 void Emitter::resolve_labels() {

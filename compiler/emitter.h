@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "compiler/unit_writer.h"
 
 namespace carmine {
@@ -11,7 +13,8 @@ struct Label {
 // Appends instructions to a draft, keeping track of the stack's depth and of labels.
 class Emitter {
  public:
-  explicit Emitter(const Source& source) : source_(source) {}
+  // The source's offsets count from `first_offset`.
+  Emitter(const Source& source, uint32_t first_offset) : source_(source), first_offset_(first_offset) {}
 
   void emit(Opcode opcode, uint32_t first = 0, uint32_t second = 0);
   void emit(Opcode opcode, Label target, uint32_t second = 0) { emit(opcode, target.id, second); }
@@ -29,8 +32,10 @@ class Emitter {
   // Instructions are attributed to `range`, on the line that holds `offset`.
   void locate(SourceRange range, uint32_t offset);
   void locate(SourceRange range) { locate(range, range.begin); }
+  Position position() const { return position_; }
   void start_line() { starts_line_ = true; }
 
+  // The index of the text, which seldom gets a second.
   uint32_t intern(std::string_view text);
   ISeqDraft& draft() { return draft_; }
   // Turns labels into instruction indexes, and shortens chains of jumps.
@@ -38,9 +43,10 @@ class Emitter {
 
  private:
   const Source& source_;
+  uint32_t first_offset_;
   ISeqDraft draft_;
   std::vector<uint32_t> label_targets_;
-  std::unordered_map<std::string_view, uint32_t> text_indexes_;
+  std::array<uint32_t, 64> recent_texts_{};  // By hash.
   Position position_{};
   SourceRange line_range_{1, 0};
   uint32_t depth_ = 0;

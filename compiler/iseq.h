@@ -6,6 +6,7 @@
 
 #include "compiler/instructions.h"
 #include "frontend/source.h"
+#include "support/encoding.h"
 
 // Compiled code is one block of plain bytes, whose parts refer to each other by distance. It can be stored, mapped
 // or embedded in a program, and used where it lies.
@@ -109,6 +110,7 @@ struct Signature {
   uint32_t keyword_slot() const { return post_slot() + post; }
   uint32_t keyword_rest_slot() const { return keyword_slot() + keywords; }
   uint32_t block_slot() const { return keyword_rest_slot() + (keyword_rest ? 1 : 0); }
+  uint32_t slot_count() const { return block_slot() + (block ? 1 : 0); }
   bool takes_keywords() const { return keywords > 0 || keyword_rest; }
   bool has_only_required() const { return optional == 0 && !rest && post == 0 && !takes_keywords(); }
 };
@@ -126,11 +128,15 @@ struct ISeq {
   std::string_view name() const { return text(0); }
   std::string_view local_name(uint32_t slot) const { return text(locals[slot].name); }
   const ISeq& child(uint32_t index) const { return children[index][0]; }
+  // A method that has only its name, position and parameters, until `compile_deferred` makes the whole of it.
+  bool is_deferred() const { return deferred_body.size() > 0; }
 
   Kind kind = Kind::Program;
   Position position{};
   Signature signature;
   uint32_t max_depth = 0;
+  uint32_t deferred_index = 0;  // Among the deferred methods of its unit.
+  Slice<char> deferred_body;
   Slice<Instruction> instructions;
   Slice<Position> positions;
   Slice<uint32_t> entry_points;  // By how many optional arguments were given. Empty if there are none to give.
@@ -142,18 +148,27 @@ struct ISeq {
   Slice<Slice<ISeq>> children;
 };
 
+struct UnitTraits {
+  Encoding encoding = Encoding::Utf8;
+  bool frozen_string_literals = false;
+  bool is_precompiled = false;  // Its deferred bodies are encoded ISeqs, and not source.
+  uint32_t methods_seen = 0;
+  uint32_t methods_compiled = 0;
+  uint32_t methods_deferred = 0;  // Not counting those inside them.
+};
+
 // Starts the block of bytes.
 struct CompiledUnit {
   static const CompiledUnit& at(const void* bytes) { return *static_cast<const CompiledUnit*>(bytes); }
 
   Slice<ISeq> program;
-  Slice<char> encoding_name;  // Empty if the source named none.
+  UnitTraits traits;
 };
 
 // The instructions, slots and catch tables of `iseq` and everything inside it.
 std::string disassemble(const ISeq& iseq);
 
-// Follows every path to check operands and stack depths. Returns the first fault, or nothing.
+// Checks the tables, and follows every path to check operands and stack depths. Returns the first fault, or nothing.
 std::string verify(const ISeq& iseq);
 
 }  // namespace carmine

@@ -4,9 +4,10 @@
 
 namespace carmine {
 
-uint32_t UnitWriter::reserve(size_t size) {
-  const size_t offset = (bytes_.size() + alignof(ISeq) - 1) / alignof(ISeq) * alignof(ISeq);
-  bytes_.resize(offset + size);
+uint32_t UnitWriter::reserve(size_t size, size_t alignment) {
+  const size_t offset = (size_ + alignment - 1) & ~(alignment - 1);
+  size_ = offset + size;
+  if (size_ > bytes_.size()) bytes_.resize(size_ + size_ / 2);
   return static_cast<uint32_t>(offset);
 }
 
@@ -18,28 +19,26 @@ UnitWriter::Extent UnitWriter::append(const std::vector<T>& elements) {
 }
 
 UnitWriter::Extent UnitWriter::append_text(std::string_view text) {
-  const auto [entry, is_new] = text_offsets_.emplace(text, static_cast<uint32_t>(bytes_.size()));
-  if (is_new) bytes_ += text;
-  return {entry->second, text.size()};
+  const uint32_t offset = reserve(text.size(), 1);
+  text.copy(bytes_.data() + offset, text.size());
+  return {offset, text.size()};
 }
 
-UnitWriter::Extent UnitWriter::append_slices(const std::vector<Extent>& extents) {
-  const uint32_t offset = reserve(extents.size() * sizeof(Slice<char>));
-  for (size_t i = 0; i < extents.size(); ++i)
-    point(*new (bytes_.data() + offset + i * sizeof(Slice<char>)) Slice<char>, extents[i]);
-  return {offset, extents.size()};
+template <typename Element, typename Append>
+UnitWriter::Extent UnitWriter::append_slices(const std::vector<Element>& elements, Append append_one) {
+  const uint32_t offset = reserve(elements.size() * sizeof(Slice<char>));
+  for (size_t i = 0; i < elements.size(); ++i) {
+    const Extent extent = append_one(elements[i]);
+    point(*new (bytes_.data() + offset + i * sizeof(Slice<char>)) Slice<char>, extent);
+  }
+  return {offset, elements.size()};
 }
 
 uint32_t UnitWriter::write(const ISeqDraft& draft) {
-  auto append_each = [&](const auto& elements, auto append_one) {
-    std::vector<Extent> extents;
-    extents.reserve(elements.size());
-    for (const auto& element : elements) extents.push_back(append_one(element));
-    return append_slices(extents);
-  };
-  const Extent texts = append_each(draft.texts, [&](std::string_view text) { return append_text(text); });
-  const Extent switch_tables = append_each(draft.switch_tables, [&](const auto& cases) { return append(cases); });
-  const Extent children = append_each(draft.children, [](uint32_t offset) { return Extent{offset, 1}; });
+  const Extent deferred_body = append_text(draft.deferred_body);
+  const Extent texts = append_slices(draft.texts, [&](std::string_view text) { return append_text(text); });
+  const Extent switch_tables = append_slices(draft.switch_tables, [&](const auto& cases) { return append(cases); });
+  const Extent children = append_slices(draft.children, [](uint32_t offset) { return Extent{offset, 1}; });
   const Extent instructions = append(draft.instructions);
   const Extent positions = append(draft.positions);
   const Extent entry_points = append(draft.entry_points);
@@ -53,6 +52,9 @@ uint32_t UnitWriter::write(const ISeqDraft& draft) {
   iseq.position = draft.position;
   iseq.signature = draft.signature;
   iseq.max_depth = draft.max_depth;
+  if (draft.kind == ISeq::Kind::Method)
+    iseq.deferred_index = deferred_body.size > 0 ? methods_deferred_++ : methods_compiled_++;
+  point(iseq.deferred_body, deferred_body);
   point(iseq.instructions, instructions);
   point(iseq.positions, positions);
   point(iseq.entry_points, entry_points);
@@ -65,11 +67,13 @@ uint32_t UnitWriter::write(const ISeqDraft& draft) {
   return offset;
 }
 
-std::string UnitWriter::finish(uint32_t program, std::string_view encoding_name) {
-  const Extent name = append_text(encoding_name);
+std::string UnitWriter::finish(uint32_t program, UnitTraits traits) {
   CompiledUnit& unit = *new (bytes_.data()) CompiledUnit;
   point(unit.program, {program, 1});
-  point(unit.encoding_name, name);
+  unit.traits = traits;
+  unit.traits.methods_compiled = methods_compiled_;
+  unit.traits.methods_deferred = methods_deferred_;
+  bytes_.resize(size_);
   return std::move(bytes_);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <string>
-#include <unordered_map>
+
 #include <vector>
 
 #include "compiler/iseq.h"
@@ -22,17 +22,18 @@ struct ISeqDraft {
   std::vector<CatchEntry> catch_table;
   std::vector<std::vector<SwitchCase>> switch_tables;
   std::vector<std::string_view> texts;
+  std::string_view deferred_body;
   std::vector<uint32_t> children;  // What `write` returned for each.
 };
 
 // Lays out a CompiledUnit.
 class UnitWriter {
  public:
-  UnitWriter() : bytes_(sizeof(CompiledUnit), '\0') {}
+  explicit UnitWriter(size_t expected_size) : bytes_(sizeof(CompiledUnit) + expected_size, '\0') {}
 
-  // Returns the ISeq's offset. Its texts must outlive the writer.
+  // Returns the ISeq's offset.
   uint32_t write(const ISeqDraft& draft);
-  std::string finish(uint32_t program, std::string_view encoding_name);
+  std::string finish(uint32_t program, UnitTraits traits);
 
  private:
   struct Extent {
@@ -40,18 +41,21 @@ class UnitWriter {
     size_t size;
   };
 
-  uint32_t reserve(size_t size);
+  uint32_t reserve(size_t size, size_t alignment = alignof(ISeq));
   template <typename T>
   Extent append(const std::vector<T>& elements);
   Extent append_text(std::string_view text);
-  Extent append_slices(const std::vector<Extent>& extents);
+  template <typename Element, typename Append>
+  Extent append_slices(const std::vector<Element>& elements, Append append_one);
   template <typename T>
   void point(Slice<T>& slice, Extent extent) {
     slice.point_at(bytes_.data() + extent.offset, extent.size);
   }
 
   std::string bytes_;
-  std::unordered_map<std::string_view, uint32_t> text_offsets_;
+  size_t size_ = sizeof(CompiledUnit);
+  uint32_t methods_compiled_ = 0;
+  uint32_t methods_deferred_ = 0;
 };
 
 }  // namespace carmine

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <vector>
 
 #include "compiler/iseq.h"
@@ -7,9 +8,12 @@ namespace {
 
 class Verifier {
  public:
-  explicit Verifier(const ISeq& iseq) : iseq_(iseq), depths_(iseq.instructions.size(), unreached) {}
+  Verifier(const ISeq& iseq, const Verifier* outer)
+      : iseq_(iseq), outer_(outer), depths_(iseq.instructions.size(), unreached) {}
 
   std::string run() {
+    if (!has_valid_tables()) return "line " + std::to_string(iseq_.position.line) + ": a table is out of range";
+    if (iseq_.is_deferred()) return {};
     reach(0, 0);
     for (uint32_t entry : iseq_.entry_points) reach(entry, 0);
     for (const CatchEntry& entry : iseq_.catch_table)
@@ -20,6 +24,8 @@ class Verifier {
       pending_.pop_back();
       step(iseq_.instructions[current_], depths_[current_]);
     }
+    for (uint32_t i = 0; fault_.empty() && i < iseq_.children.size(); ++i)
+      fault_ = Verifier(iseq_.child(i), this).run();
     return fault_;
   }
 
@@ -43,23 +49,61 @@ class Verifier {
     }
   }
 
-  bool is_valid(OperandKind kind, uint32_t operand, bool is_outer) const {
-    switch (kind) {
-      case OperandKind::Text:
-      case OperandKind::Name: return operand < iseq_.texts.size();
-      case OperandKind::Slot: return is_outer || operand < iseq_.locals.size();
-      case OperandKind::Call: return operand < iseq_.calls.size();
-      case OperandKind::Child: return operand == no_child || operand < iseq_.children.size();
-      case OperandKind::Table: return operand < iseq_.switch_tables.size();
-      default: return true;
-    }
+  bool has_valid_tables() const {
+    auto is_text = [&](uint64_t index) { return index < iseq_.texts.size(); };
+    auto is_valid_call = [&](const CallDescription& call) {
+      return is_text(call.name) && call.keyword_count <= call.argument_count &&
+             call.argument_count <= iseq_.max_depth &&
+             (call.keyword_count == 0 || is_text(uint64_t{call.first_keyword} + call.keyword_count - 1));
+    };
+    auto is_valid_case = [&](const SwitchCase& each) {
+      return each.literal.opcode <= Opcode::PushFrozenString && is_valid(each.literal);
+    };
+    auto is_valid_entry = [&](const CatchEntry& entry) {
+      return entry.kind <= CatchEntry::Kind::EnsureRunning && entry.begin <= entry.end && entry.end <= depths_.size() &&
+             entry.depth < iseq_.max_depth;
+    };
+    const Signature& signature = iseq_.signature;
+    if (iseq_.kind > ISeq::Kind::Eval || !is_text(0) ||
+        !std::ranges::all_of(iseq_.locals, is_text, &LocalVariable::name) ||
+        std::max({signature.required, signature.optional, signature.post, signature.keywords, signature.slot_count()}) >
+            iseq_.locals.size())
+      return false;
+    if (iseq_.is_deferred()) return iseq_.kind == ISeq::Kind::Method && depths_.empty() && iseq_.children.size() == 0;
+    return !depths_.empty() && iseq_.entry_points.size() == (signature.optional > 0 ? signature.optional + 1 : 0) &&
+           std::ranges::all_of(iseq_.calls, is_valid_call) && std::ranges::all_of(iseq_.catch_table, is_valid_entry) &&
+           std::ranges::all_of(iseq_.switch_tables,
+                               [&](const auto& table) { return std::ranges::all_of(table, is_valid_case); }) &&
+           std::ranges::all_of(iseq_.instructions, [&](const Instruction& each) { return is_valid(each); });
+  }
+
+  // The scopes around an `eval` are not known here.
+  bool has_slot(uint32_t slot, uint32_t depth) const {
+    if (depth == 0) return slot < iseq_.locals.size();
+    return iseq_.kind == ISeq::Kind::Block ? outer_ != nullptr && outer_->has_slot(slot, depth - 1)
+                                           : iseq_.kind == ISeq::Kind::Eval && outer_ == nullptr;
+  }
+
+  bool is_valid(const Instruction& instruction) const {
+    const InstructionInfo& info = info_of(instruction.opcode);
+    auto is_valid_operand = [&](OperandKind kind, uint32_t operand) {
+      switch (kind) {
+        case OperandKind::Text:
+        case OperandKind::Name: return operand < iseq_.texts.size();
+        case OperandKind::Slot: return has_slot(operand, info.second == OperandKind::Depth ? instruction.second : 0);
+        case OperandKind::Call: return operand < iseq_.calls.size();
+        case OperandKind::Child:
+          return operand < iseq_.children.size() || (operand == no_child && info.first == OperandKind::Call);
+        case OperandKind::Table: return operand < iseq_.switch_tables.size();
+        case OperandKind::Target: return operand < depths_.size();
+        default: return true;
+      }
+    };
+    return is_valid_operand(info.first, instruction.first) && is_valid_operand(info.second, instruction.second);
   }
 
   void step(const Instruction& instruction, uint32_t depth) {
     const InstructionInfo& info = info_of(instruction.opcode);
-    const bool is_outer = info.second == OperandKind::Depth && instruction.second > 0;
-    if (!is_valid(info.first, instruction.first, is_outer) || !is_valid(info.second, instruction.second, false))
-      return fail("an operand is out of range");
     const StackEffect effect =
         stack_effect(instruction, info.first == OperandKind::Call ? iseq_.calls[instruction.first].stack_size() : 0);
     if (effect.popped > depth) return fail("the stack underflows");
@@ -73,6 +117,7 @@ class Verifier {
   }
 
   const ISeq& iseq_;
+  const Verifier* outer_;
   std::vector<uint32_t> depths_;
   std::vector<uint32_t> pending_;
   uint32_t current_ = 0;
@@ -81,10 +126,6 @@ class Verifier {
 
 }  // namespace
 
-std::string verify(const ISeq& iseq) {
-  std::string fault = Verifier(iseq).run();
-  for (uint32_t i = 0; fault.empty() && i < iseq.children.size(); ++i) fault = verify(iseq.child(i));
-  return fault;
-}
+std::string verify(const ISeq& iseq) { return Verifier(iseq, nullptr).run(); }
 
 }  // namespace carmine

@@ -1,5 +1,6 @@
 #include <carmine/carmine.h>
 
+#include <cstdio>
 #include <stdexcept>
 
 #include "core/core.h"
@@ -27,6 +28,7 @@ void describe_program(Context& cx, const Program& program) {
   define_global(cx, "$0"_sym, String::create(cx, program.path), set_program_name);
   alias_global(cx, "$PROGRAM_NAME"_sym, "$0"_sym);
   set_field(cx, get_constant(cx, object, "Process"_sym), "argv0"_sym, String::create(cx, program.path).frozen_copy(cx));
+  cx.frozen_string_literals = program.frozen_string_literals;
   cx.verbose = program.warning_level == 0 ? nil : Value::boolean(program.warning_level > 1);
   if (program.warning_level > 1) call(cx, cx.builtin(Builtin::Warning), "[]="_sym, {"deprecated"_sym, true_value});
   auto& load_path = get_global(cx, "$LOAD_PATH"_sym).as<Array>();
@@ -44,12 +46,12 @@ void run_main(Context& cx, const Program& program) {
   if (program.owns_process) install_default_signal_handlers(cx);
   describe_program(cx, program);
   String& path = String::create(cx, program.path);
-  String& text = program.source ? String::create(cx, *program.source) : read_source(cx, path);
+  const std::string text = program.source ? *program.source : read_source(cx, path);
   for (const std::string& feature : program.required_features)
     call(cx, cx.main_object, "require"_sym, {String::create(cx, feature)});
   const bool is_file = !program.source && program.path != "-";
   const CompiledSource compiled =
-      is_file ? compile_file(cx, path, text) : compile_source(cx, {text.view(), Encoding::Utf8, path});
+      is_file ? compile_file(cx, path, text) : compile_source(cx, {text, Encoding::Utf8, path});
   if (is_file && compiled.data_offset) open_data(cx, path, *compiled.data_offset);
   cx.main_unit = &compiled.unit;
   run_program(cx, compiled.unit);
@@ -80,7 +82,9 @@ void Engine::allow_other_threads() { heap::allow_threads(); }
 int Engine::run(const Program& program) {
   Context& cx = state_->cx;
   const Value error = finishes(cx, [&] { run_main(cx, program); }) ? nil : cx.fiber->unwind.value;
-  return finish_program(cx, error, program.owns_process);
+  const int status = finish_program(cx, error, program.owns_process);
+  if (program.prints_parser_summary) std::fputs(summarize_compilation(cx).c_str(), stderr);
+  return status;
 }
 
 }  // namespace carmine

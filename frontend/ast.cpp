@@ -6,7 +6,6 @@
 namespace carmine {
 namespace {
 
-// Keeps its own stack, since a long chain of operators nests as deeply as it is long.
 class Dumper {
  public:
   std::string run(Node* root) {
@@ -17,7 +16,8 @@ class Dumper {
       depth_ = entry.depth + 1;
       out_.append(entry.depth * 2, ' ');
       if (!entry.role.empty()) out_.append(entry.role).append(": ");
-      print(*entry.node);
+      out_ += name_of(entry.node->kind);
+      for_each_field(*entry.node, [&](Text role, auto value) { field(role, value); });
       out_ += '\n';
       pending_.insert(pending_.end(), children_.rbegin(), children_.rend());
       children_.clear();
@@ -31,21 +31,6 @@ class Dumper {
     Text role;
     size_t depth;
   };
-
-  void print(Node& any) {
-    switch (any.kind) {
-#define FIELD(type, name) field(#name, node.name);
-#define NODE(name, fields)                              \
-  case NodeKind::name: {                                \
-    [[maybe_unused]] auto& node = any.as<name##Node>(); \
-    out_ += #name;                                      \
-    fields break;                                       \
-  }
-      CARMINE_NODES(NODE, FIELD)
-#undef NODE
-#undef FIELD
-    }
-  }
 
   void field(Text role, Node* child) {
     if (child != nullptr) children_.push_back({child, role, depth_});
@@ -69,11 +54,13 @@ class Dumper {
   void field(Text /*role*/, Variable* variable) { out_.append(" ").append(variable->name); }
   void field(Text /*role*/, Scope* scope) {
     out_ += " [";
-    for (const Variable& variable : scope->variables())
-      out_.append(variable.index > 0 ? " " : "").append(variable.name);
+    for (const Variable* variable : scope->variables())
+      out_.append(variable->index > 0 ? " " : "").append(variable->name);
     out_ += ']';
   }
   void field(Text /*role*/, CallStyle /*style*/) {}
+  void field(Text /*role*/, Form /*form*/) {}
+  void field(Text role, Sharing sharing) { field(role, sharing != Sharing::None); }
   void field(Text /*role*/, uint32_t /*offset*/) {}
 
   std::string out_;
@@ -83,6 +70,25 @@ class Dumper {
 };
 
 }  // namespace
+
+Text name_of(NodeKind kind) {
+  static constexpr Text names[] = {
+#define NODE(name, fields) #name,
+      CARMINE_NODES(NODE, )
+#undef NODE
+  };
+  return names[static_cast<size_t>(kind)];
+}
+
+std::vector<Node*> children_of(Node& node) {
+  std::vector<Node*> children;
+  for_each_field(node, [&]<typename T>(Text /*name*/, T value) {
+    if constexpr (std::is_same_v<T, Node*>) children.push_back(value);
+    if constexpr (std::is_same_v<T, NodeList>) children.insert(children.end(), value.begin(), value.end());
+  });
+  std::erase(children, nullptr);
+  return children;
+}
 
 std::string dump(Node* node) { return Dumper().run(node); }
 

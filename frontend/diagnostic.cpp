@@ -7,8 +7,13 @@
 namespace carmine {
 namespace {
 
-constexpr std::string_view templates[] = {
-#define X(id, message) message,
+struct Template {
+  Severity severity;
+  std::string_view message;
+};
+
+constexpr Template templates[] = {
+#define X(id, severity, message) {Severity::severity, message},
     CARMINE_DIAGNOSTICS(X)
 #undef X
 };
@@ -17,11 +22,12 @@ constexpr int context_lines = 2;
 constexpr uint32_t longest_excerpt = 200;
 
 std::string message_of(DiagnosticId id, std::initializer_list<std::string_view> arguments) {
-  std::string message(templates[static_cast<size_t>(id)]);
+  std::string message(templates[static_cast<size_t>(id)].message);
   size_t position = 0;
   for (std::string_view argument : arguments) {
     position = message.find("%s", position);
-    if (position == std::string::npos || argument.empty()) break;
+    if (position == std::string::npos || argument.data() == nullptr) break;
+    argument = argument.substr(0, longest_excerpt);
     message.replace(position, 2, argument);
     position += argument.size();
   }
@@ -34,7 +40,7 @@ size_t width_of(std::string_view text) {
 
 class Excerpt {
  public:
-  Excerpt(const Source& source, std::string& out, int last_line)
+  Excerpt(const Source& source, std::string& out, int64_t last_line)
       : source_(source), out_(out), gutter_(std::to_string(last_line).size()) {}
 
   void context(int line) { print(line, "  ", source_.line_range(line).begin); }
@@ -67,30 +73,32 @@ class Excerpt {
 
 }  // namespace
 
-void Diagnostics::error(DiagnosticId id, SourceRange range, std::string_view first, std::string_view second,
-                        std::string_view third) {
+void Diagnostics::add(DiagnosticId id, SourceRange range, std::string_view first, std::string_view second,
+                      std::string_view third) {
+  const Severity severity = templates[static_cast<size_t>(id)].severity;
+  if (severity != Severity::Error)
+    return warnings_.push_back({id, severity, range, message_of(id, {first, second, third})});
+  if (errors_.size() == most_errors) return;
   auto after = std::ranges::upper_bound(errors_, range.begin, {}, [](const Diagnostic& d) { return d.range.begin; });
-  errors_.insert(after, {id, range, message_of(id, {first, second, third})});
-}
-
-void Diagnostics::warning(DiagnosticId id, SourceRange range, std::string_view first, std::string_view second) {
-  warnings_.push_back({id, range, message_of(id, {first, second})});
+  errors_.insert(after, {id, severity, range, message_of(id, {first, second, third})});
 }
 
 std::string Diagnostics::report(const Source& source, std::string_view path) const {
-  auto line_of = [&](const Diagnostic& error) { return source.line_at(error.range.begin); };
+  auto line_of = [&](const Diagnostic& error) { return int64_t{source.line_at(error.range.begin)}; };
   std::string out(path);
   out += ":" + std::to_string(line_of(errors_.front()));
   out += errors_.size() == 1 ? ": syntax error found\n" : ": syntax errors found\n";
-  Excerpt excerpt(source, out, std::min(line_of(errors_.back()) + context_lines, source.last_line()));
-  int next_line = source.first_line();
+  const int64_t last_line = source.last_line();
+  Excerpt excerpt(source, out, std::min(line_of(errors_.back()) + context_lines, last_line));
+  int64_t next_line = source.first_line();
   for (auto first = errors_.begin(); first != errors_.end();) {
-    const int line = line_of(*first);
+    const int64_t line = line_of(*first);
     auto last = std::find_if(first, errors_.end(), [&](const Diagnostic& error) { return line_of(error) != line; });
-    for (int before = std::max(next_line, line - context_lines); before < line; ++before) excerpt.context(before);
-    excerpt.marked(line, {first, last});
-    const int limit = std::min(line + context_lines, last == errors_.end() ? source.last_line() : line_of(*last) - 1);
-    for (next_line = line + 1; next_line <= limit; ++next_line) excerpt.context(next_line);
+    for (int64_t before = std::max(next_line, line - context_lines); before < line; ++before)
+      excerpt.context(static_cast<int>(before));
+    excerpt.marked(static_cast<int>(line), {first, last});
+    const int64_t limit = std::min(line + context_lines, last == errors_.end() ? last_line : line_of(*last) - 1);
+    for (next_line = line + 1; next_line <= limit; ++next_line) excerpt.context(static_cast<int>(next_line));
     first = last;
   }
   return out;

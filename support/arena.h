@@ -11,18 +11,20 @@
 namespace carmine {
 
 // Owns many small objects that die together. Their destructors never run.
-class Arena {
+class Arena final : public std::pmr::monotonic_buffer_resource {
  public:
+  using monotonic_buffer_resource::monotonic_buffer_resource;
+
   template <typename T, typename... Fields>
   T* make(Fields&&... fields) {
     static_assert(std::is_trivially_destructible_v<T>);
-    return new (memory_.allocate(sizeof(T), alignof(T))) T{std::forward<Fields>(fields)...};
+    return new (do_allocate(sizeof(T), alignof(T))) T{std::forward<Fields>(fields)...};
   }
 
   template <typename T>
   std::span<T> copy(std::span<const T> elements) {
     if (elements.empty()) return {};
-    void* storage = memory_.allocate(elements.size_bytes(), alignof(T));
+    void* storage = do_allocate(elements.size_bytes(), alignof(T));
     std::memcpy(storage, static_cast<const void*>(elements.data()), elements.size_bytes());
     return {static_cast<T*>(storage), elements.size()};
   }
@@ -31,9 +33,6 @@ class Arena {
     std::span<char> characters = copy(std::span<const char>(text));
     return {characters.data(), characters.size()};
   }
-
- private:
-  std::pmr::monotonic_buffer_resource memory_;
 };
 
 }  // namespace carmine

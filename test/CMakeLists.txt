@@ -6,6 +6,20 @@ add_executable(carmine_tests ${unit_tests})
 target_link_libraries(carmine_tests PRIVATE carmine_embed GTest::gtest_main)
 gtest_discover_tests(carmine_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
 
+add_executable(carmine_examiner corpus/examiner.cpp)
+target_link_libraries(carmine_examiner PRIVATE carmine_compiler)
+
+# bin/fuzz links these with libFuzzer. Other builds only compile them.
+foreach(name source_fuzzer precompiled_fuzzer)
+  if(CARMINE_FUZZERS)
+    add_executable(${name} fuzz/${name}.cpp)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT fuzz/${name}.cpp)
+  endif()
+  target_link_libraries(${name} PRIVATE carmine_compiler)
+endforeach()
+
 file(GLOB_RECURSE ruby_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.rb)
 foreach(path IN LISTS ruby_tests)
   add_test(NAME ${path} COMMAND carmine -r ./test/support/testing.rb test/${path} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/compile.h"
-#include "frontend/parse.h"
+#include "frontend/scope.h"
 #include "support/ascii.h"
 #include "vm/backtrace.h"
 #include "vm/calls/call.h"
@@ -16,66 +15,11 @@
 namespace carmine {
 namespace {
 
-Scope::Kind scope_kind(ISeq::Kind kind) {
-  switch (kind) {
-    case ISeq::Kind::Program: return Scope::Kind::Program;
-    case ISeq::Kind::Class: return Scope::Kind::Class;
-    case ISeq::Kind::Method: return Scope::Kind::Method;
-    case ISeq::Kind::Block: return Scope::Kind::Block;
-    default: return Scope::Kind::Eval;
-  }
-}
-
-std::vector<OuterScope> scopes_around(const Code* code) {
-  std::vector<OuterScope> scopes;
-  for (; code != nullptr; code = code->parent) {
-    OuterScope& scope = scopes.emplace_back(OuterScope{code->parent != nullptr && code->iseq->kind == ISeq::Kind::Method
-                                                           ? Scope::Kind::Eval
-                                                           : scope_kind(code->iseq->kind),
-                                                       {}});
-    for (uint32_t slot = 0; slot < code->local_count; ++slot) scope.variables.push_back(code->iseq->local_name(slot));
-  }
-  std::ranges::reverse(scopes);
-  return scopes;
-}
-
-Encoding source_encoding(Context& cx, std::string_view declared, Encoding otherwise) {
-  const std::optional<Encoding> encoding = declared.empty() ? otherwise : find_encoding(declared);
-  if (!encoding) raise(cx, Builtin::ArgumentError, "unknown or invalid encoding in the magic comment");
-  if (!is_ascii_compatible(*encoding)) raise(cx, Builtin::ArgumentError, "ASCII incompatible encoding");
-  return *encoding;
-}
-
 LexicalScope& top_scope(Context& cx) { return heap::make<LexicalScope>(&cx.builtin(Builtin::Object), nullptr); }
 
 bool is_visible(std::string_view local) { return ascii::starts_name(local[0]) && !Scope::is_numbered_parameter(local); }
 
 }  // namespace
-
-CompiledSource compile_source(Context& cx, const SourceText& source, const Code* outer) {
-  // A little of the stack's margin is the parser's, so that endless recursion through `eval` is no syntax error.
-  check_stack(cx);
-  const uintptr_t parser_limit = cx.machine_stack_limit - (32 << 10);
-  SyntaxTree tree(source.text, {.first_line = source.first_line,
-                                .outer_scopes = scopes_around(outer),
-                                .stack_limit = parser_limit,
-                                .encoding = source.encoding});
-  const Encoding encoding = source_encoding(cx, tree.traits.encoding_name, source.encoding);
-  const std::string bytes =
-      tree.valid() ? compile(tree, {.frozen_string_literals = cx.frozen_string_literals, .stack_limit = parser_limit})
-                   : std::string();
-  if (!tree.valid()) {
-    Object& error = make_error(cx, Builtin::SyntaxError, tree.diagnostics.report(tree.source, source.path.view()));
-    force_field(cx, error, "path"_sym, source.path);
-    raise(cx, error);
-  }
-  for (const Diagnostic& warning : tree.diagnostics.warnings())
-    if (!warning.is_verbose() || cx.verbose.is_truthy())
-      warn_at(cx, source.path, tree.source.line_at(warning.range.begin), join_text(cx, warning.message));
-  void* kept = std::memcpy(heap::allocate_bytes(bytes.size()), bytes.data(), bytes.size());
-  return {heap::make<Unit>(&CompiledUnit::at(kept), &source.path.frozen_copy(cx), nullptr, encoding, false),
-          tree.traits.data_offset};
-}
 
 Value run_program(Context& cx, Unit& unit, Module* wrapper) {
   LexicalScope* scope = &top_scope(cx);
@@ -141,7 +85,7 @@ Value* Binding::find_local(std::string_view name) const {
 
 // The name may be a keyword, which source can declare only as a keyword parameter.
 Value& Binding::declare_local(Context& cx, Symbol name) {
-  const String& text = join_text(cx, "def _(", name, ":) end");
+  const String& text = join_text(cx, "def _(", name, ":) = nil");
   Unit& unit = compile_source(cx, {text.view(), text.encoding(), *path}).unit;
   Code& code = Code::create(unit, unit.compiled->program[0].child(0), *env->code().scope, &env->code());
   Value* block = allocate_values(cx, 2 + sizeof(Env) / sizeof(Value));

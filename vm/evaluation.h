@@ -1,24 +1,9 @@
 #pragma once
 
-#include "vm/calls/frame.h"
+#include "vm/compilation.h"
 
-// From source to running code.
+// Running a file, and `eval`.
 namespace carmine {
-
-struct SourceText {
-  std::string_view text;
-  Encoding encoding;  // Unless a magic comment names another.
-  String& path;
-  int first_line = 1;
-};
-
-struct CompiledSource {
-  Unit& unit;
-  std::optional<uint32_t> data_offset;  // Just after `__END__`.
-};
-
-// Raises SyntaxError. For `eval`, `outer` is the code whose variables it sees.
-CompiledSource compile_source(Context& cx, const SourceText& source, const Code* outer = nullptr);
 
 // Runs a file's top level, inside `wrapper` if there is one.
 Value run_program(Context& cx, Unit& unit, Module* wrapper = nullptr);

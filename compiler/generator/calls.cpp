@@ -28,7 +28,22 @@ bool has_distinct_keywords(NodeList elements) {
 
 }  // namespace
 
+// A chain of calls is walked, not recursed into, since it may be long.
 void Generator::generate(CallNode& node) {
+  std::vector<CallNode*>& chain = compilation_.chained_calls;
+  const size_t outer_calls = chain.size();
+  CallNode* first = &node;
+  while (auto* receiver = node_cast<CallNode>(first->receiver)) chain.push_back(std::exchange(first, receiver));
+  locate(first->range);
+  generate_first_call(*first);
+  while (chain.size() > outer_calls) {
+    CallNode& next = *chain.back();
+    chain.pop_back();
+    finish_call(next, 0);
+  }
+}
+
+void Generator::generate_first_call(CallNode& node) {
   if (generate_special_call(node)) return;
   uint16_t flags = 0;
   const bool calls_block =
@@ -42,6 +57,11 @@ void Generator::generate(CallNode& node) {
   if (node.receiver == nullptr && node.style == CallStyle::Bare && node.block == nullptr && !node.name.ends_with('?') &&
       !node.name.ends_with('!'))
     flags |= CallDescription::VariableLike;
+  finish_call(node, flags);
+}
+
+// The receiver is pushed, if there is one.
+void Generator::finish_call(CallNode& node, uint16_t flags) {
   const Label if_nil = new_label();
   if (node.safe) {
     duplicate();
@@ -164,8 +184,9 @@ void Generator::call_primitive(Text name, uint32_t argument_count, Node* block) 
 void Generator::generate(SuperNode& node) {
   Scope& home = scope_.home();
   NodeList arguments = node.arguments;
-  if (node.implicit && home.parameters != nullptr) arguments = own_parameters(*home.parameters, node.range);
-  CallDescription call = push_arguments(arguments, self_call | (node.implicit ? CallDescription::ImplicitSuper : 0));
+  const bool implicit = node.style == CallStyle::Bare;
+  if (implicit && home.parameters != nullptr) arguments = own_parameters(*home.parameters, node.range);
+  CallDescription call = push_arguments(arguments, self_call | (implicit ? CallDescription::ImplicitSuper : 0));
   push_block_argument(node.block, call);
   if (node.block == nullptr) {
     emit(Opcode::PassBlock, 0, depth_of(home));

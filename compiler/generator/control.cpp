@@ -3,7 +3,25 @@
 
 namespace carmine {
 
+namespace {
+
+// `left && right` or `left || right`
+struct Junction {
+  Node* left;
+  Node* right;
+  bool stops_when;
+};
+
+std::optional<Junction> as_junction(Node* node) {
+  if (auto* conjunction = node_cast<AndNode>(node)) return Junction{conjunction->left, conjunction->right, false};
+  if (auto* disjunction = node_cast<OrNode>(node)) return Junction{disjunction->left, disjunction->right, true};
+  return std::nullopt;
+}
+
+}  // namespace
+
 void Generator::generate(StatementsNode& node, bool used) {
+  if (node.statements.empty()) return compile(nullptr, used);
   for (Node*& statement : node.statements) {
     start_line();
     compile(statement, used && &statement == &node.statements.back());
@@ -15,17 +33,30 @@ void Generator::generate(ParenthesesNode& node, bool used) {
   compile(body != nullptr && body->statements.size() == 1 ? body->statements[0] : node.body, used);
 }
 
-// Jumps if the condition's truth is `when`, and pushes nothing.
+// Jumps if the condition's truth is `when`, and pushes nothing. Chains of `&&` and `||` lean left, and may be long.
 void Generator::branch(Node* condition, bool when, Label target) {
-  if (condition != nullptr && too_deep(*condition)) return;
-  auto both = [&](Node* left, Node* right, bool stops_when) {
-    const Label decided = new_label();
-    branch(left, stops_when, stops_when == when ? target : decided);
-    branch(right, when, target);
-    bind(decided);
+  struct Pending {
+    Node* condition;
+    bool when;
+    Label target;
+    Label decided;
   };
-  if (auto* conjunction = node_cast<AndNode>(condition)) return both(conjunction->left, conjunction->right, false);
-  if (auto* disjunction = node_cast<OrNode>(condition)) return both(disjunction->left, disjunction->right, true);
+  if (condition != nullptr && too_deep(*condition)) return;
+  std::vector<Pending> rights;
+  while (const std::optional<Junction> junction = as_junction(condition)) {
+    rights.push_back({junction->right, when, target, new_label()});
+    if (junction->stops_when != when) target = rights.back().decided;
+    when = junction->stops_when;
+    condition = junction->left;
+  }
+  branch_on_value(condition, when, target);
+  for (; !rights.empty(); rights.pop_back()) {
+    branch(rights.back().condition, rights.back().when, rights.back().target);
+    bind(rights.back().decided);
+  }
+}
+
+void Generator::branch_on_value(Node* condition, bool when, Label target) {
   if (auto* parentheses = node_cast<ParenthesesNode>(condition)) return branch(parentheses->body, when, target);
   if (auto* body = node_cast<StatementsNode>(condition); body != nullptr && body->statements.size() == 1)
     return branch(body->statements[0], when, target);
@@ -42,22 +73,28 @@ void Generator::branch(Node* condition, bool when, Label target) {
   emit(when ? Opcode::JumpIf : Opcode::JumpUnless, target);
 }
 
-void Generator::short_circuit(Node* left, Node* right, bool stops_when, bool used) {
-  const Label end = new_label();
-  if (used) {
-    push(left);
-    duplicate();
-    emit(stops_when ? Opcode::JumpIf : Opcode::JumpUnless, end);
-    emit(Opcode::Pop);
-  } else {
-    branch(left, stops_when, end);
+void Generator::short_circuit(Node& node, bool used) {
+  std::vector<Junction> chain;
+  for (auto link = as_junction(&node); link && (used || chain.empty()); link = as_junction(link->left))
+    chain.push_back(*link);
+  if (used) push(chain.back().left);
+  for (; !chain.empty(); chain.pop_back()) {
+    const Junction& link = chain.back();
+    const Label end = new_label();
+    if (used) {
+      duplicate();
+      emit(link.stops_when ? Opcode::JumpIf : Opcode::JumpUnless, end);
+      emit(Opcode::Pop);
+    } else {
+      branch(link.left, link.stops_when, end);
+    }
+    compile(link.right, used);
+    bind(end);
   }
-  compile(right, used);
-  bind(end);
 }
 
-void Generator::generate(AndNode& node, bool used) { short_circuit(node.left, node.right, false, used); }
-void Generator::generate(OrNode& node, bool used) { short_circuit(node.left, node.right, true, used); }
+void Generator::generate(AndNode& node, bool used) { short_circuit(node, used); }
+void Generator::generate(OrNode& node, bool used) { short_circuit(node, used); }
 
 // A chain of `elsif` is walked, not recursed into, since it may be long.
 void Generator::generate(IfNode& node, bool used) {
@@ -65,14 +102,15 @@ void Generator::generate(IfNode& node, bool used) {
   const Label end = new_label();
   Node* rest = &node;
   while (auto* choice = node_cast<IfNode>(rest)) {
-    rest = choice->else_branch;
-    if (choice->then_branch == nullptr && !used) {
+    Node* if_true = choice->unless ? choice->else_branch : choice->body;
+    rest = choice->unless ? choice->body : choice->else_branch;
+    if (if_true == nullptr && !used) {
       branch(choice->condition, true, end);
       continue;
     }
     const Label otherwise = new_label();
     branch(choice->condition, false, otherwise);
-    compile(choice->then_branch, used);
+    compile(if_true, used);
     if (used || rest != nullptr) emit(Opcode::Jump, end);
     bind(otherwise, base);
   }
@@ -89,13 +127,16 @@ void Generator::generate(FlipFlopNode& node) {
     push_boolean(state);
     emit_local(Opcode::SetLocal, *node.state);
   };
+  auto test = [&](Node* bound) {
+    return bound->is<IntegerNode>() ? make_operator(bound, "==", make<GlobalVariableNode>(bound->range, "$.")) : bound;
+  };
   emit_local(Opcode::GetLocal, *node.state);
   emit(Opcode::JumpIf, on);
-  branch(node.left, false, no);
+  branch(test(node.left), false, no);
   set_state(true);
   if (node.exclusive) emit(Opcode::Jump, yes);
   bind(on);
-  branch(node.right, false, yes);
+  branch(test(node.right), false, yes);
   set_state(false);
   bind(yes);
   emit(Opcode::PushTrue);
@@ -103,6 +144,29 @@ void Generator::generate(FlipFlopNode& node) {
   bind(no, depth() - 1);
   emit(Opcode::PushFalse);
   bind(end);
+}
+
+void Generator::generate(LastLineMatchNode& node) {
+  push(make_operator(node.regexp, "=~", make<GlobalVariableNode>(node.range, "$_")));
+}
+
+// It is a call of `each`, with a block that first assigns what it was given.
+void Generator::generate(ForNode& node) {
+  const SourceRange range = node.target->range;
+  Variable* given = node.scope->add("%");
+  ParametersNode* parameters = node.scope->parameters = make<ParametersNode>(range);
+  Node* value = make<LocalNode>(range, given);
+  if (node.target->is<TargetsNode>()) {
+    parameters->rest = make<ParameterNode>(range, given);
+    Node* is_single = make_operator(make_operator(value, "size"), "==", make<IntegerNode>(range, "1", 10));
+    value = make<IfNode>(range, is_single, make_operator(value, "first"), value);
+  } else {
+    parameters->required = list({make<ParameterNode>(range, given)});
+  }
+  Node* body = make<StatementsNode>(node.range, list({make<AssignNode>(range, node.target, value), node.body}));
+  Node* block = make<BlockNode>(node.range, node.scope, parameters, body);
+  push(make<CallNode>(node.range, node.collection, "each", NodeList{}, block, CallStyle::Parenthesized, false,
+                      node.range.begin));
 }
 
 // The test follows the body, so that each round takes one jump.
@@ -114,7 +178,8 @@ void Generator::generate(WhileNode& node, bool used) {
                     .end = new_label(),
                     .keeps_value = used};
   regions_.push_back(loop);
-  if (!node.body_first) emit(Opcode::Jump, loop.next);
+  const auto* begin = node.form == Form::Modifier ? node_cast<BeginNode>(node.body) : nullptr;
+  if (begin == nullptr) emit(Opcode::Jump, loop.next);
   bind(loop.start);
   run(node.body);
   bind(loop.next);

@@ -62,6 +62,7 @@ Text Generator::check_defined(Node* node, Label undefined) {
       emit(Opcode::JumpUnless, undefined);
       return "yield";
     case NodeKind::Super: return ask("is_super_defined", 0, "super");
+
     case NodeKind::MatchAssign: return "method";
     case NodeKind::Call:
       if (node_cast<BlockNode>(node->as<CallNode>().block) != nullptr) return "expression";

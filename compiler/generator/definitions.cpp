@@ -5,7 +5,10 @@ namespace carmine {
 
 void Generator::generate(DefNode& node) {
   if (node.receiver != nullptr) push(node.receiver);
-  const uint32_t child = compile_child(*node.scope, ISeq::Kind::Method, node.name, node.body, node.range);
+  Generator method(compilation_, this, *node.scope, ISeq::Kind::Method, node.name);
+  const bool defers = compilation_.options.defers_methods && node.stands_alone && may_be_deferred(node.name);
+  draft().children.push_back(defers ? method.defer(node) : method.generate(node.body, node.range));
+  const auto child = static_cast<uint32_t>(draft().children.size() - 1);
   locate(node.range);
   emit(node.receiver != nullptr ? Opcode::DefineSingletonMethod : Opcode::DefineMethod, 0, child);
 }
@@ -59,6 +62,9 @@ void Generator::generate(UndefNode& node) {
   }
   emit(Opcode::PushNil);
 }
+
+// Its body has run already, before the rest of the program.
+void Generator::generate(AtStartNode& /*node*/) { emit(Opcode::PushNil); }
 
 void Generator::generate(AtExitNode& node) {
   once([&] {

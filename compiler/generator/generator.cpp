@@ -22,15 +22,22 @@ Signature signature_of(const ParametersNode& parameters) {
 }  // namespace
 
 Generator::Generator(Compilation& compilation, Generator* parent, Scope& scope, ISeq::Kind kind, Text name)
-    : Emitter(compilation.tree.source), compilation_(compilation), parent_(parent), scope_(scope) {
+    : Emitter(compilation.tree.source, compilation.options.first_offset),
+      compilation_(compilation),
+      parent_(parent),
+      scope_(scope) {
   draft().kind = kind;
   intern(name);
 }
 
 uint32_t Generator::generate(Node* body, SourceRange range) {
-  draft().position = {compilation_.tree.source.line_at(range.begin), range};
   locate(range);
-  assign_slots();
+  draft().position = position();
+  assign_parameter_slots();
+  for (const Variable* variable : scope_.variables())
+    if (slots_[variable->index] == unassigned) assign_slot(*variable, false);
+  if (&scope_ == compilation_.tree.scope)
+    for (AtStartNode* block : compilation_.tree.start_blocks) run(block->body);
   if (scope_.parameters != nullptr) compile_parameters(*scope_.parameters);
   body_start_ = bound_label();
   push(body);
@@ -39,12 +46,22 @@ uint32_t Generator::generate(Node* body, SourceRange range) {
   return compilation_.writer.write(draft());
 }
 
-void Generator::assign_slots() {
+uint32_t Generator::defer(const DefNode& method) {
+  locate(method.range);
+  draft().position = position();
+  assign_parameter_slots();
+  draft().deferred_body = compilation_.tree.source.text(method.range);
+  return compilation_.writer.write(draft());
+}
+
+void Generator::assign_slot(const Variable& variable, bool is_required_keyword) {
+  slots_[variable.index] = static_cast<uint32_t>(draft().locals.size());
+  draft().locals.push_back({intern(variable.name), is_required_keyword ? 1U : 0U});
+}
+
+void Generator::assign_parameter_slots() {
   slots_.assign(scope_.variables().size(), unassigned);
-  auto assign = [&](const Variable& variable, bool is_required_keyword) {
-    slots_[variable.index] = static_cast<uint32_t>(draft().locals.size());
-    draft().locals.push_back({intern(variable.name), is_required_keyword ? 1U : 0U});
-  };
+  draft().locals.reserve(slots_.size());
   if (ParametersNode* parameters = scope_.parameters) {
     Signature& signature = draft().signature = signature_of(*parameters);
     signature.has_it = scope_.it_parameter != nullptr;
@@ -55,10 +72,8 @@ void Generator::assign_slots() {
           parameters->keywords, NodeList(&parameters->keyword_rest, 1), NodeList(&parameters->block, 1)})
       for (Node* node : group)
         if (auto* parameter = node_cast<ParameterNode>(node))
-          assign(*parameter->variable, group.data() == parameters->keywords.data() && parameter->value == nullptr);
+          assign_slot(*parameter->variable, group.data() == parameters->keywords.data() && parameter->value == nullptr);
   }
-  for (const Variable& variable : scope_.variables())
-    if (slots_[variable.index] == unassigned) assign(variable, false);
 }
 
 void Generator::compile_parameters(ParametersNode& parameters) {
@@ -94,8 +109,8 @@ void Generator::compile(Node* node, bool used) {
     if (used) emit(Opcode::PushNil);
     return;
   }
-  const bool has_no_effect = node->kind <= NodeKind::SourceEncoding || node->is<IntegerNode>() ||
-                             node->is<StringNode>() || node->is<LocalNode>() || node->is<DefinedNode>();
+  const bool has_no_effect = node->kind <= NodeKind::SourceLine || node->is<IntegerNode>() || node->is<StringNode>() ||
+                             node->is<LocalNode>() || node->is<DefinedNode>();
   if (has_no_effect && !used) return;
   locate(node->range);
   visit(*node, [&](auto& typed) {
@@ -106,7 +121,7 @@ void Generator::compile(Node* node, bool used) {
       if (!used) emit(Opcode::Pop);
     } else {
       // Only the node around it gives such a node a meaning.
-      compilation_.tree.diagnostics.error(DiagnosticId::InvalidTarget, typed.range);
+      compilation_.tree.diagnostics.add(DiagnosticId::InvalidTarget, typed.range);
       if (used) emit(Opcode::PushNil);
     }
   });
@@ -114,7 +129,7 @@ void Generator::compile(Node* node, bool used) {
 
 bool Generator::too_deep(const Node& node) {
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) >= compilation_.options.stack_limit) return false;
-  if (compilation_.tree.valid()) compilation_.tree.diagnostics.error(DiagnosticId::NestingTooDeep, node.range);
+  if (compilation_.tree.valid()) compilation_.tree.diagnostics.add(DiagnosticId::NestingTooDeep, node.range);
   return true;
 }
 

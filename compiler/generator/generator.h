@@ -12,7 +12,8 @@ namespace carmine {
 struct Compilation {
   SyntaxTree& tree;
   const CompileOptions& options;
-  UnitWriter writer{};
+  UnitWriter writer{tree.source.text().size()};
+  std::vector<CallNode*> chained_calls = {};
 };
 
 // Makes the ISeq of one scope.
@@ -22,6 +23,7 @@ class Generator : private Emitter {
 
   // Returns where the unit holds the ISeq.
   uint32_t generate(Node* body, SourceRange range);
+  uint32_t defer(const DefNode& method);
 
  private:
   // A way out of the code being compiled, which carries one value.
@@ -58,7 +60,8 @@ class Generator : private Emitter {
   void run(Node* node) { compile(node, false); }
   void compile(Node* node, bool used);
   bool too_deep(const Node& node);
-  void assign_slots();
+  void assign_parameter_slots();
+  void assign_slot(const Variable& variable, bool is_required_keyword);
   void compile_parameters(ParametersNode& parameters);
   uint32_t compile_child(Scope& scope, ISeq::Kind kind, Text name, Node* body, SourceRange range);
   void emit_local(Opcode opcode, const Variable& variable);
@@ -89,6 +92,7 @@ class Generator : private Emitter {
   void generate(SelfNode& node);
   void generate(SourceFileNode& node);
   void generate(SourceEncodingNode& node);
+  void generate(SourceLineNode& node);
   void generate(IntegerNode& node);
   void generate(FloatNode& node);
   void generate(RationalNode& node);
@@ -132,7 +136,9 @@ class Generator : private Emitter {
   void generate(SuperNode& node);
   void generate(YieldNode& node);
   void generate(LambdaNode& node);
+  void generate_first_call(CallNode& node);
   bool generate_special_call(CallNode& node);
+  void finish_call(CallNode& node, uint16_t flags);
   uint16_t push_receiver(Node* receiver);
   CallDescription push_arguments(NodeList arguments, uint16_t flags, bool keywords_in_hash = false);
   void push_keywords(HashNode& keywords, CallDescription& call, bool in_hash);
@@ -150,15 +156,19 @@ class Generator : private Emitter {
   void generate(OrNode& node, bool used);
   void generate(IfNode& node, bool used);
   void generate(FlipFlopNode& node);
+  void generate(LastLineMatchNode& node);
+  void generate(ForNode& node);
   void generate(WhileNode& node, bool used);
   void generate(CaseNode& node, bool used);
   void branch(Node* condition, bool when, Label target);
-  void short_circuit(Node* left, Node* right, bool stops_when, bool used);
+  void branch_on_value(Node* condition, bool when, Label target);
+  void short_circuit(Node& node, bool used);
   void emit_switch(CaseNode& node, const std::vector<Label>& bodies, Label otherwise);
   void test_when(Node* condition, bool has_subject, Label body);
 
   // unwinding.cpp
   void generate(BeginNode& node, bool used);
+  void generate(RescueModifierNode& node, bool used);
   void generate(ReturnNode& node);
   void generate(BreakNode& node);
   void generate(NextNode& node);
@@ -168,6 +178,7 @@ class Generator : private Emitter {
   void compile_rescue_clause(RescueNode& clause, Label retry, Label end, bool used);
   void compile_ensured(BeginNode& node);
   std::optional<size_t> innermost(Region::Kind kind) const;
+  Node* value_of_jump(NodeList arguments);
   void jump_out(Node* value, const Exit& exit);
   void take_exit(const Exit& exit);
   void throw_out(Node* value, Opcode opcode);
@@ -180,6 +191,7 @@ class Generator : private Emitter {
   void generate(AliasNode& node);
   void generate(UndefNode& node);
   void generate(AtExitNode& node);
+  void generate(AtStartNode& node);
   Text push_definition_place(Node* path);
 
   // defined.cpp
@@ -190,6 +202,7 @@ class Generator : private Emitter {
 
   // patterns.cpp
   void generate(CaseInNode& node, bool used);
+  void generate(MatchNode& node, bool used);
   void match(Node* pattern, Label mismatch);
   void require(Text reason, Label mismatch, Node* detail = nullptr);
   void match_array(ArrayPatternNode& pattern, Label mismatch);
@@ -201,6 +214,13 @@ class Generator : private Emitter {
   template <typename T, typename... Fields>
   T* make(SourceRange range, Fields&&... fields) {
     return compilation_.tree.arena.make<T>(Node{T::node_kind, range}, std::forward<Fields>(fields)...);
+  }
+  NodeList list(std::initializer_list<Node*> nodes) {
+    return compilation_.tree.arena.copy(std::span<Node* const>(nodes.begin(), nodes.size()));
+  }
+  Node* make_operator(Node* receiver, Text name, Node* argument = nullptr) {
+    return make<CallNode>(receiver->range, receiver, name, argument != nullptr ? list({argument}) : NodeList{}, nullptr,
+                          CallStyle::Operator, false, receiver->range.begin);
   }
   Text keep(const std::string& text) { return compilation_.tree.arena.copy(text); }
   bool in_prelude() const { return compilation_.options.prelude; }

@@ -52,6 +52,7 @@ void Generator::generate(FalseNode& /*node*/) { emit(Opcode::PushFalse); }
 void Generator::generate(SelfNode& /*node*/) { emit(Opcode::PushSelf); }
 void Generator::generate(SourceFileNode& /*node*/) { call_primitive("source_file", 0); }
 void Generator::generate(SourceEncodingNode& /*node*/) { call_primitive("source_encoding", 0); }
+void Generator::generate(SourceLineNode& node) { push_integer(compilation_.tree.source.line_at(node.range.begin)); }
 void Generator::generate(IntegerNode& node) { emit(as_literal(&node).value_or(Instruction{})); }
 void Generator::generate(FloatNode& node) { emit(as_literal(&node).value_or(Instruction{})); }
 
@@ -71,8 +72,7 @@ void Generator::generate(ImaginaryNode& node) {
 }
 
 void Generator::generate(StringNode& node) {
-  const bool frozen =
-      compilation_.tree.traits.frozen_string_literals.value_or(compilation_.options.frozen_string_literals);
+  const bool frozen = compilation_.tree.frozen_string_literals.value_or(compilation_.options.frozen_string_literals);
   emit(frozen ? Opcode::PushFrozenString : Opcode::NewString, intern(node.bytes), encoding_of(node));
 }
 

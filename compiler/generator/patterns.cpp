@@ -36,6 +36,15 @@ void Generator::generate(CaseInNode& node, bool used) {
   bind(end);
 }
 
+// It is a `case` with one clause, and for `in`, an `else`.
+void Generator::generate(MatchNode& node, bool used) {
+  Node* clause =
+      make<InNode>(node.range, node.pattern, nullptr, false, node.raises ? nullptr : make<TrueNode>(node.range));
+  generate(
+      *make<CaseInNode>(node.range, node.subject, list({clause}), node.raises ? nullptr : make<FalseNode>(node.range)),
+      used);
+}
+
 void Generator::match(Node* pattern, Label mismatch) {
   if (too_deep(*pattern)) return emit(Opcode::Pop);
   if (pattern->is<LocalNode>()) return store_to(pattern);
@@ -44,12 +53,15 @@ void Generator::match(Node* pattern, Label mismatch) {
   const Label end = new_label();
   locate(pattern->range);
   if (auto* alternative = node_cast<AlternativePatternNode>(pattern)) {
-    duplicate();
-    match(alternative->left, failed);
-    emit(Opcode::Pop);
-    emit(Opcode::Jump, end);
-    bind(failed, base + 1);
-    match(alternative->right, mismatch);
+    for (Node* each : alternative->alternatives.first(alternative->alternatives.size() - 1)) {
+      const Label next = new_label();
+      duplicate();
+      match(each, next);
+      emit(Opcode::Pop);
+      emit(Opcode::Jump, end);
+      bind(next, base + 1);
+    }
+    match(alternative->alternatives.back(), mismatch);
     return bind(end);
   }
   if (auto* capture = node_cast<CapturePatternNode>(pattern)) {

@@ -12,6 +12,11 @@ void Generator::generate(BeginNode& node, bool used) {
   if (!used) emit(Opcode::Pop);
 }
 
+void Generator::generate(RescueModifierNode& node, bool used) {
+  Node* clause = make<RescueNode>(node.handler->range, NodeList{}, nullptr, node.handler);
+  compile_rescued(*make<BeginNode>(node.range, node.body, list({clause})), used);
+}
+
 void Generator::compile_rescued(BeginNode& node, bool used) {
   if (node.rescues.empty()) return compile(node.body, used);
   const uint32_t base = depth();
@@ -108,6 +113,12 @@ void Generator::take_exit(const Exit& exit) {
   emit(Opcode::Jump, *exit.target);
 }
 
+Node* Generator::value_of_jump(NodeList arguments) {
+  if (arguments.empty()) return nullptr;
+  return arguments.size() == 1 && !arguments[0]->is<SplatNode>() ? arguments[0]
+                                                                 : make<ArrayNode>(arguments[0]->range, arguments);
+}
+
 // What follows a jump is never reached, but is compiled as if the jump had a value.
 void Generator::jump_out(Node* value, const Exit& exit) {
   const uint32_t base = depth();
@@ -128,19 +139,21 @@ void Generator::throw_out(Node* value, Opcode opcode) {
 }
 
 void Generator::generate(ReturnNode& node) {
-  if (scope_.sees_parent() || scope_.kind == Scope::Kind::Class) return throw_out(node.value, Opcode::ReturnFromBlock);
-  jump_out(node.value, {0, std::nullopt});
+  if (scope_.sees_parent() || scope_.kind == Scope::Kind::SingletonClass)
+    return throw_out(value_of_jump(node.arguments), Opcode::ReturnFromBlock);
+  jump_out(value_of_jump(node.arguments), {0, std::nullopt});
 }
 
 void Generator::generate(BreakNode& node) {
   const std::optional<size_t> loop = innermost(Region::Loop);
-  if (!loop) return throw_out(node.value, Opcode::BreakFromBlock);
-  jump_out(node.value, {*loop + 1, regions_[*loop].end, regions_[*loop].depth, regions_[*loop].keeps_value});
+  if (!loop) return throw_out(value_of_jump(node.arguments), Opcode::BreakFromBlock);
+  jump_out(value_of_jump(node.arguments),
+           {*loop + 1, regions_[*loop].end, regions_[*loop].depth, regions_[*loop].keeps_value});
 }
 
 void Generator::generate(NextNode& node) {
   const std::optional<size_t> loop = innermost(Region::Loop);
-  jump_out(node.value,
+  jump_out(value_of_jump(node.arguments),
            loop ? Exit{*loop + 1, regions_[*loop].next, regions_[*loop].depth, false} : Exit{0, std::nullopt});
 }
 

@@ -1,13 +1,13 @@
 // `require`, `require_relative` and `load`.
 #include "core/loading/loading.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
 
+#include "compiler/precompiled/files.h"
 #include "core/core.h"
 #include "core/thread/details.h"
 #include "vm/calls/call.h"
@@ -98,8 +98,18 @@ bool is_loaded(Context& cx, String& feature) {
   return !loader.index->find(cx, feature).is_undefined();
 }
 
-void run_file(Context& cx, String& path, Module* wrapper) {
-  run_program(cx, compile_file(cx, path, read_source(cx, path)).unit, wrapper);
+Unit& load_unit(Context& cx, String& path) {
+  const std::string text = read_source(cx, path);
+  const SourceText source{text, Encoding::Utf8, path};
+  const std::optional<std::string> precompiled = read_precompiled_file(std::string(path.view()));
+  Unit* loaded = precompiled ? load_precompiled_source(cx, source, *precompiled) : nullptr;
+  return loaded != nullptr ? *loaded : compile_source(cx, source).unit;
+}
+
+void run_file(Context& cx, String& path, String* real_path, Module* wrapper) {
+  Unit& unit = load_unit(cx, path);
+  unit.real_path = real_path;
+  run_program(cx, unit, wrapper);
 }
 
 // Returns false if the feature is loaded already, or this thread is loading it.
@@ -133,7 +143,7 @@ bool require_file(Context& cx, String& path) {
       same_file != nullptr && is_loaded(cx, *same_file))
     return false;
   return load_once(cx, path, [&] {
-    run_file(cx, path, nullptr);
+    run_file(cx, path, real, nullptr);
     if (real != nullptr) real_paths.set(cx, *real, path);
   });
 }
@@ -223,7 +233,7 @@ bool load(Context& cx, Value /*self*/, Value name, std::optional<Value> wrap) {
   Module* wrapper = wrap.value_or(nil).try_as<Module>();
   if ((wrapper == nullptr || wrapper->is_class()) && wrap.value_or(nil).is_truthy())
     wrapper = &create_module(cx, cx.builtin(Builtin::Module));
-  run_file(cx, *path, wrapper);
+  run_file(cx, *path, real_path_of(cx, *path), wrapper);
   return true;
 }
 
@@ -258,24 +268,15 @@ String& expand_path(Context& cx, String& path) {
   return String::create(cx, (absolute.has_filename() ? absolute : absolute.parent_path()).native(), path.encoding());
 }
 
-String& read_source(Context& cx, String& path) {
-  const int descriptor = path.view() == "-" ? dup(STDIN_FILENO) : open(path.data(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) raise_load_error(cx, std::strerror(errno), path);
-  const ScopeExit release([&] { close(descriptor); });
-  struct stat status{};
-  String& text = String::with_capacity(cx, fstat(descriptor, &status) == 0 ? status.st_size + 1 : 0);
-  for (size_t size = 0;;) {
-    text.resize(cx,
-                std::max<size_t>(status.st_size + 1, size < static_cast<size_t>(status.st_size) + 1 ? 0 : 2 * size));
-    const ssize_t count = read(descriptor, text.mutable_data(cx) + size, text.size() - size);
-    if (count < 0 && errno != EINTR) raise_load_error(cx, std::strerror(errno), path);
-    text.resize(cx, size += std::max<ssize_t>(count, 0));
-    if (count == 0) return text;
-  }
+std::string read_source(Context& cx, String& path) {
+  std::optional<std::string> text =
+      path.view() == "-" ? read_whole_file(STDIN_FILENO) : read_whole_file(std::string(path.view()));
+  if (!text) raise_load_error(cx, std::strerror(errno), path);
+  return std::move(*text);
 }
 
-CompiledSource compile_file(Context& cx, String& path, String& text) {
-  const CompiledSource compiled = compile_source(cx, {text.view(), Encoding::Utf8, path});
+CompiledSource compile_file(Context& cx, String& path, std::string_view text) {
+  const CompiledSource compiled = compile_source(cx, {text, Encoding::Utf8, path});
   compiled.unit.real_path = real_path_of(cx, path);
   return compiled;
 }

@@ -22,8 +22,8 @@ void set_installation(Context& cx, std::string_view prefix, bool uses_gems);
 // Absolute and without `.` or `..`, but with its symbolic links as they are.
 String& expand_path(Context& cx, String& path);
 // The whole file, or standard input for "-". Raises LoadError.
-String& read_source(Context& cx, String& path);
+std::string read_source(Context& cx, String& path);
 // `path` is what `__FILE__` gives.
-CompiledSource compile_file(Context& cx, String& path, String& text);
+CompiledSource compile_file(Context& cx, String& path, std::string_view text);
 
 }  // namespace carmine

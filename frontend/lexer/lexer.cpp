@@ -1,7 +1,9 @@
-// Blanks, comments, words, variables and numbers.
+// Words, variables and numbers.
 #include "frontend/lexer/lexer.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 
 #include "support/ascii.h"
 
@@ -21,74 +23,71 @@ constexpr Keyword keywords[] = {
 #undef X
 };
 
+constexpr uint8_t hash_of(std::string_view word) {
+  return static_cast<uint8_t>(word.size() * 37 + word.front() * size_t{9} + word.back() * size_t{71});
+}
+
+// An open-addressed table of each keyword's number, counted from 1.
+constexpr auto keyword_table = [] {
+  std::array<uint8_t, 256> table{};
+  for (size_t i = 0; i < std::size(keywords); ++i) {
+    uint8_t slot = hash_of(keywords[i].spelling);
+    while (table[slot] != 0) ++slot;
+    table[slot] = static_cast<uint8_t>(i + 1);
+  }
+  return table;
+}();
+
 const Keyword* find_keyword(std::string_view word) {
-  for (const Keyword& keyword : keywords)
-    if (keyword.spelling[0] == word[0] && keyword.spelling == word) return &keyword;
+  for (uint8_t slot = hash_of(word); keyword_table[slot] != 0; ++slot)
+    if (const Keyword& keyword = keywords[keyword_table[slot] - 1]; keyword.spelling == word) return &keyword;
   return nullptr;
 }
 
-bool is_blank(char c) { return ascii::is_space(c) && c != '\n'; }
-
-// The value after `key:` or `key=`, where `-` in the comment stands for `_`.
-std::string_view magic_value(std::string_view comment, std::string_view key) {
-  auto found =
-      std::ranges::search(comment, key, [](char c, char k) { return (c == '-' ? '_' : ascii::to_lower(c)) == k; });
-  if (found.empty()) return {};
-  auto begin = std::find_if_not(found.end(), comment.end(), is_blank);
-  if (begin == comment.end() || (*begin != ':' && *begin != '=')) return {};
-  begin = std::find_if_not(begin + 1, comment.end(), is_blank);
-  return {begin, std::find_if_not(begin, comment.end(), [](char c) { return ascii::continues_name(c) || c == '-'; })};
-}
+constexpr auto ascii_name_characters = [] {
+  std::array<bool, 256> table{};
+  for (int c = 0; c < 0x80; ++c) table[c] = ascii::continues_name(c);
+  return table;
+}();
 
 }  // namespace
 
-Lexer::Lexer(const Source& source, Arena& arena, Diagnostics& diagnostics, Scope* const& scope, Encoding encoding)
-    : text_(source.text()), arena_(arena), diagnostics_(diagnostics), scope_(scope), encoding_(encoding) {
-  if (text_.starts_with("\xEF\xBB\xBF")) {
+Lexer::Lexer(SyntaxTree& tree, const ParseOptions& options, Scope* const& scope)
+    : tree_(tree),
+      scope_(scope),
+      text_(tree.source.text()),
+
+      keeps_tokens_(options.keeps_tokens) {
+  if (at("\xEF\xBB\xBF")) {
     position_ = first_offset_ = 3;
-    traits_.encoding_name = "UTF-8";
-    encoding_ = Encoding::Utf8;
+    tree_.encoding = Encoding::Utf8;
   }
 }
 
-Token Lexer::next() {
+void Lexer::next() {
   token_ = {};
   token_.range.begin = position_;
   starts_statement_ = std::exchange(next_starts_statement_, false);
-  token_.kind = stopped_ ? TokenKind::EndOfInput : scan();
-  if (stopped_) token_.kind = TokenKind::EndOfInput;
-  if (token_.range.end == 0) token_.range.end = std::max(position_, token_.range.begin);
-  if (token_.value.data() == nullptr)
-    token_.value = text_.substr(token_.range.begin, token_.range.end - token_.range.begin);
-  token_.state = state_;
-  return token_;
+  token_.kind = modes_.empty() ? scan_code() : scan();
+  if (token_.range.end == 0) token_.range.end = position_;
+  if (token_.value.data() == nullptr) token_.value = tree_.source.text(token_.range);
+  if (token_.state == 0) token_.state = state_;
+  if (keeps_tokens_ && token_.kind != TokenKind::EndOfInput) tree_.tokens.push_back(token_);
 }
 
-void Lexer::begin_statement() {
-  state_ = LexerState::Beginning;
-  next_starts_statement_ = true;
+void Lexer::amend_token() {
+  if (keeps_tokens_) tree_.tokens.back() = token_;
 }
 
-void Lexer::begin_pattern() {
-  state_ = LexerState::Beginning | LexerState::Label;
-  next_starts_statement_ = false;
+void Lexer::report(DiagnosticId id, std::string_view first, std::string_view second) {
+  tree_.diagnostics.add(id, {token_.range.begin, std::max(token_.range.begin, position_)}, first, second);
 }
 
-TokenKind Lexer::take(TokenKind kind, int length, uint16_t state) {
-  position_ += length;
-  state_ = state;
-  return kind;
-}
-
-TokenKind Lexer::fail(DiagnosticId id, std::string_view first, std::string_view second) {
-  position_ = std::min(position_, static_cast<uint32_t>(text_.size()));
-  if (!stopped_) diagnostics_.error(id, {token_.range.begin, position_}, first, second);
-  stopped_ = true;
+TokenKind Lexer::give_up(DiagnosticId id, SourceRange range, std::string_view argument) {
+  if (!std::exchange(has_given_up_, true)) tree_.diagnostics.add(id, range, argument);
+  modes_.clear();
+  token_.range.begin = position_ = static_cast<uint32_t>(text_.size());
   return TokenKind::EndOfInput;
-}
-
-bool Lexer::expects_value() const {
-  return in_state(LexerState::Beginning | LexerState::Middle | LexerState::Class | LexerState::Labeled);
 }
 
 // `puts -1` passes an argument, where `puts - 1` and `puts-1` subtract.
@@ -96,12 +95,7 @@ bool Lexer::starts_argument(char following) const {
   return expects_argument() && token_.has(Token::SpaceBefore) && !ascii::is_space(following);
 }
 
-bool Lexer::label_possible() const {
-  return (in_state(LexerState::Label | LexerState::EndOfName) && !starts_statement_) || expects_argument();
-}
-
 TokenKind Lexer::scan() {
-  if (modes_.empty()) return scan_code();
   switch (modes_.back().kind) {
     case Mode::Interpolation: return scan_code();
     case Mode::Heredoc: return scan_heredoc();
@@ -111,15 +105,10 @@ TokenKind Lexer::scan() {
 }
 
 TokenKind Lexer::scan_code() {
-  if (skip_blanks()) {
-    token_.range = {position_, position_ + 1};
-    cross_newline();
-    begin_statement();
-    return TokenKind::Newline;
-  }
+  if (skip_blanks()) return TokenKind::Newline;
   token_.range.begin = position_;
   const char c = peek();
-  if (c == '\0' || c == '\x04' || c == '\x1a' || at_end_marker()) return TokenKind::EndOfInput;
+  if (c == '\0' || c == '\x04' || c == '\x1a' || (c == '_' && at_end_marker())) return TokenKind::EndOfInput;
   seen_code_ = true;
   if (ascii::starts_name(c)) return scan_word();
   if (ascii::is_digit(c)) return scan_number();
@@ -128,117 +117,28 @@ TokenKind Lexer::scan_code() {
   return scan_punctuation();
 }
 
-// Returns whether it stopped at a newline that ends a statement.
-bool Lexer::skip_blanks() {
-  for (;; token_.flags |= Token::SpaceBefore) {
-    const char c = peek();
-    if (is_blank(c)) {
-      ++position_;
-    } else if (c == '#') {
-      skip_comment();
-    } else if (c == '\n') {
-      if (newline_counts()) return true;
-      cross_newline();
-    } else if (at("\\\n") || at("\\\r\n")) {
-      ++position_;
-      cross_newline();
-    } else if (c != '=' || !skip_embedded_document()) {
-      return false;
-    }
-  }
-}
-
-void Lexer::cross_newline() {
-  position_ += peek() == '\r' ? 2 : 1;
-  if (after_heredocs_ != 0) position_ = std::exchange(after_heredocs_, 0);
-}
-
-// A newline ends a statement wherever the statement can be complete.
-bool Lexer::newline_counts() {
-  if (in_state(LexerState::Labeled)) return newline_ends_label_;
-  if (in_state(LexerState::Beginning | LexerState::Class | LexerState::MethodName | LexerState::Dot)) return false;
-  return !next_line_continues();
-}
-
-bool Lexer::next_line_continues() const {
-  std::string_view rest = text_.substr(after_heredocs_ != 0 ? after_heredocs_ : position_ + 1);
-  for (;;) {
-    while (!rest.empty() && is_blank(rest[0])) rest.remove_prefix(1);
-    if (!rest.starts_with('#')) break;
-    rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
-  }
-  auto starts_with_word = [&](std::string_view word) {
-    if (!rest.starts_with(word)) return false;
-    const char after = rest.size() > word.size() ? rest[word.size()] : ' ';
-    return !ascii::continues_name(after) && after != '?' && after != '!' && after != ':';
-  };
-  return (rest.starts_with('.') && !rest.starts_with("..")) || rest.starts_with("&.") || rest.starts_with("&&") ||
-         rest.starts_with("||") || starts_with_word("and") || starts_with_word("or");
-}
-
-void Lexer::skip_comment() {
-  const auto end = static_cast<uint32_t>(std::min(text_.find('\n', position_), text_.size()));
-  if (!seen_code_) read_magic_comment(text_.substr(position_, end - position_));
-  position_ = end;
-}
-
-void Lexer::read_magic_comment(std::string_view comment) {
-  const std::string_view before = text_.substr(first_offset_, position_ - first_offset_);
-  if (std::ranges::count(before.substr(0, 1024), '\n') == (before.starts_with("#!") ? 1 : 0)) {
-    if (std::string_view name = magic_value(comment, "coding"); !name.empty()) traits_.encoding_name = name;
-    encoding_ = find_encoding(traits_.encoding_name).value_or(encoding_);
-  }
-  const std::string_view frozen = magic_value(comment, "frozen_string_literal");
-  if (ascii::equal_ignoring_case(frozen, "true")) traits_.frozen_string_literals = true;
-  if (ascii::equal_ignoring_case(frozen, "false")) traits_.frozen_string_literals = false;
-}
-
-bool Lexer::skip_embedded_document() {
-  auto at_directive = [&](std::string_view name) {
-    const char after = peek(static_cast<uint32_t>(name.size()));
-    return at_line_start() && at(name) && (ascii::is_space(after) || after == '\0');
-  };
-  if (!at_directive("=begin")) return false;
-  token_.range.begin = position_;
-  for (bool closed = false; !closed;) {
-    if (at_end()) {
-      fail(DiagnosticId::UnterminatedComment);
-      return false;
-    }
-    closed = at_directive("=end");
-    position_ = static_cast<uint32_t>(std::min(text_.find('\n', position_), text_.size() - 1) + 1);
-  }
-  return true;
-}
-
-bool Lexer::at_end_marker() {
-  if (peek() != '_' || !at_line_start()) return false;
-  for (std::string_view marker : {"__END__\n", "__END__\r\n", "__END__"}) {
-    if (at(marker) && (marker.ends_with('\n') || position_ + marker.size() == text_.size())) {
-      traits_.data_offset = position_ + static_cast<uint32_t>(marker.size());
-      return true;
-    }
-  }
-  return false;
-}
-
 // In some encodings, the later bytes of a character look like ASCII.
 void Lexer::skip_character() {
   const size_t length =
-      static_cast<unsigned char>(peek()) < 0x80 ? 1 : character_length(encoding_, text_.substr(position_));
-  if (length == 0) fail(DiagnosticId::InvalidMultibyte, name_of(encoding_));
+      static_cast<unsigned char>(peek()) < 0x80 ? 1 : character_length(tree_.encoding, text_.substr(position_));
+  if (length == 0)
+    tree_.diagnostics.add(DiagnosticId::InvalidMultibyte, {position_, position_ + 1}, name_of(tree_.encoding));
   position_ += std::max<size_t>(length, 1);
 }
 
 void Lexer::skip_name() {
-  while (ascii::continues_name(peek())) skip_character();
+  for (;; skip_character()) {
+    size_t cursor = position_;
+    while (cursor < text_.size() && ascii_name_characters[static_cast<unsigned char>(text_[cursor])]) ++cursor;
+    position_ = static_cast<uint32_t>(cursor);
+    if (static_cast<unsigned char>(peek()) < 0x80) return;
+  }
 }
 
 // The `?` or `!` of `empty?`, but not of `a!=b`; and the `=` of a setter where a method's name is expected.
 void Lexer::skip_method_suffix() {
   if (peek() == '?' || peek() == '!') {
-    if (peek(1) != '=' || peek(2) == '~' || peek(2) == '>' || (peek(2) == '=' && in_state(LexerState::MethodName)))
-      ++position_;
+    if (peek(1) != '=') ++position_;
   } else if (in_state(LexerState::MethodName) && peek() == '=') {
     if (peek(1) != '~' && peek(1) != '>' && (peek(1) != '=' || peek(2) == '>')) ++position_;
   }
@@ -248,31 +148,29 @@ TokenKind Lexer::scan_word() {
   skip_name();
   skip_method_suffix();
   const std::string_view word = scanned();
-  if (label_possible() && peek() == ':' && peek(1) != ':') {
+  if (peek() == ':' && peek(1) != ':' && label_possible()) {
     token_.value = word;
-    return take(TokenKind::Label, 1, LexerState::Argument | LexerState::Labeled);
+    return take(TokenKind::Label, 1, LexerState::AfterLabel);
   }
-  const uint16_t previous_state = state_;
   const Keyword* keyword = in_state(LexerState::Dot) ? nullptr : find_keyword(word);
-  if (keyword == nullptr) return classify_word(word, previous_state);
+  if (keyword == nullptr) return classify_word(word);
   if (in_state(LexerState::MethodName)) return take(keyword->kind, 0, LexerState::EndOfName);
+  next_starts_statement_ = keyword->state == LexerState::Beginning;
   const bool modifies =
       keyword->modifier != keyword->kind && !in_state(LexerState::Beginning | LexerState::Labeled | LexerState::Class);
-  if (modifies) return take(keyword->modifier, 0, LexerState::Beginning | LexerState::Label);
-  next_starts_statement_ = keyword->state == LexerState::Beginning;
-  return take(keyword->kind, 0, keyword->state);
+  return modifies ? take(keyword->modifier, 0, LexerState::ValueOrLabel) : take(keyword->kind, 0, keyword->state);
 }
 
-TokenKind Lexer::classify_word(std::string_view word, uint16_t previous_state) {
-  if (expects_value() || expects_argument() || in_state(LexerState::Dot)) {
+TokenKind Lexer::classify_word(std::string_view word) {
+  const bool may_be_variable = !in_state(LexerState::Dot | LexerState::MethodName);
+  if (in_state(LexerState::AnyBeginning | LexerState::AnyArgument | LexerState::Dot)) {
     state_ = starts_statement_ ? LexerState::CommandArgument : LexerState::Argument;
   } else {
-    state_ = in_state(LexerState::MethodName) ? LexerState::EndOfName : LexerState::End;
+    state_ = state_ == LexerState::MethodName ? LexerState::EndOfName : LexerState::End;
   }
-  if (!ascii::continues_name(word.back())) return TokenKind::MethodName;
-  if (starts_constant(word)) return TokenKind::Constant;
-  const bool numbered = word.size() == 2 && word[0] == '_' && ascii::is_digit(word[1]);
-  if ((previous_state & (LexerState::Dot | LexerState::MethodName)) == 0 && (numbered || scope_->find(word) != nullptr))
+  if (word.back() == '?' || word.back() == '!' || word.back() == '=') return TokenKind::MethodName;
+  if (!ascii::is_lower(word[0]) && starts_constant(word)) return TokenKind::Constant;
+  if (may_be_variable && (Scope::is_numbered_parameter(word) || scope_->find(word) != nullptr))
     state_ = LexerState::End | LexerState::Label;
   return TokenKind::Identifier;
 }
@@ -282,7 +180,7 @@ TokenKind Lexer::scan_instance_variable() {
   position_ += of_class ? 2 : 1;
   const bool valid = ascii::starts_name(peek());
   skip_name();
-  if (!valid) return fail(DiagnosticId::InvalidVariableName, scanned(), of_class ? "a class" : "an instance");
+  if (!valid) report(DiagnosticId::InvalidVariableName, scanned(), of_class ? "a class" : "an instance");
   return take(of_class ? TokenKind::ClassVariable : TokenKind::InstanceVariable, 0,
               in_state(LexerState::MethodName) ? LexerState::EndOfName : LexerState::End);
 }
@@ -290,74 +188,80 @@ TokenKind Lexer::scan_instance_variable() {
 TokenKind Lexer::scan_global_variable() {
   const char c = peek(1);
   auto among = [c](std::string_view set) { return set.find(c) != std::string_view::npos; };
-  if (among("&`'+")) return take(TokenKind::BackReference, 2, LexerState::End);
+  const bool is_only_name = in_state(LexerState::MethodName);
+  if (among("&`'+"))
+    return take(is_only_name ? TokenKind::GlobalVariable : TokenKind::BackReference, 2, LexerState::End);
   if (among("~*$?!@/\\;,.=:<>\"")) return take(TokenKind::GlobalVariable, 2, LexerState::End);
-  if (c == '-' && ascii::continues_name(peek(2))) return take(TokenKind::GlobalVariable, 3, LexerState::End);
-  ++position_;
-  if (ascii::is_digit(c) && c != '0') {
+  const uint32_t name = ++position_;
+  if (c == '-' && ascii::continues_name(peek(1))) {
+    ++position_;
+    skip_character();
+  } else if (ascii::is_digit(c) && c != '0') {
     while (ascii::is_digit(peek())) ++position_;
+    if (is_only_name) return take(TokenKind::GlobalVariable, 0, LexerState::End);
+    int number = 0;
+    if (std::from_chars(text_.data() + name, text_.data() + position_, number).ec != std::errc{} || number >= 1 << 30)
+      report(DiagnosticId::HugeGroupNumber, scanned());
     return take(TokenKind::NumberedReference, 0, LexerState::End);
+  } else {
+    skip_name();
+    if (position_ == name || (c == '0' && position_ > name + 1))
+      report(DiagnosticId::InvalidVariableName, scanned(), "a global");
   }
-  if (!ascii::continues_name(c)) return fail(DiagnosticId::InvalidVariableName, scanned(), "a global");
-  skip_name();
   return take(TokenKind::GlobalVariable, 0, LexerState::End);
 }
 
-// Appends to the buffer. An underscore must stand between two digits.
-bool Lexer::scan_digits(int base) {
-  if (ascii::digit_value(peek()) >= base) {
-    fail(DiagnosticId::InvalidNumber, "numeric literal without digits");
-    return false;
-  }
-  for (; ascii::digit_value(peek()) < base || peek() == '_'; ++position_) {
-    if (peek() != '_') {
-      buffer_ += peek();
-    } else if (ascii::digit_value(peek(1)) >= base) {
-      fail(DiagnosticId::InvalidNumber, "trailing '_' in number");
-      return false;
-    }
-  }
-  if (ascii::is_digit(peek())) fail(DiagnosticId::InvalidNumber, "Invalid digit in numeric literal");
-  return !stopped_;
+// An underscore must stand between two digits.
+void Lexer::scan_digits(int base) {
+  if (ascii::digit_value(peek()) >= base) return report(DiagnosticId::InvalidNumber, "numeric literal without digits");
+  while (ascii::digit_value(peek()) < base || (peek() == '_' && ascii::digit_value(peek(1)) < base)) ++position_;
+  if (peek() != '_' && !ascii::is_digit(peek())) return;
+  const bool is_underscore = peek() == '_';
+  while (peek() == '_' || ascii::is_digit(peek())) ++position_;
+  report(DiagnosticId::InvalidNumber, is_underscore ? "trailing '_' in number" : "Invalid digit in numeric literal");
 }
 
 TokenKind Lexer::scan_number() {
-  buffer_.clear();
+  const uint32_t start = position_;
   if (peek() == '0') {
     const char marker = ascii::to_lower(peek(1));
     const size_t prefix = std::string_view("xbod").find(marker);
     if (prefix != std::string_view::npos || marker == '_' || ascii::is_digit(marker)) {
       constexpr uint8_t bases[] = {16, 2, 8, 10};
       token_.base = prefix == std::string_view::npos ? 8 : bases[prefix];
-      if (prefix != std::string_view::npos) position_ += 2;
+      const uint32_t digits = position_ += prefix != std::string_view::npos ? 2 : 0;
       scan_digits(token_.base);
-      return finish_number(TokenKind::Integer, true);
+      return finish_number(TokenKind::Integer, true, digits);
     }
   }
   scan_digits(10);
   TokenKind kind = TokenKind::Integer;
   if (peek() == '.' && ascii::is_digit(peek(1))) {
     kind = TokenKind::Float;
-    buffer_ += text_[position_++];
+    ++position_;
     scan_digits(10);
   }
   const uint32_t sign = peek(1) == '+' || peek(1) == '-' ? 1 : 0;
-  if (ascii::to_lower(peek()) != 'e' || !ascii::is_digit(peek(1 + sign))) return finish_number(kind, true);
-  buffer_ += text_.substr(position_, 1 + sign);
+  if (ascii::to_lower(peek()) != 'e' || (sign == 0 && !ascii::is_digit(peek(1))))
+    return finish_number(kind, true, start);
   position_ += 1 + sign;
   scan_digits(10);
-  return finish_number(TokenKind::Float, false);
+  return finish_number(TokenKind::Float, false, start);
 }
 
-TokenKind Lexer::finish_number(TokenKind kind, bool may_be_rational) {
+TokenKind Lexer::finish_number(TokenKind kind, bool may_be_rational, uint32_t digits) {
+  token_.value = tree_.source.text({digits, position_});
+  if (std::ranges::find(token_.value, '_') != token_.value.end()) {
+    std::erase(buffer_ = token_.value, '_');
+    token_.value = tree_.arena.copy(buffer_);
+  }
   const bool rational = may_be_rational && peek() == 'r';
   const bool imaginary = peek(rational ? 1 : 0) == 'i';
   const uint32_t suffix = static_cast<uint32_t>(rational) + static_cast<uint32_t>(imaginary);
-  if (!ascii::starts_name(peek(suffix))) {  // `1if x` has no suffix.
+  if (suffix > 0 && !ascii::starts_name(peek(suffix))) {  // `1if x` has no suffix.
     position_ += suffix;
     token_.flags |= (rational ? Token::Rational : 0) | (imaginary ? Token::Imaginary : 0);
   }
-  token_.value = arena_.copy(buffer_);
   return take(kind, 0, LexerState::End);
 }
 

@@ -1,51 +1,58 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "frontend/diagnostic.h"
-#include "frontend/lexer/token.h"
-#include "frontend/scope.h"
-#include "support/arena.h"
-#include "support/encoding.h"
+#include "frontend/parse.h"
 
 namespace carmine {
 
-// What a file says about itself, outside its code.
-struct SourceTraits {
-  std::string_view encoding_name;
-  std::optional<bool> frozen_string_literals;
-  std::optional<uint32_t> data_offset;  // Just after `__END__`.
-};
-
 // Makes tokens on demand. What a character means depends on the state that the last token left, which the parser
-// corrects where only the grammar knows better. After an error, every token is EndOfInput.
+// corrects where only the grammar knows better.
 class Lexer {
  public:
-  Lexer(const Source& source, Arena& arena, Diagnostics& diagnostics, Scope* const& scope, Encoding encoding);
+  Lexer(SyntaxTree& tree, const ParseOptions& options, Scope* const& scope);
 
-  Token next();
+  // Replaces `token()`.
+  void next();
+  Token& token() { return token_; }
 
+  uint16_t state() const { return state_; }
   void set_state(uint16_t state) { state_ = state; }
-  void begin_statement();
-  void begin_pattern();
+  // Whether a name that comes next starts a statement, and so cannot be a label.
+  void set_statement_start(bool starts) { next_starts_statement_ = starts; }
+  void begin_statement() {
+    state_ = LexerState::Beginning;
+    next_starts_statement_ = true;
+  }
   // In a bare parameter list or a pattern, `name:` can end the line. Returns the previous setting.
   bool set_newline_ends_label(bool ends) { return std::exchange(newline_ends_label_, ends); }
-  void stop() { stopped_ = true; }
-  bool stopped() const { return stopped_; }
-  const SourceTraits& traits() const { return traits_; }
-  Encoding encoding() const { return encoding_; }
+  // For when the parser has changed the current token.
+  void amend_token();
+
+  // It has reported something that runs to the end of the text.
+  bool has_given_up() const { return has_given_up_; }
+  bool awaits_heredoc_end() const { return after_heredocs_ != 0; }
+  bool is_in_brackets() const { return open_brackets_ > 0; }
+  bool checks_indentation() const { return checks_indentation_; }
+  Sharing sharing() const { return sharing_; }
+  void set_sharing(Sharing sharing) { sharing_ = sharing; }
 
  private:
   // A literal being read, or the code inside `#{}`.
   struct Mode {
     enum Kind : uint8_t { Interpolation, String, Regexp, Words, Heredoc, Variable };
+    enum Place : uint8_t { LineStart, InsideLine, JoinedLineStart };
+
     Kind kind = String;
     bool interpolates = false;
     bool may_be_label = false;
+    bool has_unicode_escape = false;
+    bool has_byte_escape = false;  // Of a byte outside ASCII.
     char opening = 0;
-    char closing = 0;  // For a heredoc: `-`, `~` or 0.
+    char closing = 0;          // For a heredoc: `-`, `~` or 0.
+    Place place = LineStart;   // In a heredoc.
+    uint16_t outer_state = 0;  // For an interpolation.
     int depth = 0;
     uint32_t begin = 0;
     uint32_t resume = 0;  // For a heredoc: the rest of the line that opened it.
@@ -55,87 +62,141 @@ class Lexer {
   // lexer.cpp
   TokenKind scan();
   TokenKind scan_code();
-  bool skip_blanks();
-  bool newline_counts();
-  bool next_line_continues() const;
-  void skip_comment();
-  bool skip_embedded_document();
-  bool at_end_marker();
-  void read_magic_comment(std::string_view comment);
   TokenKind scan_word();
-  TokenKind classify_word(std::string_view word, uint16_t previous_state);
+  TokenKind classify_word(std::string_view word);
   TokenKind scan_instance_variable();
   TokenKind scan_global_variable();
   TokenKind scan_number();
-  bool scan_digits(int base);
-  TokenKind finish_number(TokenKind kind, bool may_be_rational);
+  void scan_digits(int base);
+  TokenKind finish_number(TokenKind kind, bool may_be_rational, uint32_t digits);
   void skip_name();
   void skip_character();
   void skip_method_suffix();
 
+  // blanks.cpp
+  bool skip_blanks();
+  void skip_spaces();
+  bool read_newline(bool after_comment);
+  bool at_continuation() const;
+  void cross_newline();
+  void skip_comment();
+  void read_magic_comments(std::string_view comment);
+  void read_encoding_comment(std::string_view comment);
+  bool skip_embedded_document();
+  bool at_end_marker();
+  void keep(TokenKind kind, SourceRange range) {
+    if (keeps_tokens_) tree_.tokens.push_back({.kind = kind, .state = state_, .range = range});
+  }
+
   // punctuation.cpp
   TokenKind scan_punctuation();
   bool scan_operator_name();
+  TokenKind open_bracket(TokenKind kind);
+  TokenKind close_bracket(TokenKind kind, uint16_t state);
   TokenKind binary_operator(TokenKind kind, int length, bool assignable = true);
   TokenKind prefix_or_binary(TokenKind prefix, TokenKind binary, int length);
+  TokenKind doubtful_operator(TokenKind kind, int length, std::string_view lookalike);
+  TokenKind scan_slash_or_percent();
+  TokenKind scan_pipe();
   TokenKind scan_sign();
   TokenKind scan_less_than();
   TokenKind scan_equals();
   TokenKind scan_dot();
   TokenKind scan_colon();
+  TokenKind scan_symbol();
   TokenKind scan_question_mark();
+  TokenKind scan_opening_brace();
   TokenKind scan_closing_brace();
+  TokenKind scan_invalid_character();
 
   // literals.cpp
   TokenKind open_literal(TokenKind kind, Mode::Kind mode, int prefix_length, bool interpolates);
   TokenKind scan_percent_literal();
   bool open_heredoc();
   TokenKind scan_literal();
+  TokenKind scan_separator(const Mode& mode);
   TokenKind close_literal();
   TokenKind scan_heredoc();
-  bool at_heredoc_terminator(const Mode& mode, uint32_t& after) const;
+  bool at_closing(const Mode& mode) const {
+    return mode.depth == 0 && !at_end() && (at_newline() ? '\n' : peek()) == mode.closing;
+  }
+  uint32_t after_heredoc_terminator(const Mode& mode) const;
   bool at_interpolation() const;
+  bool at_content_end() const;
   TokenKind open_interpolation();
-  void read_backslash(const Mode& mode);
-  void read_escape();
-  int read_byte_escape();
-  void read_unicode_escape();
+  void begin_content();
+  void skip_plain_content(const Mode& mode);
+  void read_content_newline();
+  TokenKind finish_content(TokenKind kind);
+  // Content is a view of the source, until `rewrite` consumes some of it and appends what that stands for.
+  template <typename Rewrite>
+  void edit_content(Rewrite rewrite) {
+    buffer_.append(text_, verbatim_start_, position_ - verbatim_start_);
+    rewrite();
+    verbatim_start_ = position_;
+  }
+
+  // escapes.cpp
+  void read_backslash(Mode& mode);
+  void read_regexp_backslash(const Mode& mode);
+  void read_escape(Mode& mode);
+  int read_byte_escape(bool after_control = false, bool after_meta = false);
+  int read_number_escape(int base, int most_digits);
+  int read_unicode_escape();
   void read_character();
 
   char peek(uint32_t ahead = 0) const { return position_ + ahead < text_.size() ? text_[position_ + ahead] : '\0'; }
   bool at_end() const { return position_ >= text_.size(); }
   bool at(std::string_view text) const { return text_.substr(position_).starts_with(text); }
-  bool at_newline() const { return peek() == '\n' || (peek() == '\r' && peek(1) == '\n'); }
+  bool at_newline(uint32_t ahead = 0) const {
+    return peek(ahead) == '\n' || (peek(ahead) == '\r' && peek(ahead + 1) == '\n');
+  }
   bool at_line_start() const { return position_ == first_offset_ || text_[position_ - 1] == '\n'; }
-  void cross_newline();
-  std::string_view scanned() const { return text_.substr(token_.range.begin, position_ - token_.range.begin); }
-  TokenKind take(TokenKind kind, int length, uint16_t state);
-  TokenKind fail(DiagnosticId id, std::string_view first = {}, std::string_view second = {});
+  uint32_t next_line(uint32_t from) const {
+    return static_cast<uint32_t>(std::min(text_.find('\n', from), text_.size() - 1) + 1);
+  }
+  std::string_view scanned() const { return {text_.data() + token_.range.begin, position_ - token_.range.begin}; }
+  TokenKind take(TokenKind kind, int length, uint16_t state) {
+    position_ += length;
+    state_ = state;
+    return kind;
+  }
+  // Ripper shows some tokens with the state from before the one that they lead to.
+  TokenKind take_showing(TokenKind kind, int length, uint16_t state) {
+    token_.state = state_;
+    return take(kind, length, state);
+  }
+  void report(DiagnosticId id, std::string_view first = {}, std::string_view second = {});
+  TokenKind give_up(DiagnosticId id, SourceRange range, std::string_view argument = {});
 
   bool in_state(uint16_t states) const { return (state_ & states) != 0; }
-  bool expects_value() const;
-  bool expects_argument() const { return in_state(LexerState::Argument | LexerState::CommandArgument); }
+  bool expects_value() const { return in_state(LexerState::AnyBeginning | LexerState::Labeled); }
+  bool expects_argument() const { return in_state(LexerState::AnyArgument); }
   bool starts_argument(char following) const;
-  bool label_possible() const;
+  bool label_possible() const {
+    return (in_state(LexerState::Label | LexerState::EndOfName) && !starts_statement_) || expects_argument();
+  }
 
-  std::string_view text_;
-  Arena& arena_;
-  Diagnostics& diagnostics_;
+  SyntaxTree& tree_;
   Scope* const& scope_;
-  SourceTraits traits_;
-  Encoding encoding_;
+  std::string_view text_;
   Token token_;
   std::string buffer_;
   std::vector<Mode> modes_;
   uint32_t position_ = 0;
   uint32_t first_offset_ = 0;
+  uint32_t verbatim_start_ = 0;
   uint32_t after_heredocs_ = 0;  // Where the next line starts, when heredoc bodies lie before it.
+  int open_brackets_ = 0;
   uint16_t state_ = LexerState::Beginning;
+  Sharing sharing_ = Sharing::None;
+  bool keeps_tokens_;
   bool next_starts_statement_ = true;
   bool starts_statement_ = false;
   bool newline_ends_label_ = false;
+  bool checks_indentation_ = true;
   bool seen_code_ = false;
-  bool stopped_ = false;
+  bool has_given_up_ = false;
 };
 
 }  // namespace carmine

@@ -10,7 +10,7 @@
 #define CARMINE_KEYWORDS(X) \
   X(SourceEncoding, "__ENCODING__", End, SourceEncoding) X(SourceLine, "__LINE__", End, SourceLine) \
   X(SourceFile, "__FILE__", End, SourceFile) X(UpperBegin, "BEGIN", End, UpperBegin) X(UpperEnd, "END", End, UpperEnd) \
-  X(Alias, "alias", MethodName, Alias) X(And, "and", Beginning, And) X(Begin, "begin", Beginning, Begin) \
+  X(Alias, "alias", ItemName, Alias) X(And, "and", Beginning, And) X(Begin, "begin", Beginning, Begin) \
   X(Break, "break", Middle, Break) X(Case, "case", Beginning, Case) X(Class, "class", Class, Class) \
   X(Def, "def", MethodName, Def) X(Defined, "defined?", Argument, Defined) X(Do, "do", Beginning, Do) \
   X(Else, "else", Beginning, Else) X(Elsif, "elsif", Beginning, Elsif) X(End, "end", End, End) \
@@ -19,7 +19,7 @@
   X(Next, "next", Middle, Next) X(Nil, "nil", End, Nil) X(Not, "not", Argument, Not) X(Or, "or", Beginning, Or) \
   X(Redo, "redo", End, Redo) X(Rescue, "rescue", Middle, RescueModifier) X(Retry, "retry", End, Retry) \
   X(Return, "return", Middle, Return) X(Self, "self", End, Self) X(Super, "super", Argument, Super) \
-  X(Then, "then", Beginning, Then) X(True, "true", End, True) X(Undef, "undef", MethodName, Undef) \
+  X(Then, "then", Beginning, Then) X(True, "true", End, True) X(Undef, "undef", ItemName, Undef) \
   X(Unless, "unless", Beginning, UnlessModifier) X(Until, "until", Beginning, UntilModifier) \
   X(When, "when", Beginning, When) X(While, "while", Beginning, WhileModifier) X(Yield, "yield", Argument, Yield)
 // clang-format on
@@ -27,6 +27,9 @@
 // X(kind, how a message describes it)
 // clang-format off
 #define CARMINE_TOKENS(X) \
+  /* The first seven never reach the parser. */ \
+  X(Space, "space") X(Comment, "comment") X(IgnoredNewline, "newline") X(DocumentBegin, "'=begin'") \
+  X(DocumentLine, "embedded document") X(DocumentEnd, "'=end'") X(EndMarker, "'__END__'") X(Invalid, "character") \
   X(EndOfInput, "end-of-input") X(Newline, "newline") X(Semicolon, "';'") X(Comma, "','") \
   X(Identifier, "local variable or method") X(MethodName, "method name") X(Constant, "constant") \
   X(InstanceVariable, "instance variable") X(ClassVariable, "class variable") X(GlobalVariable, "global variable") \
@@ -75,6 +78,13 @@ struct LexerState {
     Label = 1024,
     Labeled = 2048,
     MethodItem = 4096,
+
+    ItemName = MethodName | MethodItem,
+    ValueOrLabel = Beginning | Label,
+    AfterLabel = Argument | Labeled,
+    AnyBeginning = Beginning | Middle | Class,
+    AnyArgument = Argument | CommandArgument,
+    AnyEnd = End | EndOfArgument | EndOfName,
   };
 };
 
@@ -85,17 +95,24 @@ struct Token {
     LineStart = 4,      // Content that starts a line of a `<<~` heredoc.
     Rational = 8,
     Imaginary = 16,
+    Heredoc = 32,          // The opening or closing of one.
+    OfLambda = 64,         // The brace that opens its body.
+    StartsArgument = 128,  // The parenthesis in `a (b)`.
   };
 
   TokenKind kind = TokenKind::EndOfInput;
   uint8_t flags = 0;
   uint8_t base = 10;
-  uint16_t state = 0;
+  uint16_t state = 0;  // The LexerState after it.
   SourceRange range;
   // The name without punctuation, the digits without underscores, or the content without escapes.
   std::string_view value;
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
+  bool is_trivia() const { return kind <= TokenKind::EndMarker; }
+  bool is_keyword() const { return kind >= TokenKind::SourceEncoding; }
+  bool is_modifier() const { return kind >= TokenKind::IfModifier && kind <= TokenKind::RescueModifier; }
+  bool is_operator() const { return kind >= TokenKind::Scope && kind <= TokenKind::BlockAmpersand; }
 };
 
 }  // namespace carmine

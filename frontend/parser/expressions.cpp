@@ -30,62 +30,85 @@ Precedence above(Precedence precedence) { return static_cast<Precedence>(static_
 
 }  // namespace
 
-// expression := negation (("and" | "or") negation)*
-Node* Parser::parse_expression() {
-  Node* left = parse_negation();
-  while (at(Kind::And) || at(Kind::Or)) {
+// A call without parentheses or a block, or what ends in one. No operator can follow it.
+bool Parser::is_command(Node* node) {
+  for (;;) {
+    switch (node->kind) {
+      case NodeKind::Call: {
+        const CallNode& call = node->as<CallNode>();
+        if (call.style != CallStyle::Operator || !call.arguments.empty())
+          return call.style == CallStyle::Command && node_cast<BlockNode>(call.block) == nullptr;
+        node = call.receiver;
+        break;
+      }
+      case NodeKind::Super:
+        return node->as<SuperNode>().style == CallStyle::Command &&
+               node_cast<BlockNode>(node->as<SuperNode>().block) == nullptr;
+      case NodeKind::Yield: return node->as<YieldNode>().style == CallStyle::Command;
+      case NodeKind::Assign: node = node->as<AssignNode>().value; break;
+      case NodeKind::OperatorAssign: node = node->as<OperatorAssignNode>().value; break;
+      default: return false;
+    }
+  }
+}
+
+// Only a modifier can follow it.
+bool Parser::is_whole_statement(Node* node) {
+  auto* assignment = node_cast<AssignNode>(node);
+  auto* values = assignment != nullptr ? node_cast<ArrayNode>(assignment->value) : nullptr;
+  return node->is<TargetsNode>() || (values != nullptr && !values->brackets);
+}
+
+// expression := match (("and" | "or") match)*
+Node* Parser::parse_expression(Start start) {
+  Node* left = parse_match(start);
+  while ((at(Kind::And) || at(Kind::Or)) && !is_whole_statement(left)) {
     require_value(left);
     const Kind kind = advance().kind;
-    Node* right = parse_negation();
+    Node* right = parse_match(Start::Expression);
     left = kind == Kind::And ? static_cast<Node*>(make<AndNode>(since(left), left, right))
                              : make<OrNode>(since(left), left, right);
   }
   return left;
 }
 
-// negation := "not" negation | argument (("=>" | "in") top_pattern)?
-Node* Parser::parse_negation() {
-  if (at(Kind::Not) && tree_.source.text().substr(token_.range.end, 1) != "(" && !too_deep()) {
-    lexer_.set_state(LexerState::Beginning);
-    const Token keyword = advance();
-    return make_not(parse_negation(), keyword.range.begin);
-  }
-  allow_command();
-  Node* value = parse_argument();
-  return at(Kind::HashRocket) || (at(Kind::In) && !surroundings_.leaves_in) ? parse_one_line_match(value) : value;
+// match := argument (("=>" | "in") top_pattern)?
+Node* Parser::parse_match(Start start) {
+  Node* value = parse_argument(Precedence::Assignment, start);
+  if (value == label_) return fail(DiagnosticId::UnexpectedToken, value->range, "label");
+  const bool matches = at(Kind::HashRocket) || (at(Kind::In) && !surroundings_.leaves_in);
+  return matches && !is_command(value) && !is_whole_statement(value) ? parse_one_line_match(value) : value;
 }
 
 // argument := unary (operator argument)*
-Node* Parser::parse_argument(Precedence lowest) { return parse_operators(parse_unary(), lowest); }
-
-Node* Parser::parse_value(Precedence lowest) { return require_value(parse_argument(lowest)); }
-
-Node* Parser::parse_command_or_value() {
-  allow_command();
-  return parse_value();
+Node* Parser::parse_argument(Precedence lowest, Start start) {
+  const Override nested = nest();
+  if (too_deep()) return make<MissingNode>(token_.range);
+  Node* left = parse_unary(start);
+  if (left->is<TargetsNode>() && start != Start::Statement) return fail(DiagnosticId::InvalidTarget, left->range);
+  return precedence_of(token_.kind) < lowest ? left : parse_operators(left, lowest);
 }
 
 Node* Parser::parse_operators(Node* left, Precedence lowest) {
-  while (left != label_) {
+  if (left == label_ || is_command(left) || is_whole_statement(left)) return left;
+  Token previous = left->is<RangeNode>() ? Token{.kind = Kind::Range, .range = left->range} : Token{};
+  for (;;) {
     const Precedence precedence = precedence_of(token_.kind);
-    if (precedence < lowest || (at(Kind::Pipe) && surroundings_.leaves_pipe)) break;
-    require_value(left);
-    const std::string first_operator =
-        precedence == Precedence::Equality || precedence == Precedence::Range ? describe_token() : "";
-    left = precedence == Precedence::Ternary ? parse_ternary(left) : parse_binary(left, precedence);
-    if (!first_operator.empty() && precedence_of(token_.kind) == precedence)
-      return fail(DiagnosticId::NonAssociative, token_.range, describe_token(), first_operator);
+    if (precedence < lowest) return left;
+    const bool repeats = precedence == precedence_of(previous.kind);
+    if (repeats && (precedence == Precedence::Equality || precedence == Precedence::Range))
+      return fail(DiagnosticId::NonAssociative, token_.range, describe(token_), describe(previous));
+    if (repeats && precedence == Precedence::Comparison)
+      report(DiagnosticId::ChainedComparison, token_.range, token_.value);
+    previous = token_;
+    left = parse_binary(require_value(left), precedence);
   }
-  return left;
 }
 
 Node* Parser::parse_binary(Node* left, Precedence precedence) {
-  if (at(Kind::Pipe)) lexer_.set_state(LexerState::Beginning);
+  if (precedence == Precedence::Ternary) return parse_ternary(left);
+  if (precedence == Precedence::Range) return parse_range(left);
   const Token operation = advance();
-  if (precedence == Precedence::Range) {
-    Node* right = at_value() ? parse_value(above(precedence)) : nullptr;
-    return make<RangeNode>(since(left), left, right, operation.value.size() == 3);
-  }
   Node* right = parse_argument(precedence == Precedence::Power ? Precedence::UnaryMinus : above(precedence));
   if (precedence == Precedence::LogicalAnd) return make<AndNode>(since(left), left, right);
   if (precedence == Precedence::LogicalOr) return make<OrNode>(since(left), left, right);
@@ -93,119 +116,138 @@ Node* Parser::parse_binary(Node* left, Precedence precedence) {
   return operation.value == "=~" ? with_named_captures(call) : call;
 }
 
+// range := argument? (".." | "...") argument?
+Node* Parser::parse_range(Node* left) {
+  const bool exclusive = token_.value.size() == 3;
+  if (exclusive && !lexer_.is_in_brackets() && at_line_end()) report(DiagnosticId::DotsAtLineEnd, token_.range);
+  const Token dots = advance();
+  Node* right = at_value() || left == nullptr ? parse_value(above(Precedence::Range)) : nullptr;
+  return make<RangeNode>(left != nullptr ? since(left) : since(dots), left, right, exclusive);
+}
+
 // ternary := argument "?" argument ":" argument
 Node* Parser::parse_ternary(Node* condition) {
+  condition = as_condition(condition);
   advance();
-  Node* then_branch = parse_argument();
-  skip_newlines();
-  if (!at(Kind::Colon)) return fail_expecting("':'");
-  advance();
+  Node* body = parse_argument();
+  accept(Kind::Newline);
+  expect(Kind::Colon);
   Node* else_branch = parse_argument(Precedence::Defined);
-  return make<IfNode>(since(condition), as_condition(condition), then_branch, else_branch);
+  return make<IfNode>(since(condition), condition, body, else_branch, false, Form::Ternary);
 }
 
 Node* Parser::make_operator(Node* receiver, Text name, uint32_t name_offset, Node* argument) {
-  const SourceRange range = since(std::min(receiver->range.begin, name_offset));
+  const SourceRange range = since(argument != nullptr ? receiver->range.begin : name_offset);
   return make<CallNode>(range, receiver, name, argument != nullptr ? list({argument}) : NodeList{}, nullptr,
                         CallStyle::Operator, false, name_offset);
 }
 
-Node* Parser::make_not(Node* operand, uint32_t begin) { return make_operator(as_condition(operand), "!", begin); }
+Node* Parser::make_not(Node* operand, uint32_t begin) {
+  return make_operator(as_condition(require_value(operand), {}), "!", begin);
+}
 
 // A literal regexp on the left of `=~` assigns its named groups to local variables.
 Node* Parser::with_named_captures(Node* call) {
-  auto* regexp = node_cast<RegexpNode>(call->as<CallNode>().receiver);
-  if (regexp == nullptr || !regexp->text->is<StringNode>()) return call;
-  Nodes targets;
+  Node* left = call->as<CallNode>().receiver;
+  while (left->is<ParenthesesNode>()) {
+    auto* body = node_cast<StatementsNode>(left->as<ParenthesesNode>().body);
+    if (body == nullptr || body->statements.size() != 1) break;
+    left = body->statements[0];
+  }
+  auto* regexp = node_cast<RegexpNode>(left);
+  auto* text = regexp != nullptr ? node_cast<StringNode>(regexp->text) : nullptr;
+  if (text == nullptr || (text->bytes.find("(?<") == Text::npos && text->bytes.find("(?'") == Text::npos)) return call;
+  Nodes targets(*this);
   for (const regexp::GroupName& group : parse_regexp_text(*regexp).names) {
     const bool is_local = ascii::starts_name(group.name[0]) && !starts_constant(group.name) &&
                           std::ranges::all_of(group.name, ascii::continues_name);
     if (is_local)
-      targets.push_back(make<LocalNode>(regexp->range, declare(tree_.arena.copy(Text(group.name)), regexp->range)));
+      targets.push(make<LocalNode>(regexp->range, declare(tree_.arena.copy(Text(group.name)), regexp->range)));
   }
-  return targets.empty() ? call : make<MatchAssignNode>(call->range, call, list(targets));
+  return targets.empty() ? call : make<MatchAssignNode>(call->range, call, targets.take());
 }
 
 // unary := prefix_operator argument | primary postfix* (assignment_operator assigned_value)?
-Node* Parser::parse_unary() {
+Node* Parser::parse_unary(Start start) {
   const uint32_t begin = token_.range.begin;
-  if (too_deep()) return make<NilNode>(token_.range);
-  const bool may_be_command = begin == command_offset_;
-  const bool is_statement = begin == statement_offset_;
   switch (token_.kind) {
     case Kind::Bang:
       advance();
-      if (may_be_command) allow_command();
-      return make_not(parse_value(Precedence::Unary), begin);
+      return make_not(parse_argument(Precedence::Unary, start == Start::Expression || start == Start::Statement
+                                                            ? Start::FirstArgument
+                                                            : Start::Operand),
+                      begin);
     case Kind::Tilde: advance(); return make_operator(parse_value(Precedence::Unary), "~", begin);
     case Kind::UnaryPlus: advance(); return make_operator(parse_value(Precedence::Unary), "+@", begin);
     case Kind::UnaryMinus: advance(); return make_operator(parse_value(Precedence::Power), "-@", begin);
-    case Kind::NegativeSign: return parse_negative_number();
-    case Kind::Defined: return parse_defined();
-    case Kind::BeginlessRange: {
-      const bool exclusive = advance().value.size() == 3;
-      Node* right = parse_value(above(Precedence::Range));
-      return make<RangeNode>(since(begin), nullptr, right, exclusive);
-    }
+    case Kind::BeginlessRange: return parse_range(nullptr);
     default: break;
   }
-  Node* node = parse_postfix(parse_primary(), may_be_command);
+  Node* node = parse_postfix(parse_primary(start), start);
   const bool assigns = (at(Kind::Assign) || at(Kind::OperatorAssign)) && !node->is<TargetsNode>();
-  return assigns ? parse_assignment(node, is_statement, may_be_command) : node;
+  return assigns ? parse_assignment(node, start) : node;
 }
 
 // `-2.abs` takes the number with its sign, but `-2 ** 2` negates the power.
 Node* Parser::parse_negative_number() {
-  const bool may_be_command = token_.range.begin == command_offset_;
   const uint32_t begin = advance().range.begin;
   const Text rest = tree_.source.text().substr(token_.range.end);
   if (!rest.substr(std::min(rest.find_first_not_of(" \t"), rest.size())).starts_with("**"))
-    return parse_postfix(parse_number(true, begin), may_be_command);
+    return parse_number(true, begin);
   return make_operator(parse_value(Precedence::Power), "-@", begin);
 }
 
 // defined := "defined?" ("(" expression ")" | argument)
 Node* Parser::parse_defined() {
-  lexer_.set_state(LexerState::Beginning);
   const Token keyword = advance();
-  const bool enclosed = at_adjacent(Kind::LeftParenthesis);
-  Node* value = nullptr;
-  {
-    const Override depth(defined_depth_, defined_depth_ + 1);
-    value = enclosed ? parse_parentheses() : parse_argument(Precedence::Defined);
-  }
-  Node* defined = make<DefinedNode>(since(keyword), value);
-  return enclosed ? parse_postfix(defined, false) : defined;
+  const bool follows_newline = accept(Kind::Newline);
+  const Override in_defined(in_defined_, true);
+  Node* value = at_adjacent(Kind::LeftParenthesis) && !follows_newline ? parse_enclosed_expression(false)
+                                                                       : parse_argument(Precedence::Defined);
+  return make<DefinedNode>(since(keyword), value);
 }
 
-Node* Parser::parse_primary() {
-  const Token token = token_;
-  const bool may_be_command = token.range.begin == command_offset_;
-  auto leaf = [&](Node* node) {
-    advance();
-    return node;
-  };
+// not := "not" ("(" expression? ")" | match)
+Node* Parser::parse_not(Start start) {
+  const uint32_t begin = advance().range.begin;
+  if (at_adjacent(Kind::LeftParenthesis)) return make_not(parse_enclosed_expression(true), begin);
+  if (start == Start::Operand) return fail_expecting("'(' after `not`");
+  accept(Kind::Newline);
+  return make_not(parse_match(Start::Expression), begin);
+}
+
+// Null unless the token is a variable, or a value that is spelled with a keyword.
+Node* Parser::make_leaf(const Token& token) {
   switch (token.kind) {
+    case Kind::InstanceVariable: return make<InstanceVariableNode>(token.range, token.value);
+    case Kind::ClassVariable: return make<ClassVariableNode>(token.range, token.value);
+    case Kind::GlobalVariable: return make<GlobalVariableNode>(token.range, token.value);
+    case Kind::BackReference:
+    case Kind::NumberedReference: return make<MatchReferenceNode>(token.range, token.value);
+    case Kind::Nil: return make<NilNode>(token.range);
+    case Kind::True: return make<TrueNode>(token.range);
+    case Kind::False: return make<FalseNode>(token.range);
+    case Kind::Self: return make<SelfNode>(token.range);
+    case Kind::SourceFile: return make<SourceFileNode>(token.range);
+    case Kind::SourceEncoding: return make<SourceEncodingNode>(token.range);
+    case Kind::SourceLine: return make<SourceLineNode>(token.range);
+    default: return nullptr;
+  }
+}
+
+Node* Parser::parse_primary(Start start) {
+  const uint32_t begin = token_.range.begin;
+  switch (token_.kind) {
     case Kind::Identifier:
     case Kind::MethodName:
-    case Kind::Constant: return parse_name(may_be_command);
-    case Kind::InstanceVariable: return leaf(make<InstanceVariableNode>(token.range, token.value));
-    case Kind::ClassVariable: return leaf(make<ClassVariableNode>(token.range, token.value));
-    case Kind::GlobalVariable: return leaf(make<GlobalVariableNode>(token.range, token.value));
-    case Kind::BackReference:
-    case Kind::NumberedReference: return leaf(make<MatchReferenceNode>(token.range, token.value));
-    case Kind::Nil: return leaf(make<NilNode>(token.range));
-    case Kind::True: return leaf(make<TrueNode>(token.range));
-    case Kind::False: return leaf(make<FalseNode>(token.range));
-    case Kind::Self: return leaf(make<SelfNode>(token.range));
-    case Kind::SourceFile: return leaf(make<SourceFileNode>(token.range));
-    case Kind::SourceEncoding: return leaf(make<SourceEncodingNode>(token.range));
-    case Kind::SourceLine:
-      return leaf(make<IntegerNode>(token.range,
-                                    tree_.arena.copy(std::to_string(tree_.source.line_at(token.range.begin))), 10));
+    case Kind::Constant: return parse_name(start);
     case Kind::Integer:
-    case Kind::Float: return parse_number(false, token.range.begin);
-    case Kind::Symbol: return leaf(make_symbol(token.value, token.range));
+    case Kind::Float: return parse_number(false, begin);
+    case Kind::NegativeSign: return parse_negative_number();
+    case Kind::Symbol: {
+      const Token symbol = advance();
+      return make_symbol(symbol.value, symbol.range);
+    }
     case Kind::Character:
     case Kind::StringBegin: return parse_strings();
     case Kind::SymbolBegin: {
@@ -225,32 +267,37 @@ Node* Parser::parse_primary() {
     case Kind::TopScope: {
       advance();
       const Token name = expect(Kind::Constant);
-      return make<ScopedConstantNode>(since(token), nullptr, name.value);
+      return make<ScopedConstantNode>(since(begin), nullptr, name.value);
     }
-    case Kind::Not:
-      advance();
-      return at(Kind::LeftParenthesis) ? make_not(parse_parentheses(), token.range.begin)
-                                       : fail_expecting("'(' after `not`");
+    case Kind::Not: return parse_not(start);
+    case Kind::Defined: return parse_defined();
     case Kind::Arrow: return parse_lambda();
-    case Kind::Super: return parse_super(may_be_command);
-    case Kind::Yield: return parse_yield(may_be_command);
+    case Kind::Super: return parse_super(start);
+    case Kind::Yield: return parse_yield(start);
     case Kind::Return:
     case Kind::Break:
     case Kind::Next:
     case Kind::Redo:
-    case Kind::Retry: return parse_jump();
+    case Kind::Retry: return parse_jump(start);
     default: break;
   }
+  Node* leaf = make_leaf(token_);
+  if (leaf == nullptr) return parse_keyword_construct(start);
+  advance();
+  return leaf;
+}
+
+Node* Parser::parse_keyword_construct(Start start) {
   const Override surroundings(surroundings_, {});
-  switch (token.kind) {
-    case Kind::If: return parse_if(token);
+  switch (token_.kind) {
+    case Kind::If: return parse_if();
     case Kind::Unless: return parse_unless();
     case Kind::While:
     case Kind::Until: return parse_while();
     case Kind::For: return parse_for();
     case Kind::Case: return parse_case();
     case Kind::Begin: return parse_begin();
-    case Kind::Def: return parse_def();
+    case Kind::Def: return parse_def(start);
     case Kind::Class: return parse_class();
     case Kind::Module: return parse_module();
     default: return fail_expecting("an expression");
@@ -260,20 +307,26 @@ Node* Parser::parse_primary() {
 // parentheses := "(" statements ")"
 // Around the targets of a multiple assignment, they are the Targets.
 Node* Parser::parse_parentheses() {
-  const Token opening = token_;
-  const bool newline_ended_label = lexer_.set_newline_ends_label(false);
-  open_statements();
-  Node* body = parse_statements();
-  lexer_.set_newline_ends_label(newline_ended_label);
-  expect_closing(Kind::RightParenthesis, opening);
-  if (body != nullptr && body->as<StatementsNode>().statements.back()->is<TargetsNode>()) {
-    Node* targets = body->as<StatementsNode>().statements.back();
-    if (!at(Kind::Assign) && !at(Kind::Comma) && !at(Kind::RightParenthesis) && !at(Kind::In))
-      return fail_expecting("'='");
-    targets->range = since(opening);
-    return targets;
-  }
-  return make<ParenthesesNode>(since(opening), body);
+  const bool starts_argument = token_.has(Token::StartsArgument);
+  Brackets brackets(*this);
+  auto* body = node_cast<StatementsNode>(parse_statements(Kind::RightParenthesis));
+  if (starts_argument && at(Kind::RightParenthesis)) lexer_.set_state(LexerState::EndOfArgument);
+  const SourceRange range = brackets.close(Kind::RightParenthesis);
+  Node* last = body != nullptr ? body->statements.back() : nullptr;
+  if (last == nullptr || !last->is<TargetsNode>()) return make<ParenthesesNode>(range, body);
+  if (body->statements.size() > 1 ||
+      (!at(Kind::Assign) && !at(Kind::Comma) && !at(Kind::RightParenthesis) && !at(Kind::In) && !at(Kind::Newline)))
+    return fail_expecting("'='");
+  last->range = range;
+  return last;
+}
+
+// enclosed_expression := "(" expression? ")"
+Node* Parser::parse_enclosed_expression(bool may_be_empty) {
+  Brackets brackets(*this);
+  Node* value = may_be_empty && at(Kind::RightParenthesis) ? nullptr : parse_expression();
+  Node* body = value != nullptr ? make<StatementsNode>(value->range, list({value})) : nullptr;
+  return make<ParenthesesNode>(brackets.close(Kind::RightParenthesis), body);
 }
 
 }  // namespace carmine

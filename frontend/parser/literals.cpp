@@ -1,39 +1,46 @@
 // Numbers, strings, symbols, regexps, arrays and hashes.
 #include <algorithm>
 #include <charconv>
+#include <functional>
 #include <limits>
 
+#include "frontend/lexer/indentation.h"
 #include "frontend/parser/parser.h"
 
 namespace carmine {
 namespace {
 
-constexpr size_t tab_width = 8;
-
-size_t column_after(char blank, size_t column) {
-  return blank == '\t' ? (column / tab_width + 1) * tab_width : column + 1;
-}
-
-double float_value(std::string_view digits) {
-  double value = 0;
-  if (std::from_chars(digits.data(), digits.data() + digits.size(), value).ec == std::errc{}) return value;
-  const bool underflows = digits.find('-') != std::string_view::npos || digits.starts_with("0.");
+// For digits that are too large or too small for a double.
+double float_beyond_range(Text digits) {
+  const size_t exponent = digits.find_first_of("eE");
+  const bool underflows = exponent != Text::npos ? digits[exponent + 1] == '-' : digits.starts_with("0.");
   return underflows ? 0.0 : std::numeric_limits<double>::infinity();
 }
 
 }  // namespace
 
 Node* Parser::parse_number(bool negative, uint32_t begin) {
+  if (!at(Kind::Integer) && !at(Kind::Float)) return fail_expecting("a number");
   const Token token = advance();
   Node* number = nullptr;
   if (token.kind == Kind::Float && !token.has(Token::Rational)) {
-    number = make<FloatNode>(since(begin), negative ? -float_value(token.value) : float_value(token.value));
+    double value = 0;
+    if (std::from_chars(token.value.data(), token.value.data() + token.value.size(), value).ec ==
+        std::errc::result_out_of_range) {
+      value = float_beyond_range(token.value);
+      if (value != 0) report(DiagnosticId::FloatOutOfRange, token.range, token.value);
+    }
+    number = make<FloatNode>(since(begin), negative ? -value : value);
   } else {
-    std::string digits = (negative ? "-" : "") + std::string(token.value);
-    const size_t point = digits.find('.');
-    const size_t decimals = point == std::string::npos ? 0 : digits.size() - point - 1;
-    std::erase(digits, '.');
-    number = make<IntegerNode>(since(begin), tree_.arena.copy(digits), static_cast<int>(token.base));
+    Text digits = token.value;
+    const size_t point = token.kind == Kind::Float ? digits.find('.') : Text::npos;
+    const size_t decimals = point == Text::npos ? 0 : digits.size() - point - 1;
+    if (negative || decimals > 0) {
+      std::string spelled = (negative ? "-" : "") + std::string(digits);
+      std::erase(spelled, '.');
+      digits = tree_.arena.copy(spelled);
+    }
+    number = make<IntegerNode>(since(begin), digits, static_cast<int>(token.base));
     if (token.has(Token::Rational)) number = make<RationalNode>(since(begin), number, static_cast<int>(decimals));
   }
   return token.has(Token::Imaginary) ? make<ImaginaryNode>(since(begin), number) : number;
@@ -41,164 +48,135 @@ Node* Parser::parse_number(bool negative, uint32_t begin) {
 
 // strings := (character | quoted) quoted* | quoted ":"
 Node* Parser::parse_strings() {
-  const uint32_t begin = token_.range.begin;
-  Nodes parts;
-  do {
-    bool is_label = false;
-    Node* piece = nullptr;
-    if (at(Kind::Character)) {
-      const Token character = advance();
-      piece = make<StringNode>(character.range, character.value, character.has(Token::UnicodeEscape));
-    } else {
-      piece = parse_quoted(&is_label);
-    }
-    if (is_label) return label_ = make<SymbolNode>(piece->range, piece);
-    if (parts.empty() && !at(Kind::StringBegin)) return piece;
-    const NodeList pieces = piece->is<StringNode>() ? list({piece}) : piece->as<InterpolationNode>().parts;
-    parts.insert(parts.end(), pieces.begin(), pieces.end());
-  } while (at(Kind::StringBegin));
-  return join_parts(parts, since(begin));
+  const Token first = token_;
+  Node* piece = accept(Kind::Character) ? make<StringNode>(first.range, first.value, first.has(Token::UnicodeEscape))
+                                        : parse_quoted();
+  if (piece == label_ || !at(Kind::StringBegin)) return piece;
+  Nodes parts(*this);
+  for (;; piece = parse_quoted()) {
+    if (piece == label_) return fail(DiagnosticId::UnexpectedToken, piece->range, "label");
+    for (Node* part : piece->is<InterpolationNode>() ? piece->as<InterpolationNode>().parts : NodeList(&piece, 1))
+      parts.push(part);
+    if (!at(Kind::StringBegin)) return join_parts(parts.view(), since(first));
+  }
 }
 
-// quoted := opening string_part* closing
-Node* Parser::parse_quoted(bool* is_label) {
+// quoted := opening string_parts closing
+// A heredoc's range is that of its opening, so that every node lies within its parent. Its parts lie in its body.
+Node* Parser::parse_quoted() {
   const Token opening = advance();
-  Nodes parts;
-  std::vector<StringNode*> line_starts;
-  while (parse_string_part(parts, line_starts)) continue;
-  remove_indentation(line_starts);
-  if (is_label != nullptr && accept(Kind::LabelEnd)) {
-    *is_label = true;
-  } else {
-    expect(Kind::StringEnd);
-  }
-  return join_parts(parts, since(opening));
+  Node* text = parse_string_parts(opening.range.begin);
+  const bool is_label = accept(Kind::LabelEnd);
+  if (!is_label) expect(Kind::StringEnd);
+  if (opening.has(Token::Heredoc)) previous_end_ = opening.range.end;
+  text->range = since(opening);
+  return is_label ? label_ = make<SymbolNode>(text->range, text) : text;
 }
 
-// string_part := content | "#{" statements "}" | "#" variable
-bool Parser::parse_string_part(Nodes& parts, std::vector<StringNode*>& line_starts) {
-  const Token token = token_;
-  if (accept(Kind::StringContent)) {
-    auto* content = make<StringNode>(token.range, token.value, token.has(Token::UnicodeEscape));
-    parts.push_back(content);
-    if (token.has(Token::LineStart)) line_starts.push_back(content);
-  } else if (accept(Kind::InterpolatedVariable)) {
-    Node* variable = parse_primary();
-    parts.push_back(make<EmbeddedNode>(since(token), variable));
-  } else if (at(Kind::InterpolationBegin)) {
-    const bool newline_ended_label = lexer_.set_newline_ends_label(false);
-    advance();
-    Node* body = parse_statements();
-    lexer_.set_newline_ends_label(newline_ended_label);
-    expect_closing(Kind::InterpolationEnd, token);
-    parts.push_back(make<EmbeddedNode>(since(token), body));
-  } else {
-    return false;
+// string_parts := (content | "#{" statements "}" | "#" variable)*
+Node* Parser::parse_string_parts(uint32_t begin) {
+  Nodes parts(*this);
+  std::vector<uint32_t> line_starts;
+  while (at(Kind::StringContent) || at(Kind::InterpolationBegin) || at(Kind::InterpolatedVariable)) {
+    if (token_.has(Token::LineStart)) line_starts.push_back(static_cast<uint32_t>(parts.size()));
+    if (at(Kind::StringContent)) {
+      const Token content = advance();
+      parts.push(make<StringNode>(content.range, content.value, content.has(Token::UnicodeEscape)));
+    } else {
+      parts.push(parse_embedded());
+    }
   }
-  return true;
+  if (!line_starts.empty()) remove_indentation(parts.view(), line_starts);
+  return join_parts(parts.view(), since(begin));
+}
+
+Node* Parser::parse_embedded() {
+  const uint32_t begin = token_.range.begin;
+  if (accept(Kind::InterpolatedVariable)) {
+    Node* variable = parse_primary();
+    return make<EmbeddedNode>(since(begin), variable);
+  }
+  Brackets brackets(*this);
+  Node* body = parse_statements(Kind::InterpolationEnd);
+  return make<EmbeddedNode>(brackets.close(Kind::InterpolationEnd), body);
 }
 
 // Only blanks that were written as such count, so the source decides and not the content.
-void Parser::remove_indentation(const std::vector<StringNode*>& line_starts) {
-  auto blanks_of = [&](const StringNode* line) {
-    const Text text = tree_.source.text(line->range);
-    return text.substr(0, text.find_first_not_of(" \t"));
-  };
-  size_t indentation = SIZE_MAX;
-  for (const StringNode* line : line_starts) {
-    const Text blanks = blanks_of(line);
-    const Text rest = tree_.source.text(line->range).substr(blanks.size());
-    if (rest == "\n" || rest == "\r\n") continue;
-    size_t column = 0;
-    for (char blank : blanks) column = column_after(blank, column);
-    indentation = std::min(indentation, column);
-  }
-  if (indentation == SIZE_MAX) return;
-  for (StringNode* line : line_starts) {
-    size_t column = 0;
-    for (char blank : blanks_of(line)) {
-      column = column_after(blank, column);
-      if (column > indentation) break;
-      line->bytes.remove_prefix(1);
-    }
-  }
+void Parser::remove_indentation(NodeList parts, std::span<const uint32_t> line_starts) {
+  HeredocIndentation indentation;
+  for (const uint32_t index : line_starts) indentation.add_line(tree_.source.text(parts[index]->range));
+  for (const uint32_t index : line_starts)
+    if (auto* line = node_cast<StringNode>(parts[index]))
+      line->bytes.remove_prefix(indentation.bytes_in(tree_.source.text(line->range)));
 }
 
 // Merges the content that lies side by side. Gives a String if nothing is interpolated.
-Node* Parser::join_parts(const Nodes& parts, SourceRange range) {
-  if (parts.size() == 1 && parts[0]->is<StringNode>()) {
-    parts[0]->range = range;
-    return parts[0];
-  }
-  Nodes joined;
-  std::string bytes;
-  bool unicode = false;
-  auto take_content = [&] {
-    return make<StringNode>(range, tree_.arena.copy(std::exchange(bytes, {})), std::exchange(unicode, false));
-  };
-  for (Node* part : parts) {
-    if (auto* content = node_cast<StringNode>(part)) {
-      bytes += content->bytes;
-      unicode = unicode || content->unicode;
-    } else {
-      if (!bytes.empty()) joined.push_back(take_content());
-      joined.push_back(part);
+Node* Parser::join_parts(NodeList parts, SourceRange range) {
+  size_t count = 0;
+  for (auto first = parts.begin(); first != parts.end(); ++count) {
+    const auto last = (*first)->is<StringNode>()
+                          ? std::find_if_not(first, parts.end(), std::mem_fn(&Node::is<StringNode>))
+                          : first + 1;
+    if (last - first > 1) {
+      auto& joined = (*first)->as<StringNode>();
+      std::string bytes;
+      for (Node* part : std::span(first, last)) {
+        bytes += part->as<StringNode>().bytes;
+        joined.unicode = joined.unicode || part->as<StringNode>().unicode;
+        joined.range.end = std::max(joined.range.end, part->range.end);
+      }
+      joined.bytes = tree_.arena.copy(bytes);
     }
+    parts[count] = *std::exchange(first, last);
   }
-  if (joined.empty()) return take_content();
-  if (!bytes.empty()) joined.push_back(take_content());
-  return make<InterpolationNode>(range, list(joined));
+  if (count == 0) return make<StringNode>(range, "");
+  if (count > 1 || !parts[0]->is<StringNode>())
+    return make<InterpolationNode>(range, tree_.arena.copy(std::span<Node* const>(parts.first(count))));
+  parts[0]->range = range;
+  return parts[0];
 }
 
-// regexp := "/" string_part* "/" options
+// regexp := "/" string_parts "/" options
 Node* Parser::parse_regexp() {
   const Token opening = advance();
-  Nodes parts;
-  for (std::vector<StringNode*> line_starts; parse_string_part(parts, line_starts);) continue;
+  Node* text = parse_string_parts(opening.range.begin);
   const Token closing = expect(Kind::StringEnd);
-  return make<RegexpNode>(since(opening), join_parts(parts, since(opening)), closing.value);
+  return make<RegexpNode>(text->range = since(opening), text, closing.value);
 }
 
-// words := ("%w" | "%i") opening (string_part+ | separator)* closing
+// words := ("%w" | "%i") opening (string_parts | separator)* closing
 Node* Parser::parse_words() {
   const Token opening = advance();
-  Nodes words;
+  Nodes words(*this);
   do {
-    const uint32_t begin = token_.range.begin;
-    Nodes parts;
-    for (std::vector<StringNode*> line_starts; parse_string_part(parts, line_starts);) continue;
-    if (parts.empty()) continue;
-    Node* word = join_parts(parts, since(begin));
-    words.push_back(opening.kind == Kind::SymbolsBegin ? make<SymbolNode>(word->range, word) : word);
+    if (at(Kind::WordSeparator) || at(Kind::StringEnd)) continue;
+    Node* word = parse_string_parts(token_.range.begin);
+    words.push(opening.kind == Kind::SymbolsBegin ? make<SymbolNode>(word->range, word) : word);
   } while (accept(Kind::WordSeparator));
   expect(Kind::StringEnd);
-  return make<ArrayNode>(since(opening), list(words));
+  return make<ArrayNode>(since(opening), words.take(), true);
 }
 
 // array := "[" arguments "]"
 Node* Parser::parse_array() {
   const uint32_t begin = token_.range.begin;
-  const Arguments elements = parse_enclosed_arguments(Kind::RightBracket);
-  if (elements.block != nullptr) complain(DiagnosticId::BlockArgumentNotAllowed, elements.block->range);
-  return make<ArrayNode>(since(begin), elements.list);
+  const Arguments elements = parse_enclosed_arguments(Kind::RightBracket, Start::Operand);
+  if (elements.block != nullptr) report(DiagnosticId::BlockArgumentNotAllowed, elements.block->range);
+  return make<ArrayNode>(since(begin), elements.list, true);
 }
 
 // hash := "{" (pair | "**" argument),* "}"
 Node* Parser::parse_hash() {
-  const bool newline_ended_label = lexer_.set_newline_ends_label(false);
-  const Token opening = advance();
-  const Override surroundings(surroundings_, {});
-  Nodes elements;
+  Brackets brackets(*this);
+  Nodes elements(*this);
   do {
     if (at(Kind::RightBrace)) break;
-    elements.push_back(parse_list_element(false));
+    elements.push(parse_list_element(Start::Operand));
     if (!elements.back()->is<PairNode>() && !elements.back()->is<DoubleSplatNode>())
       fail_expecting("`=>` between the hash key and value");
-    skip_newlines();
   } while (accept(Kind::Comma));
-  lexer_.set_newline_ends_label(newline_ended_label);
-  expect_closing(Kind::RightBrace, opening);
-  return make<HashNode>(since(opening), list(elements), true);
+  const SourceRange range = brackets.close(Kind::RightBrace);
+  return make<HashNode>(range, elements.take(), true);
 }
 
 Node* Parser::make_symbol(Text name, SourceRange range) {

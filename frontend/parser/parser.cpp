@@ -1,4 +1,4 @@
-// Tokens, errors and scopes: what every rule shares.
+// Tokens and scopes: what every rule shares.
 #include "frontend/parser/parser.h"
 
 #include <algorithm>
@@ -6,58 +6,41 @@
 namespace carmine {
 
 Parser::Parser(SyntaxTree& tree, const ParseOptions& options)
-    : tree_(tree),
-      options_(options),
-      scope_(tree.scope),
-      lexer_(tree.source, tree.arena, tree.diagnostics, scope_, options.encoding) {}
+    : tree_(tree), options_(options), scope_(tree.scope), lexer_(tree, options, scope_), token_(lexer_.token()) {
+  listed_nodes_.reserve(64);
+}
 
 // program := statements
 void Parser::parse_program() {
   advance();
-  Node* body = parse_statements();
-  if (!at(Kind::EndOfInput)) fail(DiagnosticId::UnexpectedToken, token_.range, describe_token());
+  tree_.body = parse_statements(Kind::EndOfInput);
   reject_jumps(0);
-  if (!begin_blocks_.empty()) {
-    if (body != nullptr) begin_blocks_.push_back(body);
-    body = make<StatementsNode>(since(0U), list(begin_blocks_));
-  }
-  tree_.body = body;
-  tree_.traits = lexer_.traits();
-}
-
-Token Parser::advance() {
-  const Token taken = std::exchange(token_, lexer_.next());
-  previous_end_ = taken.range.end;
-  if (options_.keeps_tokens && !at(Kind::EndOfInput)) tree_.tokens.push_back(token_);
-  return taken;
-}
-
-bool Parser::accept(Kind kind) {
-  if (!at(kind)) return false;
-  advance();
-  return true;
+  if (scope_->kind != Scope::Kind::Program) return;
+  if (tree_.body != nullptr) check_unused_value(*tree_.body->as<StatementsNode>().statements.back());
+  if (!options_.is_one_liner) check_unused_variables(*scope_);
 }
 
 Token Parser::expect(Kind kind) {
-  if (!at(kind)) fail_expecting(describe(kind));
+  if (!at(kind)) fail_expecting(carmine::describe(kind));
   return advance();
 }
 
 void Parser::expect_closing(Kind kind, const Token& opening) {
-  if (accept(kind)) return;
-  const std::string construct =
-      "`" + std::string(opening.value) + "` on line " + std::to_string(tree_.source.line_at(opening.range.begin));
-  fail(DiagnosticId::ExpectedClosing, token_.range, describe_token(), describe(kind), construct);
+  if (accept(kind) || failed_at_) return;
+  const std::string construct = "`" + std::string(tree_.source.text(opening.range)) + "` on line " +
+                                std::to_string(tree_.source.line_at(opening.range.begin));
+  fail(DiagnosticId::ExpectedClosing, token_.range, describe(token_), carmine::describe(kind), construct);
+}
+
+void Parser::expect_end(const Token& opening) {
+  if (at(Kind::End)) check_indentation(opening);
+  expect_closing(Kind::End, opening);
 }
 
 // Takes a token after which statements start.
 void Parser::open_statements() {
   lexer_.begin_statement();
   advance();
-}
-
-void Parser::skip_newlines() {
-  while (at(Kind::Newline)) advance();
 }
 
 void Parser::skip_terminators() {
@@ -126,43 +109,20 @@ bool Parser::at_value() const {
   }
 }
 
-bool Parser::too_deep() {
-  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) >= options_.stack_limit) return false;
-  fail(DiagnosticId::NestingTooDeep, token_.range);
-  return true;
-}
-
-std::string Parser::describe_token() const {
-  const bool is_operator = token_.kind >= Kind::OperatorAssign && token_.kind <= Kind::BlockAmpersand;
-  return is_operator ? "'" + std::string(tree_.source.text(token_.range)) + "'" : std::string(describe(token_.kind));
-}
-
-Node* Parser::fail_expecting(Text expected) {
-  return fail(DiagnosticId::ExpectedToken, token_.range, describe_token(), expected);
-}
-
-Node* Parser::fail(DiagnosticId id, SourceRange range, Text first, Text second, Text third) {
-  if (!lexer_.stopped()) tree_.diagnostics.error(id, range, first, second, third);
-  lexer_.stop();
-  token_.kind = Kind::EndOfInput;
-  return make<NilNode>(range);
-}
-
-// An error after which parsing goes on.
-void Parser::complain(DiagnosticId id, SourceRange range, Text first, Text second) {
-  if (!lexer_.stopped()) tree_.diagnostics.error(id, range, first, second);
-}
-
 Variable* Parser::declare(Text name, SourceRange range) {
-  if (Scope::is_numbered_parameter(name)) complain(DiagnosticId::NumberedParameterReserved, range, name);
+  if (Scope::is_numbered_parameter(name)) report(DiagnosticId::NumberedParameterReserved, range, name);
   if (Variable* variable = scope_->find(name)) return variable;
   Scope* owner = scope_;
   while (owner->kind == Scope::Kind::ForBody) owner = owner->parent;
-  return owner->add(name);
+  Variable* variable = owner->add(name);
+  variable->first_assignment = range.begin;
+  return variable;
 }
 
-// No Ruby code can name it.
-Variable* Parser::declare_hidden(Scope& scope) { return scope.add("%"); }
+// A method around an `eval` does not count.
+bool Parser::in_method() const {
+  return scope_->home().kind == Scope::Kind::Method && &scope_->home() != &tree_.scope->home();
+}
 
 // The jumps since `first` lie in a loop or block, or if `retries`, in a rescue clause.
 void Parser::resolve_jumps(size_t first, bool retries) {
@@ -171,19 +131,22 @@ void Parser::resolve_jumps(size_t first, bool retries) {
   jumps_.erase(resolved, jumps_.end());
 }
 
+// Once tokens have been skipped, a jump's loop may have been among them.
 void Parser::reject_jumps(size_t first) {
-  for (const Jump& jump : std::span(jumps_).subspan(first))
-    complain(DiagnosticId::InvalidJump, jump.range,
-             jump.kind == Kind::Retry ? "retry without rescue" : tree_.source.text(jump.range));
+  for (const Jump& jump : std::span(jumps_).subspan(has_skipped_tokens_ ? jumps_.size() : first))
+    report(DiagnosticId::InvalidJump, jump.range,
+           jump.kind == Kind::Retry ? "retry without rescue" : tree_.source.text(jump.range));
   jumps_.resize(first);
 }
 
 Parser::BodyScope::BodyScope(Parser& parser, Scope::Kind kind)
     : parser_(parser),
-      scope_(&parser.tree_.scopes.emplace_back(kind, parser.scope_)),
+      scope_(&Scope::create(parser.tree_.arena, kind, parser.scope_)),
       outer_surroundings_(std::exchange(parser.surroundings_, {})),
       first_jump_(parser.jumps_.size()),
-      newline_ended_label_(parser.lexer_.set_newline_ends_label(false)) {
+      outer_sharing_(parser.lexer_.sharing()),
+      newline_ended_label_(parser.lexer_.set_newline_ends_label(false)),
+      was_in_defined_(std::exchange(parser.in_defined_, parser.in_defined_ && scope_->sees_parent())) {
   parser.scope_ = scope_;
 }
 
@@ -191,8 +154,11 @@ void Parser::BodyScope::close() {
   if (parser_.scope_ != scope_) return;
   if (scope_->sees_parent()) parser_.resolve_jumps(first_jump_, false);
   parser_.reject_jumps(first_jump_);
+  parser_.check_unused_variables(*scope_);
   parser_.scope_ = scope_->parent;
   parser_.surroundings_ = outer_surroundings_;
+  parser_.in_defined_ = was_in_defined_;
+  parser_.lexer_.set_sharing(outer_sharing_);
   parser_.lexer_.set_newline_ends_label(newline_ended_label_);
 }
 

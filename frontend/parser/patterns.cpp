@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "frontend/parser/parser.h"
+#include "support/ascii.h"
 
 namespace carmine {
 
@@ -21,83 +22,81 @@ Node* Parser::parse_in_clause() {
 }
 
 // one_line_match := argument ("=>" | "in") top_pattern
-// It is a `case` with one clause, and for `in`, an `else`.
 Node* Parser::parse_one_line_match(Node* subject) {
-  const bool answers = at(Kind::In);
+  const bool raises = at(Kind::HashRocket);
   Node* pattern = parse_top_pattern();
-  const SourceRange range = since(require_value(subject));
-  Node* clause = make<InNode>(range, pattern, nullptr, false, answers ? make<TrueNode>(range) : nullptr);
-  return make<CaseInNode>(range, subject, list({clause}), answers ? make<FalseNode>(range) : nullptr);
+  return make<MatchNode>(since(require_value(subject)), subject, pattern, raises);
 }
 
 // Starts at the token before the pattern.
 Node* Parser::parse_top_pattern() {
-  const Override names(pattern_names_, {});
+  const Override names(pattern_names_, &Scope::create(tree_.arena, Scope::Kind::Program, nullptr));
   const bool newline_ended_label = lexer_.set_newline_ends_label(true);
-  lexer_.begin_pattern();
+  lexer_.set_state(LexerState::ValueOrLabel);
+  lexer_.set_statement_start(false);
   advance();
-  Node* pattern = parse_pattern_list(nullptr, Kind::EndOfInput, true);
+  Node* pattern = parse_pattern_list(nullptr, Kind::EndOfInput);
   lexer_.set_newline_ends_label(newline_ended_label);
   return pattern;
 }
 
 // pattern_list := hash_pattern | (pattern | "*" identifier?),* ","?
-Node* Parser::parse_pattern_list(Node* constant, Kind closing, bool may_be_single) {
+// Without brackets, `closing` is EndOfInput, and one pattern alone is no list.
+Node* Parser::parse_pattern_list(Node* constant, Kind closing) {
   const uint32_t begin = token_.range.begin;
-  if (at(Kind::Label) || at(Kind::DoubleSplat)) return parse_hash_pattern(constant, nullptr, begin);
-  Nodes elements;
-  while (closing == Kind::EndOfInput || !at(closing)) {
+  const bool is_bare = closing == Kind::EndOfInput;
+  const bool takes_keys = is_bare || constant != nullptr;
+  if (takes_keys && (at(Kind::Label) || at(Kind::DoubleSplat))) return parse_hash_pattern(constant, nullptr, begin);
+  Nodes elements(*this);
+  int splats = 0;
+  while (is_bare || !at(closing)) {
     if (at(Kind::Splat)) {
-      lexer_.set_state(LexerState::End);
       const Token star = advance();
-      Node* target = at(Kind::Identifier) ? bind_in_pattern(token_.value, token_.range) : nullptr;
-      if (target != nullptr) advance();
-      elements.push_back(make<SplatNode>(since(star), target));
+      Node* target = at(Kind::Identifier) ? parse_binding() : nullptr;
+      elements.push(make<SplatNode>(since(star), target));
+      ++splats;
     } else {
-      elements.push_back(parse_pattern());
-      if (elements.back() == label_ && elements.size() == 1)
+      Node* pattern = parse_pattern();
+      if (pattern == label_ && takes_keys && elements.empty())
         return parse_hash_pattern(constant, std::exchange(label_, nullptr), begin);
-      if (may_be_single && elements.size() == 1 && !at(Kind::Comma)) return elements[0];
+      if (pattern == label_) return fail(DiagnosticId::UnexpectedToken, pattern->range, "label");
+      if (is_bare && elements.empty() && !at(Kind::Comma)) return pattern;
+      elements.push(pattern);
     }
-    if (!accept(Kind::Comma)) break;
-    if (!at_value() && !at(Kind::Splat) && !at(Kind::Caret)) {
-      if (std::ranges::none_of(elements, &Node::is<SplatNode>)) elements.push_back(make<SplatNode>(since(begin)));
+    if (!at(Kind::Comma)) break;
+    const Token comma = advance();
+    if (!at_pattern() && !at(Kind::Splat)) {
+      if (++splats > 1) return fail_expecting("a pattern");
+      elements.push(make<SplatNode>(comma.range));
       break;
     }
   }
-  const auto splats = std::ranges::count_if(elements, &Node::is<SplatNode>);
-  const bool finds =
-      splats == 2 && elements.size() > 2 && elements.front()->is<SplatNode>() && elements.back()->is<SplatNode>();
-  if (splats > 1 && !finds) complain(DiagnosticId::MultipleSplats, since(begin));
-  return make<ArrayPatternNode>(since(begin), constant, list(elements));
+  const bool finds = splats == 2 && elements.size() > 2 && elements.view().front()->is<SplatNode>() &&
+                     elements.back()->is<SplatNode>();
+  if (splats > 1 && !finds) report(DiagnosticId::MultipleSplats, since(begin));
+  return make<ArrayPatternNode>(since(begin), constant, elements.take());
 }
 
 // hash_pattern := (key pattern?),* ("**" (identifier | "nil")?)?
 Node* Parser::parse_hash_pattern(Node* constant, Node* first_key, uint32_t begin) {
   auto* pattern = make<HashPatternNode>(since(begin), constant);
-  Nodes pairs;
-  std::vector<Text> keys;
+  Nodes pairs(*this);
+  Scope& keys = Scope::create(tree_.arena, Scope::Kind::Program, nullptr);
   do {
     if (first_key == nullptr && accept(Kind::DoubleSplat)) {
       pattern->exact = accept(Kind::Nil);
-      if (!pattern->exact && at(Kind::Identifier)) {
-        pattern->rest = bind_in_pattern(token_.value, token_.range);
-        advance();
-      }
+      if (!pattern->exact && at(Kind::Identifier)) pattern->rest = parse_binding();
       break;
     }
     Node* key = first_key != nullptr ? std::exchange(first_key, nullptr) : parse_pattern_key();
     if (key == nullptr) break;
-    auto* text = node_cast<StringNode>(key->as<SymbolNode>().text);
-    if (text == nullptr)
-      return fail(DiagnosticId::ExpectedToken, key->range, "interpolation", "a plain key in a pattern");
-    if (std::ranges::count(keys, text->bytes) > 0) complain(DiagnosticId::DuplicatePatternName, key->range, "key");
-    keys.push_back(text->bytes);
-    const bool has_pattern = (at_value() && !at(Kind::If) && !at(Kind::Unless)) || at(Kind::Caret);
-    Node* value = has_pattern ? parse_pattern() : bind_in_pattern(text->bytes, key->range);
-    pairs.push_back(make<PairNode>(since(key), key, value));
+    const auto* text = node_cast<StringNode>(key->as<SymbolNode>().text);
+    if (text == nullptr) return fail(DiagnosticId::InterpolatedPatternKey, key->range);
+    if (keys.find_here(text->bytes) != nullptr) report(DiagnosticId::DuplicatePatternName, key->range, "key");
+    keys.add(text->bytes);
+    pairs.push(parse_pattern_pair(key, text->bytes));
   } while (accept(Kind::Comma));
-  pattern->pairs = list(pairs);
+  pattern->pairs = pairs.take();
   pattern->range = since(begin);
   return pattern;
 }
@@ -109,44 +108,73 @@ Node* Parser::parse_pattern_key() {
     return make_symbol(label.value, label.range);
   }
   if (!at(Kind::StringBegin)) return nullptr;
-  if (parse_strings() != label_) fail_expecting("a key in the hash pattern");
-  if (label_ != nullptr && !label_->as<SymbolNode>().text->is<StringNode>())
-    fail(DiagnosticId::InterpolatedPatternKey, label_->range);
-  return std::exchange(label_, nullptr);
+  if (parse_strings() == label_) return std::exchange(label_, nullptr);
+  fail_expecting("a key in the hash pattern");
+  return nullptr;
+}
+
+// A key alone binds the variable of its name.
+Node* Parser::parse_pattern_pair(Node* key, Text name) {
+  const bool binds = !at_pattern();
+  if (binds && (name.empty() || !ascii::starts_name(name[0]) || starts_constant(name) ||
+                !std::ranges::all_of(name, ascii::continues_name)))
+    return fail(DiagnosticId::InvalidPatternKey, key->range);
+  Node* value = binds ? bind_in_pattern(name, key->range) : parse_pattern();
+  if (value == label_) return fail(DiagnosticId::UnexpectedToken, value->range, "label");
+  return make<PairNode>(since(key), key, value);
 }
 
 // pattern := primary_pattern ("|" primary_pattern)* ("=>" identifier)*
 Node* Parser::parse_pattern() {
-  const size_t first_name = pattern_names_.size();
+  const Override nested = nest();
+  if (too_deep()) return make<MissingNode>(token_.range);
+  const size_t earlier_names = pattern_names_->variables().size();
+  const uint32_t begin = token_.range.begin;
   Node* pattern = parse_primary_pattern();
-  while (accept(Kind::Pipe)) {
-    Node* right = parse_primary_pattern();
-    pattern = make<AlternativePatternNode>(since(pattern), pattern, right);
-    if (pattern_names_.size() > first_name) complain(DiagnosticId::CaptureInAlternative, pattern->range);
+  if (pattern == label_) return pattern;
+  if (at(Kind::Pipe)) {
+    Nodes alternatives(*this);
+    for (alternatives.push(pattern); accept(Kind::Pipe);) alternatives.push(parse_primary_pattern());
+    pattern = make<AlternativePatternNode>(since(begin), alternatives.take());
+    if (pattern_names_->variables().size() > earlier_names) report(DiagnosticId::CaptureInAlternative, pattern->range);
   }
-  while (accept(Kind::HashRocket)) {
-    Node* target = bind_in_pattern(token_.value, token_.range);
-    expect(Kind::Identifier);
-    pattern = make<CapturePatternNode>(since(pattern), pattern, target);
+  for (int count = 1; !too_deep(count) && accept(Kind::HashRocket); ++count) {
+    Node* target = at(Kind::Identifier) ? parse_binding() : fail_expecting("an identifier after `=>`");
+    pattern = make<CapturePatternNode>(since(begin), pattern, target);
   }
   return pattern;
 }
 
-Node* Parser::parse_primary_pattern() {
-  if (too_deep()) return make<NilNode>(token_.range);
+bool Parser::at_pattern_literal() const {
   switch (token_.kind) {
-    case Kind::Identifier: {
-      Node* target = bind_in_pattern(token_.value, token_.range);
-      lexer_.set_state(LexerState::End);
-      advance();
-      return target;
-    }
+    case Kind::Arrow:
+    case Kind::NegativeSign:
+    case Kind::Nil:
+    case Kind::True:
+    case Kind::False:
+    case Kind::Self:
+    case Kind::SourceEncoding:
+    case Kind::SourceFile:
+    case Kind::SourceLine: return true;
+    default: return token_.kind >= Kind::Integer && token_.kind <= Kind::SymbolsBegin;
+  }
+}
+
+bool Parser::at_pattern() const {
+  return at_pattern_literal() || at(Kind::Identifier) || at(Kind::Constant) || at(Kind::TopScope) || at(Kind::Caret) ||
+         at(Kind::ArrayBracket) || at(Kind::LeftBrace) || at(Kind::LeftParenthesis) || at(Kind::BeginlessRange);
+}
+
+Node* Parser::parse_primary_pattern() {
+  switch (token_.kind) {
+    case Kind::Identifier: return parse_binding();
     case Kind::ArrayBracket: return parse_enclosed_pattern(nullptr, Kind::RightBracket);
     case Kind::LeftBrace: return parse_enclosed_pattern(nullptr, Kind::RightBrace);
     case Kind::LeftParenthesis: {
-      const Token opening = advance();
+      Brackets brackets(*this);
       Node* pattern = parse_pattern();
-      expect_closing(Kind::RightParenthesis, opening);
+      if (pattern == label_) pattern = fail(DiagnosticId::UnexpectedToken, pattern->range, "label");
+      brackets.close(Kind::RightParenthesis);
       return pattern;
     }
     case Kind::Caret: return parse_pin();
@@ -157,31 +185,23 @@ Node* Parser::parse_primary_pattern() {
 }
 
 Node* Parser::parse_enclosed_pattern(Node* constant, Kind closing) {
-  const bool newline_ended_label = lexer_.set_newline_ends_label(false);
-  const Token opening = advance();
-  Node* pattern = nullptr;
-  if (closing == Kind::RightBrace) {
-    const bool empty = at(closing);
-    pattern = parse_hash_pattern(constant, nullptr, opening.range.begin);
-    if (empty) pattern->as<HashPatternNode>().exact = true;
-  } else {
-    pattern = parse_pattern_list(constant, closing, false);
-  }
-  skip_newlines();
-  lexer_.set_newline_ends_label(newline_ended_label);
-  expect_closing(closing, opening);
+  const uint32_t begin = constant != nullptr ? constant->range.begin : token_.range.begin;
+  Brackets brackets(*this);
+  const bool is_empty = at(closing);
+  Node* pattern = closing == Kind::RightBrace ? parse_hash_pattern(constant, nullptr, begin)
+                                              : parse_pattern_list(constant, closing);
+  if (auto* hash = node_cast<HashPatternNode>(pattern); hash != nullptr && is_empty) hash->exact = true;
+  brackets.close(closing);
+  pattern->range = since(begin);
   return pattern;
 }
 
 // constant_pattern := "::"? constant ("::" constant)* ("(" pattern_list ")" | "[" pattern_list "]")?
 Node* Parser::parse_constant_pattern() {
   const uint32_t begin = token_.range.begin;
-  Node* constant = nullptr;
-  if (at(Kind::Constant)) {
-    const Token name = advance();
-    constant = make<ConstantNode>(name.range, name.value);
-  }
-  while (accept(constant == nullptr ? Kind::TopScope : Kind::Scope)) {
+  Node* constant = at(Kind::Constant) ? read_name(advance()) : nullptr;
+  for (int links = 1; accept(constant == nullptr ? Kind::TopScope : Kind::Scope); ++links) {
+    if (too_deep(links)) return make<MissingNode>(token_.range);
     const Token name = expect(Kind::Constant);
     constant = make<ScopedConstantNode>(since(begin), constant, name.value);
   }
@@ -194,16 +214,12 @@ Node* Parser::parse_value_pattern() {
   const uint32_t begin = token_.range.begin;
   auto parse_literal = [&] {
     if (at(Kind::NegativeSign)) return parse_number(true, advance().range.begin);
-    Node* literal = parse_primary();
-    const bool is_literal = literal->kind <= NodeKind::Array || literal->is<LambdaNode>();
-    return is_literal ? literal : fail(DiagnosticId::ExpectedToken, literal->range, "expression", "a pattern");
+    return at_pattern_literal() ? parse_primary() : fail_expecting("a pattern");
   };
   Node* left = at(Kind::BeginlessRange) ? nullptr : parse_literal();
   if (left != nullptr && (left == label_ || !at(Kind::Range))) return left;
-  const Text rest = tree_.source.text().substr(token_.range.end);
-  if (rest.starts_with('\n') || rest.starts_with("\r\n")) lexer_.set_state(LexerState::End);
   const bool exclusive = advance().value.size() == 3;
-  Node* right = left == nullptr || (at_value() && !at(Kind::If) && !at(Kind::Unless)) ? parse_literal() : nullptr;
+  Node* right = left == nullptr || at_pattern_literal() ? parse_literal() : nullptr;
   return make<RangeNode>(since(begin), left, right, exclusive);
 }
 
@@ -215,19 +231,26 @@ Node* Parser::parse_pin() {
     const Token name = advance();
     value = read_variable(name);
     if (value == nullptr) return fail(DiagnosticId::NoSuchLocal, name.range, name.value);
-  } else if (at(Kind::LeftParenthesis) || at(Kind::InstanceVariable) || at(Kind::ClassVariable) ||
-             at(Kind::GlobalVariable)) {
-    value = parse_primary();
+  } else if (at(Kind::LeftParenthesis)) {
+    value = require_value(parse_enclosed_expression(false));
+  } else if (token_.kind >= Kind::InstanceVariable && token_.kind <= Kind::GlobalVariable) {
+    value = make_leaf(advance());
   } else {
     return fail_expecting("a variable after `^`");
   }
   return make<PinNode>(since(caret), value);
 }
 
+Node* Parser::parse_binding() {
+  Node* target = bind_in_pattern(token_.value, token_.range);
+  advance();
+  return target;
+}
+
 Node* Parser::bind_in_pattern(Text name, SourceRange range) {
   if (!name.starts_with('_')) {
-    if (std::ranges::count(pattern_names_, name) > 0) complain(DiagnosticId::DuplicatePatternName, range, "variable");
-    pattern_names_.push_back(name);
+    if (pattern_names_->find_here(name) != nullptr) report(DiagnosticId::DuplicatePatternName, range, "variable");
+    pattern_names_->add(name);
   }
   return make<LocalNode>(range, declare(name, range));
 }

@@ -6,11 +6,10 @@
 
 #include "compiler/iseq.h"
 #include "frontend/parse.h"
+#include "test/support/consistency.h"
 
 namespace carmine {
 namespace {
-
-const ISeq& program_in(const std::string& bytes) { return CompiledUnit::at(bytes.data()).program[0]; }
 
 TEST(Compiler, GivesSlotsEntryPointsAndCatchTables) {
   SyntaxTree tree("def f(a, b = 1) = (g { a } rescue b)", {});
@@ -62,6 +61,10 @@ std::string random_code(std::mt19937& random, int depth) {
       "(case @ when 1, 2 then @ else @ end)",
       "(case @; in [1, *] | nil then @; in {k:} if @ then @; end)",
       "defined?(a.f(@))",
+      "(@ && @ || @)",
+      "(for c, d in @ do @ end)",
+      "(@ in [1] | 2 | {k: 3})",
+      "(@ rescue @)",
   };
   if (depth == 0) return std::string(leaves[random() % std::size(leaves)]);
   std::string code;
@@ -73,11 +76,10 @@ std::string random_code(std::mt19937& random, int depth) {
 TEST(Compiler, KeepsTheStackBalancedOnEveryPath) {
   std::mt19937 random(4);
   for (int i = 0; i < 2000; ++i) {
-    const std::string source = "def f(a, b) = g { " + random_code(random, 5) + " }";
+    const std::string source = "def f(a, b) g { " + random_code(random, 5) + " } end";
     SyntaxTree tree(source, {});
     ASSERT_TRUE(tree.valid()) << tree.diagnostics.report(tree.source, "test");
-    const std::string bytes = compile(tree, {});
-    ASSERT_EQ(verify(program_in(bytes)), "") << source;
+    ASSERT_EQ(find_inconsistency(source), "") << source;
   }
 }
 

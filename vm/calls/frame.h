@@ -23,6 +23,7 @@ struct Unit {
   String* real_path;  // Null unless it is a file.
   Encoding encoding;
   bool is_prelude;
+  const CompiledUnit** completed_methods = nullptr;  // By `deferred_index`, once each is first called.
 };
 
 // An ISeq in one engine and one lexical scope. It is linked when it first runs.

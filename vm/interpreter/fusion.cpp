@@ -22,7 +22,7 @@ HANDLER Step read_field_slowly(REGISTERS) {
     site.header = self.as_object().header();
     pc->head.operand = static_cast<int32_t>(index);
   }
-  *sp = index != no_field ? self.as_object().fields[index] : self.is<Array>() ? get_field(cx, self, site.name) : nil;
+  *sp = index != no_field ? self.as_object().fields[index] : get_field(cx, self, site.name);
   TAIL_CALL return next(pc + size_of<FieldRead>, sp + 1, env, cx, frame);
 }
 
@@ -35,10 +35,12 @@ HANDLER Step write_field_slowly(REGISTERS) {
   const uint64_t header = object.header();
   const Value* fields = object.fields;
   force_field(cx, object, site.name, sp[-1]);
-  if (object.type != Type::Array && object.fields == fields) {
+  const uint32_t index =
+      object.type != Type::Array && object.fields == fields ? field_index(cx, object, site.name) : no_field;
+  if (index != no_field) {
     site.header = header;
     site.header_after = object.header();
-    pc->head.operand = static_cast<int32_t>(field_index(cx, object, site.name));
+    pc->head.operand = static_cast<int32_t>(index);
   }
   TAIL_CALL return next(pc + size_of<FieldWrite>, sp - 1, env, cx, cx.frame);
 }

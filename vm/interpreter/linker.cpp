@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "vm/classes/constants.h"
+#include "vm/compilation.h"
 #include "vm/globals.h"
 #include "vm/interpreter/call_site.h"
 #include "vm/interpreter/fusion.h"
@@ -303,6 +304,9 @@ class Linker {
 
 }  // namespace
 
-void link(Context& cx, Code& code) { Linker(cx, code).link(); }
+void link(Context& cx, Code& code) {
+  if (code.iseq->is_deferred()) complete_method(cx, code);
+  Linker(cx, code).link();
+}
 
 }  // namespace carmine
