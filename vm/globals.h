@@ -17,21 +17,26 @@ struct GlobalVariable {
 
 // A name, which `alias` can point at another name's variable.
 struct Global {
-  Value get(Context& cx) const { return variable->getter != nullptr ? variable->getter(cx) : variable->value; }
+  Value get(Context& cx) const { return variable->getter != nullptr ? compute(cx) : variable->value; }
   void set(Context& cx, Value value) const {
-    variable->value = variable->setter != nullptr ? variable->setter(cx, name, value) : value;
+    variable->value = variable->setter != nullptr ? accept(cx, value) : value;
     variable->is_defined = true;
   }
+  Value compute(Context& cx) const;
+  Value accept(Context& cx, Value value) const;
 
   Symbol name;
   GlobalVariable* variable;
 };
 
 Global& global_named(Context& cx, Symbol name);
-inline Value get_global(Context& cx, Symbol name) { return global_named(cx, name).get(cx); }
+// For the runtime, which may read any variable in any Ractor.
+Value get_global(Context& cx, Symbol name);
 void define_global(Context& cx, Symbol name, Value initial, GlobalVariable::Setter setter = nullptr);
 void define_computed_global(Context& cx, Symbol name, GlobalVariable::Getter getter, GlobalVariable::Setter setter);
 void alias_global(Context& cx, Symbol new_name, Symbol old_name);
+// From now on every access goes through `compute` or `accept`, which keep Ractors apart.
+void guard_globals(Context& cx);
 // The setter of one that cannot be set.
 Value read_only(Context& cx, Symbol name, Value value);
 

@@ -1,5 +1,6 @@
 #include "core/core.h"
 #include "core/exception/exception.h"
+#include "core/fiber/scheduler.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/concurrency/thread.h"
@@ -179,6 +180,7 @@ void define_fiber(Context& cx) {
   cx.builtin(Builtin::Fiber).allocator = allocate<Fiber>;
   define_methods(cx, Builtin::Fiber, methods);
   define_singleton_methods(cx, Builtin::Fiber, class_methods);
+  define_scheduling(cx);
 }
 
 }  // namespace carmine

@@ -22,6 +22,26 @@ void define_printing_methods(Context& cx, Module& owner);
 // `new`, which warns of a block.
 Value create_stream_of_class(Context& cx, Module& klass, Arguments arguments, Block block);
 
+// Room for one read. Most reads give far less than they may, so the String is made once its size is known.
+class Scratch {
+ public:
+  explicit Scratch(size_t size)
+      : bytes_(size <= sizeof nearby_ ? nearby_ : static_cast<char*>(heap::allocate_bytes(size)), size) {}
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() = default;
+
+  std::span<char> bytes() const { return bytes_; }
+  std::string_view first(size_t count) const { return {bytes_.data(), std::min(count, bytes_.size())}; }
+
+ private:
+  char nearby_[16384];
+  std::span<char> bytes_;
+};
+
+// Puts what was read into a new binary String, or into the caller's buffer, which keeps its encoding.
+String& deliver(Context& cx, std::string_view bytes, String* buffer);
+
 // By `to_int`. Raises RangeError if it does not fit.
 int to_c_int(Context& cx, Value value);
 char lowest_byte(Context& cx, Value integer);

@@ -187,6 +187,8 @@ end
 module Kernel
   module_function
 
+  def Pathname(path) = Primitive.identical(Primitive.class_of(path), Pathname) ? path : Pathname.new(path)
+
   def open(target, *arguments, **options, &)
     return File.open(File.path(target), *arguments, **options, &) unless Primitive.responds_to(target, :to_open)
 

@@ -1,6 +1,7 @@
 // Waiting until streams can be read or written.
 #include <list>
 
+#include "core/fiber/scheduler.h"
 #include "core/io/io.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
@@ -32,10 +33,11 @@ Vector<Selection> gather(Context& cx, Arguments groups) {
   return selections;
 }
 
-Value select(Context& cx, Value /*self*/, Value readers, std::optional<Value> writers, std::optional<Value> failing,
-             std::optional<Value> timeout) {
-  Deadline deadline = timeout_after(cx, timeout.value_or(nil));
-  const Vector<Selection> selections = gather(cx, {readers, writers.value_or(nil), failing.value_or(nil)});
+Value select(Context& cx, Value /*self*/, Arguments arguments) {
+  if (has_scheduler_hook(cx, "io_select"_sym)) return call(cx, current_scheduler(cx), "io_select"_sym, arguments);
+  if (arguments.empty() || arguments.size() > 4) raise_arity_error(cx, arguments.size(), 1, 4);
+  Deadline deadline = timeout_after(cx, arguments.size() == 4 ? arguments[3] : nil);
+  const Vector<Selection> selections = gather(cx, {arguments.begin(), std::min<size_t>(arguments.size(), 3)});
   std::vector<pollfd> polled;
   std::list<StreamWaiter> waiters;
   for (const auto& [object, io, group] : selections) {
@@ -64,9 +66,8 @@ Value select(Context& cx, Value /*self*/, Value readers, std::optional<Value> wr
 }
 
 int ready_events(Context& cx, IO& io, int events, Value timeout) {
-  const Deadline deadline = timeout_after(cx, timeout.is_nil() ? io.timeout : timeout);
   if ((events & POLLIN) != 0 && !io.input.empty()) return POLLIN;
-  return io.opened(cx).wait_until(cx, events, deadline);
+  return io.opened(cx).wait_up_to(cx, events, timeout.is_nil() ? io.timeout : timeout);
 }
 
 template <int Events>

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "core/fiber/scheduler.h"
 #include "core/io/io.h"
 #include "core/io/lines.h"
 #include "core/io/modes.h"
@@ -152,13 +153,6 @@ size_t to_length(Context& cx, int64_t length) {
   return length;
 }
 
-// The caller's buffer keeps its encoding.
-String& deliver(Context& cx, std::string_view bytes, String* buffer) {
-  if (buffer == nullptr) return String::create(cx, bytes, Encoding::Binary);
-  buffer->replace_bytes(cx, 0, buffer->size(), bytes);
-  return *buffer;
-}
-
 String* read(Context& cx, IO& self, std::optional<Value> length, String* buffer) {
   const bool reads_all = length.value_or(nil).is_nil();
   const size_t limit = reads_all ? SIZE_MAX : to_length(cx, to_int64(cx, length.value_or(nil)));
@@ -181,25 +175,26 @@ String* read(Context& cx, IO& self, std::optional<Value> length, String* buffer)
   return buffer != nullptr ? buffer : &bytes;
 }
 
-// What is buffered, or else what one system call gives. Null at the end.
-String* read_some(Context& cx, IO& io, size_t limit, String* buffer) {
+// What is buffered, or else what one call of `read_once` gives. Null if that gives nothing, or fails.
+template <typename Read>
+String* read_some(Context& cx, IO& io, size_t limit, String* buffer, Read read_once) {
   if (buffer != nullptr) check_frozen(cx, *buffer);
   if (limit == 0 || !io.input.empty()) {
     String& bytes = deliver(cx, io.input.view().substr(0, limit), buffer);
     io.input.consume(bytes.size());
     return &bytes;
   }
-  // Most reads give far less than they may, so the result is made once its size is known.
-  constexpr size_t scratch_size = 16384;
-  char scratch[scratch_size];
-  char* room = limit <= scratch_size ? scratch : static_cast<char*>(heap::allocate_bytes(limit));
-  String& bytes = deliver(cx, {room, io.read_directly(cx, {room, limit})}, buffer);
+  Scratch scratch(limit);
+  const ssize_t count = read_once(scratch.bytes());
+  if (count < 0) return nullptr;
+  String& bytes = deliver(cx, scratch.first(count), buffer);
   return bytes.empty() ? nullptr : &bytes;
 }
 
 String& readpartial(Context& cx, IO& self, int64_t length, String* buffer) {
   const size_t limit = to_length(cx, length);
-  String* bytes = read_some(cx, self.for_reading(cx), limit, buffer);
+  String* bytes = read_some(cx, self.for_reading(cx), limit, buffer,
+                            [&](std::span<char> room) { return static_cast<ssize_t>(self.read_directly(cx, room)); });
   if (bytes == nullptr) raise_end_of_file(cx);
   return *bytes;
 }
@@ -215,12 +210,11 @@ Value read_nonblock(Context& cx, IO& self, int64_t length, String* buffer, Keywo
   options.allow_only(cx, {"exception"_sym});
   const bool raises = wants_exception(cx, options);
   const size_t limit = to_length(cx, length);
-  if (self.for_reading(cx).input.empty() && limit > 0) {
-    set_nonblocking(self.descriptor, true);
-    if (pollfd polled{self.descriptor, POLLIN, 0}; poll(&polled, 1, 0) <= 0)
-      return would_block(cx, POLLIN, raises, "read would block");
-  }
-  const String* bytes = read_some(cx, self, limit, buffer);
+  ssize_t count = 0;
+  const String* bytes = read_some(cx, self.for_reading(cx), limit, buffer,
+                                  [&](std::span<char> room) { return count = self.read_at_once(room); });
+  if (count < 0 && errno == EAGAIN) return would_block(cx, POLLIN, raises, "read would block");
+  if (count < 0) self.raise_error(cx, "io_read_nonblock");
   if (bytes == nullptr && raises) raise_end_of_file(cx);
   return Value::or_nil(bytes);
 }
@@ -230,7 +224,9 @@ String& pread(Context& cx, IO& self, int64_t length, int64_t offset, String* buf
   if (length == 0) return buffer != nullptr ? *buffer : deliver(cx, "", nullptr);
   const int descriptor = self.for_reading(cx).descriptor;
   auto* room = static_cast<char*>(heap::allocate_bytes(length));
-  const ssize_t count = blocking_call(cx, [&] { return ::pread(descriptor, room, length, offset); });
+  const ssize_t count = has_scheduler_hook(cx, "io_pread"_sym)
+                            ? read_by_scheduler(cx, self, {room, static_cast<size_t>(length)}, offset)
+                            : blocking_call(cx, [&] { return ::pread(descriptor, room, length, offset); });
   if (count < 0) self.raise_error(cx, "rb_io_pread");
   if (count == 0) raise_end_of_file(cx);
   return deliver(cx, {room, static_cast<size_t>(count)}, buffer);
@@ -274,6 +270,12 @@ constexpr MethodDefinition primitives[] = {
 };
 
 }  // namespace
+
+String& deliver(Context& cx, std::string_view bytes, String* buffer) {
+  if (buffer == nullptr) return String::create(cx, bytes, Encoding::Binary);
+  buffer->replace_bytes(cx, 0, buffer->size(), bytes);
+  return *buffer;
+}
 
 void define_reading(Context& cx) {
   define_methods(cx, Builtin::IO, methods);

@@ -1,13 +1,15 @@
 #include "core/io/stream.h"
 
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <csignal>
 
 #include "core/core.h"
+#include "core/fiber/scheduler.h"
+#include "core/io/io.h"
 #include "support/scope_exit.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
@@ -26,8 +28,20 @@ constexpr size_t most_unflushed_streams = 64;
 
 constexpr Conversion io_conversion{"to_io"_sym, "IO", [](Value result) { return result.is<IO>(); }};
 
-void wake_waiters(const IO& io) {
-  for (const Thread* thread : io.waiters) thread->wake();
+void end_waits(Context& cx, IO& io) {
+  io.next_writers.wake_all();
+  for (const Waiter& waiter : Vector<Waiter>(io.waiters)) {
+    if (!waiter.is_scheduled())
+      waiter.wake();
+    else if (waiter.fiber != cx.fiber && std::ranges::find(io.waiters, waiter) != io.waiters.end())
+      waiter.interrupt(make_error(cx, Builtin::IOError, "stream closed in another thread"));
+  }
+}
+
+// One of a thread that a `fork` left behind never ends its turn, nor does one of this thread without a scheduler.
+bool will_go_on(Context& cx, const Fiber& other) {
+  if (&other == cx.fiber) return false;
+  return other.thread == cx.thread ? !current_scheduler(cx).is_nil() : other.thread->wake_descriptor >= 0;
 }
 
 void check_still_open(Context& cx, const IO& io) {
@@ -38,20 +52,18 @@ void check_still_open(Context& cx, const IO& io) {
 class WritingTurn {
  public:
   WritingTurn(Context& cx, IO& io) : io_(io) {
-    // A thread that a `fork` left behind has no descriptor, and never ends its turn.
-    while (io.writer != nullptr && io.writer != cx.thread && io.writer->wake_descriptor >= 0) {
-      const StreamWaiter waiter(cx, io);
-      wait(cx, std::nullopt);
+    while (io.writer != nullptr && will_go_on(cx, *io.writer)) {
+      io.next_writers.wait_once(cx, std::nullopt, io);
       check_still_open(cx, io);
     }
-    is_outermost_ = std::exchange(io.writer, cx.thread) != cx.thread;
+    is_outermost_ = std::exchange(io.writer, cx.fiber) != cx.fiber;
   }
   WritingTurn(const WritingTurn&) = delete;
   WritingTurn& operator=(const WritingTurn&) = delete;
   ~WritingTurn() {
     if (!is_outermost_) return;
     io_.writer = nullptr;
-    wake_waiters(io_);
+    io_.next_writers.wake_all();
   }
 
  private:
@@ -124,14 +136,30 @@ void ByteQueue::unify_newlines() {
   end_ = kept;
 }
 
-StreamWaiter::~StreamWaiter() { io_.waiters.erase(std::ranges::find(io_.waiters, thread_)); }
+StreamWaiter::~StreamWaiter() { io_.waiters.erase(std::ranges::find(io_.waiters, waiter_)); }
 
 void IO::attach(int new_descriptor, StreamMode new_mode) {
   descriptor = new_descriptor;
   mode = new_mode;
   is_initialized = true;
+  is_socket = false;
   known_regular_file = known_terminal = std::nullopt;
   input.clear();
+}
+
+void IO::hand_over(IO& heir) {
+  heir.attach(std::exchange(descriptor, -1), mode);
+  heir.is_sync = is_sync;
+  heir.is_standard = is_standard;
+  heir.is_socket = is_socket;
+  heir.closes_descriptor = closes_descriptor;
+  heir.child = child;
+  heir.line_number = line_number;
+  heir.path = path;
+  heir.write_end = write_end;
+  heir.timeout = timeout;
+  heir.encoding = encoding;
+  heir.input = std::exchange(input, {});
 }
 
 void IO::finalize() const {
@@ -174,10 +202,35 @@ void IO::recover(Context& cx, int events, std::string_view place) {
   check_still_open(cx, *this);
 }
 
+// A scheduler hears only of a wait that cannot be avoided.
+void IO::wait_for_input(Context& cx) {
+  if (pollfd polled{descriptor, POLLIN, 0}; current_scheduler(cx).is_nil() || poll(&polled, 1, 0) <= 0)
+    wait_for(cx, POLLIN);
+}
+
+ssize_t IO::read_at_once(std::span<char> bytes) const {
+  if (is_socket) return recv(descriptor, bytes.data(), bytes.size(), MSG_DONTWAIT);
+  set_nonblocking(descriptor, true);
+  return ::read(descriptor, bytes.data(), bytes.size());
+}
+
+ssize_t IO::write_at_once(std::string_view bytes) const {
+  if (is_socket) return send(descriptor, bytes.data(), bytes.size(), MSG_DONTWAIT);
+  set_nonblocking(descriptor, true);
+  return ::write(descriptor, bytes.data(), bytes.size());
+}
+
 // The read itself keeps the lock, since other threads share `input`. It comes when there is no need to wait.
 bool IO::fill(Context& cx) {
+  if (has_scheduler_hook(cx, "io_read"_sym)) {
+    char bytes[first_read_size];
+    const size_t count = read_directly(cx, bytes);
+    std::copy_n(bytes, count, input.room(count).data());
+    input.commit(count);
+    return count > 0;
+  }
   if (const size_t before = input.size(); !is_regular_file()) {
-    wait_for(cx, POLLIN);
+    wait_for_input(cx);
     if (input.size() > before) return true;
   }
   while (true) {
@@ -192,10 +245,16 @@ bool IO::fill(Context& cx) {
 }
 
 size_t IO::read_directly(Context& cx, std::span<char> bytes) {
-  if (!is_regular_file()) wait_for(cx, POLLIN);
+  const bool is_scheduled = has_scheduler_hook(cx, "io_read"_sym);
+  if (!is_scheduled && !is_regular_file()) wait_for_input(cx);
   while (true) {
     ssize_t count = 0;
-    while_others_run(cx, [&, from = descriptor] { count = ::read(from, bytes.data(), bytes.size()); });
+    if (is_scheduled)
+      count = read_by_scheduler(cx, *this, bytes);
+    else if (is_socket)
+      count = read_at_once(bytes);
+    else
+      while_others_run(cx, [&, from = descriptor] { count = ::read(from, bytes.data(), bytes.size()); });
     if (count >= 0) return count;
     recover(cx, POLLIN, "io_fread");
   }
@@ -260,10 +319,17 @@ void IO::finish_writing(Context& cx) {
   is_listed_as_unflushed = true;
 }
 
+ssize_t IO::write_once(Context& cx, std::string_view bytes) {
+  if (has_scheduler_hook(cx, "io_write"_sym)) return write_by_scheduler(cx, *this, bytes);
+  if (is_socket) return write_at_once(bytes);
+  ssize_t count = 0;
+  while_others_run(cx, [&, to = descriptor] { count = ::write(to, bytes.data(), bytes.size()); });
+  return count;
+}
+
 size_t IO::write_directly(Context& cx, std::string_view bytes) {
   while (true) {
-    ssize_t count = 0;
-    while_others_run(cx, [&, to = descriptor] { count = ::write(to, bytes.data(), bytes.size()); });
+    const ssize_t count = write_once(cx, bytes);
     if (count >= 0) return count;
     recover(cx, POLLOUT, "io_write");
   }
@@ -277,9 +343,7 @@ void IO::flush(Context& cx) {
     if (is_sync) output.consume(output.size());
   });
   while (!output.empty()) {
-    ssize_t count = 0;
-    while_others_run(cx,
-                     [&, to = descriptor, bytes = output.view()] { count = ::write(to, bytes.data(), bytes.size()); });
+    const ssize_t count = write_once(cx, output.view());
     count < 0 ? recover(cx, POLLOUT, "io_write") : output.consume(std::min<size_t>(count, output.size()));
   }
 }
@@ -295,8 +359,18 @@ int IO::wait_until(Context& cx, int events, Deadline deadline) {
   }
 }
 
+int IO::wait_up_to(Context& cx, int events, Value seconds) {
+  const Value scheduler = current_scheduler(cx);
+  if (scheduler.is_nil()) return wait_until(cx, events, timeout_after(cx, seconds));
+  const StreamWaiter waiter(cx, *this);
+  const Value ready = call(cx, scheduler, "io_wait"_sym, {*this, Value::fixnum(events), seconds});
+  check_still_open(cx, *this);
+  if (ready.is_fixnum()) return static_cast<int>(ready.as_fixnum());
+  return ready.is_truthy() ? events : 0;
+}
+
 void IO::wait_for(Context& cx, int events) {
-  if (wait_until(cx, events, deadline_after(cx, timeout)) != 0) return;
+  if (wait_up_to(cx, events, timeout) != 0) return;
   raise(cx, get_constant(cx, cx.builtin(Builtin::IO), "TimeoutError"_sym).as<Module>(),
         "Blocking operation timed out!");
 }
@@ -316,10 +390,11 @@ void IO::close(Context& cx) {
   {
     const ScopeExit release([&] {
       const int closing = std::exchange(descriptor, -1);
-      if (closing >= 0 && closes_descriptor && !is_standard) result = ::close(closing) == 0 ? 0 : errno;
+      if (closing >= 0 && closes_descriptor && !is_standard && !is_closed_by_scheduler(cx, closing))
+        result = ::close(closing) == 0 ? 0 : errno;
       if (std::exchange(is_listed_as_unflushed, false)) std::erase(cx.state<Streams>().unflushed, this);
       input = output = {};
-      wake_waiters(*this);
+      end_waits(cx, *this);
     });
     if (writer == nullptr || !is_sync) flush(cx);
   }
@@ -344,13 +419,6 @@ IO& create_stream(Context& cx, int descriptor, StreamMode mode) {
   IO& io = create_object<IO>(cx, cx.builtin(Builtin::IO));
   io.attach(descriptor, mode);
   return io;
-}
-
-Deadline timeout_after(Context& cx, Value seconds) {
-  if (seconds.is_float() && std::isnan(seconds.as_float())) raise(cx, Builtin::RangeError, "NaN out of Time range");
-  const Deadline deadline = deadline_after(cx, seconds);
-  if (deadline && to_double(cx, seconds) < 0) raise(cx, Builtin::ArgumentError, "time interval must not be negative");
-  return deadline;
 }
 
 void flush_standard_streams(Context& cx) {

@@ -64,6 +64,8 @@ struct IO : NativeObject<IO> {
   static constexpr std::string_view type_name = "IO";
 
   void attach(int new_descriptor, StreamMode new_mode);
+  // Gives the descriptor, and all that goes with it, to a stream that has none. `output` is empty.
+  void hand_over(IO& heir);
   void finalize() const;
 
   bool is_closed() const { return descriptor < 0; }
@@ -77,6 +79,9 @@ struct IO : NativeObject<IO> {
   bool has_input(Context& cx) { return !input.empty() || fill(cx); }
   // One read that passes `input` by. The caller's thread alone may use `bytes`.
   size_t read_directly(Context& cx, std::span<char> bytes);
+  // As `read` and `write`, but they fail with EAGAIN rather than block.
+  ssize_t read_at_once(std::span<char> bytes) const;
+  ssize_t write_at_once(std::string_view bytes) const;
   // Appends to `text` until it has `limit` bytes, or the stream ends. It does not read ahead, since another
   // process may be next to read. The caller's thread alone may use `text`.
   void read_into(Context& cx, String& text, size_t limit = SIZE_MAX);
@@ -92,6 +97,8 @@ struct IO : NativeObject<IO> {
 
   // Returns those of `events` that are ready, or none if the deadline passed.
   int wait_until(Context& cx, int events, Deadline deadline);
+  // Likewise, by the Fiber scheduler if there is one. `seconds` may be nil.
+  int wait_up_to(Context& cx, int events, Value seconds);
   // Raises IO::TimeoutError once `timeout` has passed.
   void wait_for(Context& cx, int events);
   off_t seek(Context& cx, off_t offset, int whence);
@@ -104,6 +111,7 @@ struct IO : NativeObject<IO> {
   bool is_initialized = false;
   bool is_sync = false;
   bool is_standard = false;
+  bool is_socket = false;
   bool closes_descriptor = true;
   bool is_listed_as_unflushed = false;
   std::optional<bool> known_regular_file;
@@ -116,25 +124,28 @@ struct IO : NativeObject<IO> {
   StreamEncoding encoding;
   ByteQueue input;
   ByteQueue output;
-  Thread* writer = nullptr;  // The one that is sending `output`.
-  Vector<Thread*> waiters;
+  Fiber* writer = nullptr;  // The one that is sending `output`.
+  WaitList next_writers;
+  Vector<Waiter> waiters;
 
  private:
   bool is_regular_file();
+  void wait_for_input(Context& cx);
+  ssize_t write_once(Context& cx, std::string_view bytes);
   void recover(Context& cx, int events, std::string_view place);
 };
 
 // Has `IO#close` in another thread end this one's waits while it lives.
 class StreamWaiter {
  public:
-  StreamWaiter(Context& cx, IO& io) : io_(io), thread_(cx.thread) { io.waiters.push_back(thread_); }
+  StreamWaiter(Context& cx, IO& io) : io_(io), waiter_(Waiter::current(cx)) { io.waiters.push_back(waiter_); }
   StreamWaiter(const StreamWaiter&) = delete;
   StreamWaiter& operator=(const StreamWaiter&) = delete;
   ~StreamWaiter();
 
  private:
   IO& io_;
-  Thread* thread_;
+  Waiter waiter_;
 };
 
 struct Streams {
@@ -148,8 +159,6 @@ struct Streams {
 IO& to_io(Context& cx, Value value);
 IO* try_to_io(Context& cx, Value value);
 IO& create_stream(Context& cx, int descriptor, StreamMode mode);
-// Like `deadline_after`, but a negative interval is an error.
-Deadline timeout_after(Context& cx, Value seconds);
 // As CRuby words it: "No such file or directory @ `place` - `detail`".
 [[noreturn]] void raise_errno(Context& cx, std::string_view place, Value detail);
 // Before another process may write to the same descriptors.

@@ -1,6 +1,7 @@
 // IO's and Kernel's methods that write.
 #include <unistd.h>
 
+#include "core/fiber/scheduler.h"
 #include "core/io/io.h"
 #include "core/io/modes.h"
 #include "vm/calls/call.h"
@@ -138,8 +139,7 @@ Value write_nonblock(Context& cx, IO& self, Value object, Keywords options) {
   const String& text = stringify(cx, object);
   IO& io = self.for_writing(cx);
   io.flush(cx);
-  set_nonblocking(io.descriptor, true);
-  const ssize_t count = ::write(io.descriptor, text.data(), text.size());
+  const ssize_t count = io.write_at_once(text.view());
   if (count >= 0) return Value::fixnum(count);
   if (errno != EAGAIN) io.raise_error(cx, "io_write_nonblock");
   return would_block(cx, POLLOUT, raises, "write would block");
@@ -150,7 +150,10 @@ ssize_t pwrite(Context& cx, IO& self, Value object, int64_t offset) {
   const std::string_view bytes = text.duplicate(cx).view();
   IO& io = self.for_writing(cx);
   io.flush(cx);
-  const ssize_t count = blocking_call(cx, [&] { return ::pwrite(io.descriptor, bytes.data(), bytes.size(), offset); });
+  const ssize_t count =
+      has_scheduler_hook(cx, "io_pwrite"_sym)
+          ? write_by_scheduler(cx, io, bytes, offset)
+          : blocking_call(cx, [&] { return ::pwrite(io.descriptor, bytes.data(), bytes.size(), offset); });
   if (count < 0) io.raise_error(cx, "rb_io_pwrite");
   return count;
 }

@@ -6,10 +6,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/fiber/scheduler.h"
 #include "core/io/file/file.h"
 #include "core/numeric/random.h"
 #include "core/process/signals.h"
 #include "support/scope_exit.h"
+#include "vm/calls/call.h"
 #include "vm/classes/constants.h"
 #include "vm/globals.h"
 #include "vm/objects/fields.h"
@@ -22,9 +24,19 @@ struct Outcome {
   int status;
 };
 
+Outcome await_by_scheduler(Context& cx, pid_t pid, int flags) {
+  const Value status = call(cx, current_scheduler(cx), "process_wait"_sym, {Value::fixnum(pid), Value::fixnum(flags)});
+  errno = ECHILD;
+  if (status.is_nil()) return {};
+  const Value ended = get_field(cx, status, "pid"_sym);
+  if (!ended.is_fixnum()) raise_wrong_type(cx, status, "Process::Status");
+  return {to_c_int(cx, ended), to_c_int(cx, get_field(cx, status, "status"_sym))};
+}
+
 // A descriptor tells when one child has ended. Nothing that can be polled tells of a stop, or of any child.
 Outcome await(Context& cx, pid_t pid, int flags) {
   using namespace std::chrono_literals;
+  if ((flags & WNOHANG) == 0 && has_scheduler_hook(cx, "process_wait"_sym)) return await_by_scheduler(cx, pid, flags);
   const bool is_pollable = pid > 0 && flags == 0;
   pollfd ending{is_pollable ? static_cast<int>(syscall(SYS_pidfd_open, pid, 0)) : -1, POLLIN, 0};
   const ScopeExit release([&] {

@@ -7,6 +7,7 @@
 
 #include "core/core.h"
 #include "core/exception/exception.h"
+#include "core/fiber/scheduler.h"
 #include "core/io/file/file.h"
 #include "core/kernel/kernel.h"
 #include "core/object_space/object_space.h"
@@ -101,6 +102,7 @@ constexpr MethodDefinition primitives[] = {method<finish_with>("process_finish_w
 }  // namespace
 
 int finish_program(Context& cx, Value error, bool owns_process) {
+  if (!finishes(cx, [&] { close_scheduler(cx); })) error = cx.fiber->unwind.value;
   if (!finishes(cx, [&] { run_exit_trap(cx); })) error = cx.fiber->unwind.value;
   const Value later_error = run_exit_handlers(cx, error);
   end_other_threads(cx);

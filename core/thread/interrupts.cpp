@@ -1,12 +1,20 @@
 // Waiting for other threads, and being interrupted by them.
+#include <sys/eventfd.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cmath>
+#include <memory>
+#include <thread>
 
 #include "core/exception/exception.h"
+#include "core/fiber/scheduler.h"
+#include "core/object_space/object_space.h"
 #include "core/thread/details.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/interpreter/unwinding.h"
+#include "vm/objects/fields.h"
 
 namespace carmine {
 namespace {
@@ -32,6 +40,7 @@ void attend(Context& cx, bool is_waiting) {
   const ScopeExit remind([&] {
     if (!details.interrupts.empty()) cx.thread->needs_attention = true;
   });
+  if (details.masks.empty()) run_finalizers(cx, false);
   if (auto* dispatch = cx.state<SignalDispatcher>().dispatch; dispatch != nullptr && cx.thread == &main_thread(cx))
     dispatch(cx);
   const auto due = std::ranges::find_if(
@@ -106,7 +115,8 @@ void wake_up(Thread& thread) {
 
 void check_for_deadlock(Context& cx) {
   auto cannot_go_on = [](Thread* thread) { return details_of(*thread).is_stuck || details_of(*thread).is_finished; };
-  if (std::ranges::all_of(living_threads(cx), cannot_go_on))
+  if (std::ranges::all_of(living_threads(cx), cannot_go_on) &&
+      !get_field(cx, cx.builtin(Builtin::Thread), "ignore_deadlock"_sym).is_truthy())
     interrupt_thread(cx, main_thread(cx), make_error(cx, Builtin::Fatal, "No live threads left. Deadlock?"));
 }
 
@@ -118,27 +128,64 @@ bool wait_for_other_thread(Context& cx, Deadline deadline) {
   return wait(cx, deadline) != WaitResult::TimedOut;
 }
 
+Waiter Waiter::current(Context& cx, Value blocker) { return {cx.fiber, current_scheduler(cx), blocker}; }
+
+void Waiter::wake() const {
+  if (!is_scheduled()) return wake_up(*fiber->thread);
+  if (!details_of(*fiber->thread).is_finished)
+    call_hook_safely(*fiber->thread->engine, scheduler, "unblock"_sym, {blocker, *fiber});
+}
+
+void Waiter::interrupt(Value exception) const {
+  Context& cx = *fiber->thread->engine;
+  if (!details_of(*fiber->thread).is_finished &&
+      find_method(cx, cx.class_of(scheduler), "fiber_interrupt"_sym) != nullptr)
+    call_hook_safely(cx, scheduler, "fiber_interrupt"_sym, {*fiber, exception});
+}
+
 void WaitList::wake_one() {
-  if (threads_.empty()) return;
-  wake_up(*threads_.front());
-  threads_.erase(threads_.begin());
+  if (waiters_.empty()) return;
+  const Waiter first = waiters_.front();
+  waiters_.erase(waiters_.begin());
+  first.wake();
 }
 
 void WaitList::wake_all() {
-  for (Thread* thread : threads_) wake_up(*thread);
-  threads_.clear();
+  for (const Waiter& waiter : std::exchange(waiters_, {})) waiter.wake();
 }
 
-bool WaitList::wait_once(Context& cx, Deadline deadline) {
-  threads_.push_back(cx.thread);
+bool WaitList::wait_once(Context& cx, Deadline deadline, Value blocker) {
+  const Waiter waiter = waiters_.emplace_back(Waiter::current(cx, blocker));
   bool returned = false;
-  // A thread that was chosen, but is interrupted, passes its turn on.
+  // One that was chosen, but is interrupted, passes its turn on.
   const ScopeExit leave([&] {
-    if (std::erase(threads_, cx.thread) == 0 && !returned) wake_one();
+    if (std::erase(waiters_, waiter) == 0 && !returned) wake_one();
   });
-  const bool in_time = wait_for_other_thread(cx, deadline);
+  if (waiter.is_scheduled())
+    call(cx, waiter.scheduler, "block"_sym, {blocker, seconds_until(cx, deadline)});
+  else
+    wait_for_other_thread(cx, deadline);
   returned = true;
-  return in_time;
+  return !has_passed(deadline);
+}
+
+bool run_aside(Context& cx, std::function<void()> work, Deadline deadline) {
+  const int descriptor = eventfd(0, EFD_CLOEXEC);
+  if (descriptor < 0) raise_system_error(cx, errno);
+  // Whichever thread lets go of it last closes it.
+  const std::shared_ptr<void> owner(nullptr, [descriptor](void* /*unused*/) { close(descriptor); });
+  try {
+    std::thread([work = std::move(work), owner, descriptor] {
+      work();
+      eventfd_write(descriptor, 1);
+    }).detach();
+  } catch (const std::system_error& error) {
+    raise_system_error(cx, error.code().value());
+  }
+  pollfd finished{descriptor, POLLIN, 0};
+  WaitResult result = WaitResult::Woken;
+  while (result == WaitResult::Woken) result = wait(cx, deadline, {&finished, 1});
+  return result == WaitResult::Ready;
 }
 
 Deadline deadline_after(Context& cx, Value seconds) {
@@ -150,6 +197,13 @@ Deadline deadline_after(Context& cx, Value seconds) {
   constexpr double a_century = 3.2e9;
   return std::chrono::steady_clock::now() + std::chrono::ceil<std::chrono::nanoseconds>(
                                                 std::chrono::duration<double>(std::clamp(interval, 0.0, a_century)));
+}
+
+Deadline timeout_after(Context& cx, Value seconds) {
+  if (seconds.is_float() && std::isnan(seconds.as_float())) raise(cx, Builtin::RangeError, "NaN out of Time range");
+  const Deadline deadline = deadline_after(cx, seconds);
+  if (deadline && to_double(cx, seconds) < 0) raise(cx, Builtin::ArgumentError, "time interval must not be negative");
+  return deadline;
 }
 
 void define_interrupts(Context& cx) {

@@ -1,4 +1,5 @@
 // Mutex and ConditionVariable.
+#include "core/fiber/scheduler.h"
 #include "core/process/signals.h"
 #include "core/thread/details.h"
 #include "vm/binding.h"
@@ -16,7 +17,7 @@ struct Mutex : NativeObject<Mutex> {
 namespace {
 
 struct ConditionVariable : NativeObject<ConditionVariable> {
-  Vector<Thread*> sleepers;
+  Vector<Waiter> sleepers;
 };
 
 bool is_locked(Context& /*cx*/, Mutex& self) { return self.owner != nullptr; }
@@ -29,12 +30,18 @@ bool try_lock(Context& cx, Mutex& self) {
   return true;
 }
 
+// Without a scheduler, no other fiber of this thread runs while this one waits.
+bool would_wait_forever(Context& cx, const Mutex& mutex) {
+  return mutex.owner != nullptr && mutex.owner->thread == cx.thread &&
+         (mutex.owner == cx.fiber || current_scheduler(cx).is_nil());
+}
+
 Mutex& lock(Context& cx, Mutex& self) {
   if (is_running_trap(cx)) raise(cx, Builtin::ThreadError, "can't be called from trap context");
   if (self.owner == cx.fiber) raise(cx, Builtin::ThreadError, "deadlock; recursive locking");
-  if (self.owner != nullptr && self.owner->thread == cx.thread)
+  if (would_wait_forever(cx, self))
     raise(cx, Builtin::ThreadError, "deadlock; lock already owned by another fiber belonging to the same thread");
-  self.waiters.wait_until(cx, std::nullopt, [&] { return try_lock(cx, self); });
+  self.waiters.wait_until(cx, self, std::nullopt, [&] { return try_lock(cx, self); });
   return self;
 }
 
@@ -58,32 +65,36 @@ std::optional<int64_t> sleep(Context& cx, Mutex& self, std::optional<Value> seco
   if (deadline && to_double(cx, *seconds) < 0) raise(cx, Builtin::ArgumentError, "time interval must not be negative");
   unlock(cx, self);
   bool& was_woken = details_of(*cx.thread).was_woken = false;
+  const Value scheduler = current_scheduler(cx);
   bool finished = finishes(cx, [&] {
-    while (wait_for_other_thread(cx, deadline) && !was_woken) continue;
+    if (scheduler.is_nil())
+      while (wait_for_other_thread(cx, deadline) && !was_woken) continue;
+    else
+      call(cx, scheduler, "kernel_sleep"_sym, {seconds.value_or(nil)});
   });
-  while (!finishes(cx, [&] { lock(cx, self); }) && (self.owner == nullptr || self.owner->thread != cx.thread))
-    finished = false;
+  while (!finishes(cx, [&] { lock(cx, self); }) && !would_wait_forever(cx, self)) finished = false;
   if (!finished || self.owner != cx.fiber) throw Unwinding{};
-  if (!was_woken) return std::nullopt;
+  if (scheduler.is_nil() && !was_woken) return std::nullopt;
   return std::chrono::round<std::chrono::seconds>(std::chrono::steady_clock::now() - began).count();
 }
 
 Value wait_for_signal(Context& cx, ConditionVariable& self, Value mutex, std::optional<Value> seconds) {
-  self.sleepers.push_back(cx.thread);
-  const ScopeExit leave([&] { std::erase(self.sleepers, cx.thread); });
+  const Waiter sleeper = self.sleepers.emplace_back(Waiter::current(cx, mutex));
+  const ScopeExit leave([&] { std::erase(self.sleepers, sleeper); });
   return call(cx, mutex, "sleep"_sym, {seconds.value_or(nil)});
 }
 
 ConditionVariable& signal(Context& /*cx*/, ConditionVariable& self) {
   if (self.sleepers.empty()) return self;
-  details_of(*self.sleepers.front()).was_woken = true;
-  wake_up(*self.sleepers.front());
+  const Waiter first = self.sleepers.front();
   self.sleepers.erase(self.sleepers.begin());
+  if (!first.is_scheduled()) details_of(*first.fiber->thread).was_woken = true;
+  first.wake();
   return self;
 }
 
 ConditionVariable& broadcast(Context& cx, ConditionVariable& self) {
-  while (!self.sleepers.empty()) signal(cx, self);
+  for (size_t count = self.sleepers.size(); count > 0; --count) signal(cx, self);
   return self;
 }
 
@@ -92,7 +103,8 @@ constexpr MethodDefinition mutex_methods[] = {
     method<is_locked>("locked?"), method<is_owned>("owned?"),   method<sleep>("sleep"),
 };
 constexpr MethodDefinition condition_methods[] = {method<wait_for_signal>("wait"), method<signal>("signal"),
-                                                  method<broadcast>("broadcast")};
+                                                  method<broadcast>("broadcast"),
+                                                  method<refuse_to_dump>("marshal_dump")};
 constexpr MethodDefinition primitives[] = {method<lock>("mutex_lock"), method<unlock>("mutex_unlock")};
 
 }  // namespace

@@ -44,13 +44,13 @@ Queue* push_when_room(Context& cx, Queue& self, Value item, std::optional<bool> 
   const Deadline deadline = timeout_of(cx, refuses_to_wait, keywords);
   auto can_go_on = [&] { return self.items->size() < self.limit || self.is_closed; };
   if (refuses_to_wait.value_or(false) && !can_go_on()) raise(cx, Builtin::ThreadError, "queue full");
-  return self.producers.wait_until(cx, deadline, can_go_on) ? &push(cx, self, item) : nullptr;
+  return self.producers.wait_until(cx, self, deadline, can_go_on) ? &push(cx, self, item) : nullptr;
 }
 
 Value pop(Context& cx, Queue& self, std::optional<bool> refuses_to_wait, Keywords keywords) {
   const Deadline deadline = timeout_of(cx, refuses_to_wait, keywords);
   if (refuses_to_wait.value_or(false) && self.items->empty()) raise(cx, Builtin::ThreadError, "queue empty");
-  self.consumers.wait_until(cx, deadline, [&] { return !self.items->empty() || self.is_closed; });
+  self.consumers.wait_until(cx, self, deadline, [&] { return !self.items->empty() || self.is_closed; });
   if (self.items->empty()) return nil;
   const Value item = (*self.items)[0];
   self.items->drop_front(cx, 1);
@@ -95,6 +95,7 @@ constexpr MethodDefinition queue_methods[] = {
     method<length>("length", "size"),
     method<waiting_count>("num_waiting"),
     method<refuse_to_freeze>("freeze"),
+    method<refuse_to_dump>("marshal_dump"),
 };
 
 constexpr MethodDefinition sized_queue_methods[] = {private_method<set_limit>("initialize"),

@@ -2,11 +2,13 @@
 
 #include "core/core.h"
 #include "core/exception/exception.h"
+#include "core/fiber/scheduler.h"
 #include "core/process/process.h"
 #include "core/thread/details.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
+#include "vm/concurrency/isolation.h"
 #include "vm/globals.h"
 #include "vm/interpreter/unwinding.h"
 #include "vm/objects/fields.h"
@@ -40,6 +42,7 @@ void finish(Thread& thread) {
 }
 
 void run(Context& cx, Thread& thread) noexcept {
+  details_of(thread).native_id = gettid();
   const bool finished = finishes(cx, [&] {
     check_interrupts(cx);
     const std::span<const Value> arguments = get_field(cx, thread, "arguments"_sym).as<Array>().elements();
@@ -50,6 +53,8 @@ void run(Context& cx, Thread& thread) noexcept {
   // In the child of a `fork`, the thread that forked is the main one.
   if (&thread == &main_thread(cx)) _exit(finish_program(cx, finished ? nil : cx.fiber->unwind.value, true));
   if (!finished && cx.fiber->unwind.is_exception) handle_exception(cx, thread, cx.fiber->unwind.value);
+  if (!finishes(cx, [&] { close_scheduler(cx); }) && cx.fiber->unwind.is_exception)
+    handle_exception(cx, thread, cx.fiber->unwind.value);
   finish(thread);
   check_for_deadlock(cx);
 }
@@ -67,6 +72,7 @@ Thread& initialize(Context& cx, Thread& self, Arguments arguments, Block block) 
     set_field(cx, self, inherited, get_field(cx, *cx.thread, inherited));
   if (const Hash* storage = get_field(cx, *cx.fiber, "storage"_sym).try_as<Hash>())
     set_field(cx, *self.root_fiber, "storage"_sym, storage->duplicate(cx));
+  self.isolate = cx.thread->isolate;
   details.masks = details_of(*cx.thread).masks;
   self.start(cx, run);
   details.has_started = true;
@@ -87,11 +93,14 @@ Thread& start(Context& cx, Module& self, Arguments arguments, Block block) {
 }
 
 Thread& current(Context& cx, Value /*self*/) { return *cx.thread; }
-Thread& first_thread(Context& cx, Value /*self*/) { return main_thread(cx); }
+Thread& first_thread(Context& cx, Value /*self*/) {
+  return cx.thread->isolate != nullptr ? *cx.thread->isolate->main_thread : main_thread(cx);
+}
 
 Array& list(Context& cx, Value /*self*/) {
   Array& threads = Array::create(cx);
-  for (Thread* thread : living_threads(cx)) threads.push(cx, *thread);
+  for (Thread* thread : living_threads(cx))
+    if (thread->isolate == cx.thread->isolate) threads.push(cx, *thread);
   return threads;
 }
 
@@ -107,12 +116,17 @@ void stop(Context& cx, Value /*self*/) {
     wait_for_other_thread(cx, std::nullopt);
 }
 
+void sleep_until_woken(Context& cx, Deadline deadline) {
+  const bool& was_woken = details_of(*cx.thread).was_woken = false;
+  while (wait(cx, deadline) != WaitResult::TimedOut && !was_woken) continue;
+}
+
 int64_t sleep(Context& cx, Value /*self*/, std::optional<Value> seconds) {
   const auto began = std::chrono::steady_clock::now();
-  const Deadline deadline = deadline_after(cx, seconds.value_or(nil));
-  if (deadline && to_double(cx, *seconds) < 0) raise(cx, Builtin::ArgumentError, "time interval must not be negative");
-  bool& was_woken = details_of(*cx.thread).was_woken = false;
-  while (wait(cx, deadline) != WaitResult::TimedOut && !was_woken) continue;
+  if (const Value scheduler = current_scheduler(cx); !scheduler.is_nil())
+    call(cx, scheduler, "kernel_sleep"_sym, seconds ? Arguments(&*seconds, 1) : Arguments());
+  else
+    sleep_until_woken(cx, timeout_after(cx, seconds.value_or(nil)));
   return std::chrono::round<std::chrono::seconds>(std::chrono::steady_clock::now() - began).count();
 }
 
@@ -120,7 +134,8 @@ Thread* join(Context& cx, Thread& self, std::optional<Value> seconds) {
   if (&self == cx.thread) raise(cx, Builtin::ThreadError, "Target thread must not be current thread");
   if (&self == &main_thread(cx)) raise(cx, Builtin::ThreadError, "Target thread must not be main thread");
   ThreadDetails& details = details_of(self);
-  if (!details.joiners.wait_until(cx, deadline_after(cx, seconds.value_or(nil)), [&] { return details.is_finished; }))
+  if (!details.joiners.wait_until(cx, self, deadline_after(cx, seconds.value_or(nil)),
+                                  [&] { return details.is_finished; }))
     return nullptr;
   if (!details.exception.is_nil()) raise(cx, details.exception);
   return &self;
@@ -151,6 +166,11 @@ Array* backtrace(Context& cx, Thread& self, std::optional<Value> start, std::opt
   return locations ? &Present(cx, *locations) : nullptr;
 }
 
+Value native_id(Context& /*cx*/, Thread& self) {
+  const ThreadDetails& details = details_of(self);
+  return details.native_id != 0 && !details.is_finished ? Value::fixnum(details.native_id) : nil;
+}
+
 Fiber& running_fiber(Context& /*cx*/, Thread& self) { return *self.fiber; }
 
 constexpr MethodDefinition methods[] = {
@@ -161,6 +181,7 @@ constexpr MethodDefinition methods[] = {
     method<is_stopped>("stop?"),
     method<status>("status"),
     method<wakeup>("wakeup"),
+    method<native_id>("native_thread_id"),
     method<backtrace<locations_as_text>>("backtrace"),
     method<backtrace<locations_as_objects>>("backtrace_locations"),
 };
@@ -189,9 +210,12 @@ void end_other_threads(Context& cx) {
 void forget_other_threads(Context& cx) {
   const Vector<Thread*> threads = living_threads(cx);
   reset_threads_after_fork(cx);
+  details_of(*cx.thread).native_id = gettid();
   for (Thread* thread : threads)
     if (thread != cx.thread) finish(*thread);
 }
+
+void refuse_to_dump(Context& cx, Value self) { raise(cx, Builtin::TypeError, "can't dump ", real_class_of(cx, self)); }
 
 Module& define_thread_class(Context& cx, Symbol name, Module& superclass, Allocator allocator, MethodTable methods) {
   Module& klass = define_class(cx, cx.builtin(Builtin::Thread), name, superclass);
@@ -203,6 +227,7 @@ Module& define_thread_class(Context& cx, Symbol name, Module& superclass, Alloca
 
 void define_thread(Context& cx) {
   details_of(*cx.thread).has_started = true;
+  details_of(*cx.thread).native_id = gettid();
   set_field(cx, *cx.thread, "report_on_exception"_sym, true_value);
   define_methods(cx, Builtin::Thread, methods);
   define_singleton_methods(cx, Builtin::Thread, class_methods);
@@ -211,6 +236,7 @@ void define_thread(Context& cx) {
   define_interrupts(cx);
   define_mutex(cx);
   define_queues(cx);
+  set_autoload(cx, cx.builtin(Builtin::Object), "Ractor"_sym, String::ascii(cx, "ractor.so"));
 }
 
 }  // namespace carmine

@@ -13,6 +13,12 @@ class Thread
       Primitive.set_field(Thread, :report_on_exception, !!state)
     end
 
+    def ignore_deadlock = !!Primitive.get_field(Thread, :ignore_deadlock)
+
+    def ignore_deadlock=(state)
+      Primitive.set_field(Thread, :ignore_deadlock, !!state)
+    end
+
     def exit = current.kill
     def kill(thread) = thread.kill
     def pending_interrupt?(error = nil) = current.pending_interrupt?(error)

@@ -34,6 +34,7 @@ struct Scheduler {
   std::atomic<size_t> native_threads = 0;  // Other than the main one.
   Vector<Thread*> threads;
   AttentionHandler attend = nullptr;
+  const Isolate* last_isolate = nullptr;
 };
 
 namespace {
@@ -49,6 +50,11 @@ void retire(Thread& thread) {
   thread.root_fiber->release_stacks();
 }
 
+void take_over(Context& cx, Fiber& fiber) {
+  fiber.enter(cx);
+  enter_isolate(cx, fiber.thread->isolate);
+}
+
 void* run_thread(void* argument) {
   const heap::ThreadScope scope;
   Thread& thread = *static_cast<Thread*>(argument);
@@ -57,7 +63,7 @@ void* run_thread(void* argument) {
   heap::run_outside(
       [](void* engine) { static_cast<Context*>(engine)->scheduler->acquire(*static_cast<Context*>(engine)); }, &cx);
   thread.root_fiber->use_this_machine_stack();
-  thread.root_fiber->enter(cx);
+  take_over(cx, *thread.root_fiber);
   thread.body(cx, thread);
   thread.root_fiber->leave(cx);
   retire(thread);
@@ -167,10 +173,19 @@ void reset_threads_after_fork(Context& cx) {
   cx.scheduler = &heap::make<Scheduler>();
   cx.scheduler->attend = inherited.attend;
   cx.scheduler->threads.push_back(cx.thread);
+  cx.thread->fiber_scheduler = nil;
+  cx.thread->isolate = nullptr;
   for (Thread* thread : inherited.threads)
     if (thread != cx.thread) retire(*thread);
   close(cx.thread->wake_descriptor);
   cx.thread->wake_descriptor = open_wake_descriptor();
+}
+
+// The main Ractor may have left constants in inline caches that another must not read.
+void enter_isolate(Context& cx, Isolate* isolate) {
+  cx.thread->isolate = isolate;
+  if (std::exchange(cx.scheduler->last_isolate, isolate) == nullptr && isolate != nullptr)
+    for (uint64_t& version : cx.constant_versions) ++version;
 }
 
 Thread& main_thread(Context& cx) { return *cx.scheduler->threads.front(); }
@@ -204,7 +219,7 @@ void run_without_lock(Context& cx, void (*work)(void*), void* argument) {
   };
   fiber.leave(cx);
   heap::run_outside([](void* action) { (*static_cast<decltype(outside)*>(action))(); }, &outside);
-  fiber.enter(cx);
+  take_over(cx, fiber);
   errno = error;
 }
 

@@ -12,6 +12,7 @@
 // A Ruby thread is a native thread, which runs only while it holds its engine's lock.
 namespace carmine {
 
+struct Isolate;
 struct ThreadDetails;
 
 struct Thread : NativeObject<Thread> {
@@ -31,6 +32,8 @@ struct Thread : NativeObject<Thread> {
   Fiber* root_fiber = nullptr;
   Fiber* fiber = nullptr;            // The one that it is running.
   ThreadDetails* details = nullptr;  // What Thread's methods keep.
+  Isolate* isolate = nullptr;        // Null in the main Ractor.
+  Value fiber_scheduler;
   Body body = nullptr;
   Context* engine = nullptr;
   void* collector_handle = nullptr;
@@ -49,6 +52,8 @@ void adopt_main_thread(Context& cx);
 void retire_main_thread(Context& cx);
 // In the child of a `fork`: the calling thread is the main one, and the only one.
 void reset_threads_after_fork(Context& cx);
+// Moves the current thread to a Ractor, which is null for the main one.
+void enter_isolate(Context& cx, Isolate* isolate);
 Thread& main_thread(Context& cx);
 // The main one first.
 const Vector<Thread*>& living_threads(Context& cx);
