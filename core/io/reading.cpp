@@ -206,9 +206,8 @@ String& sysread(Context& cx, IO& self, int64_t length, String* buffer) {
   return readpartial(cx, self, length, buffer);
 }
 
-Value read_nonblock(Context& cx, IO& self, int64_t length, String* buffer, Keywords options) {
-  options.allow_only(cx, {"exception"_sym});
-  const bool raises = wants_exception(cx, options);
+Value read_without_waiting(Context& cx, IO& self, int64_t length, Value target, bool raises) {
+  String* buffer = target.is_nil() ? nullptr : &to_str(cx, target);
   const size_t limit = to_length(cx, length);
   ssize_t count = 0;
   const String* bytes = read_some(cx, self.for_reading(cx), limit, buffer,
@@ -217,6 +216,11 @@ Value read_nonblock(Context& cx, IO& self, int64_t length, String* buffer, Keywo
   if (count < 0) self.raise_error(cx, "io_read_nonblock");
   if (bytes == nullptr && raises) raise_end_of_file(cx);
   return Value::or_nil(bytes);
+}
+
+Value read_nonblock(Context& cx, IO& self, int64_t length, String* buffer, Keywords options) {
+  options.allow_only(cx, {"exception"_sym});
+  return read_without_waiting(cx, self, length, Value::or_nil(buffer), wants_exception(cx, options));
 }
 
 String& pread(Context& cx, IO& self, int64_t length, int64_t offset, String* buffer) {
@@ -263,9 +267,8 @@ constexpr MethodDefinition methods[] = {
 };
 
 constexpr MethodDefinition primitives[] = {
-    method<line_reader>("io_line_reader"),
-    method<next_line>("io_next_line"),
-    method<next_byte>("io_next_byte"),
+    method<line_reader>("io_line_reader"),       method<read_without_waiting>("io_read_nonblock"),
+    method<next_line>("io_next_line"),           method<next_byte>("io_next_byte"),
     method<next_character>("io_next_character"),
 };
 

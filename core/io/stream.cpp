@@ -229,24 +229,26 @@ bool IO::fill(Context& cx) {
     input.commit(count);
     return count > 0;
   }
-  if (const size_t before = input.size(); !is_regular_file()) {
+  if (const size_t before = input.size(); !is_socket && !is_regular_file()) {
     wait_for_input(cx);
     if (input.size() > before) return true;
   }
   while (true) {
     const std::span<char> room = input.room(line_number < 256 ? first_read_size : later_read_size);
-    const ssize_t count = ::read(descriptor, room.data(), room.size());
+    const ssize_t count = is_socket ? read_at_once(room) : ::read(descriptor, room.data(), room.size());
     if (count >= 0) {
       input.commit(count);
       return count > 0;
     }
+    const size_t before = input.size();
     recover(cx, POLLIN, "io_fillbuf");
+    if (input.size() > before) return true;
   }
 }
 
 size_t IO::read_directly(Context& cx, std::span<char> bytes) {
   const bool is_scheduled = has_scheduler_hook(cx, "io_read"_sym);
-  if (!is_scheduled && !is_regular_file()) wait_for_input(cx);
+  if (!is_scheduled && !is_socket && !is_regular_file()) wait_for_input(cx);
   while (true) {
     ssize_t count = 0;
     if (is_scheduled)

@@ -133,9 +133,7 @@ size_t syswrite(Context& cx, IO& self, Value object) {
   return io.write_directly(cx, text.duplicate(cx).view());
 }
 
-Value write_nonblock(Context& cx, IO& self, Value object, Keywords options) {
-  options.allow_only(cx, {"exception"_sym});
-  const bool raises = wants_exception(cx, options);
+Value write_without_waiting(Context& cx, IO& self, Value object, bool raises) {
   const String& text = stringify(cx, object);
   IO& io = self.for_writing(cx);
   io.flush(cx);
@@ -143,6 +141,11 @@ Value write_nonblock(Context& cx, IO& self, Value object, Keywords options) {
   if (count >= 0) return Value::fixnum(count);
   if (errno != EAGAIN) io.raise_error(cx, "io_write_nonblock");
   return would_block(cx, POLLOUT, raises, "write would block");
+}
+
+Value write_nonblock(Context& cx, IO& self, Value object, Keywords options) {
+  options.allow_only(cx, {"exception"_sym});
+  return write_without_waiting(cx, self, object, wants_exception(cx, options));
 }
 
 ssize_t pwrite(Context& cx, IO& self, Value object, int64_t offset) {
@@ -222,7 +225,8 @@ constexpr MethodDefinition kernel_functions[] = {
 };
 
 constexpr MethodDefinition kernel_methods[] = {method<display>("display")};
-constexpr MethodDefinition primitives[] = {method<write_bytes>("io_write_bytes")};
+constexpr MethodDefinition primitives[] = {method<write_bytes>("io_write_bytes"),
+                                           method<write_without_waiting>("io_write_nonblock")};
 
 }  // namespace
 

@@ -29,6 +29,12 @@ module Process
     def exec = prepared { Primitive.process_exec(self) }
     def spawn = prepared { Primitive.process_spawn(self) }
 
+    # The child leads a session on it, and has it as those standard streams that go nowhere else.
+    def use_terminal(terminal)
+      [0, 1, 2].each { |target| redirect(target, terminal) unless @redirections.key?(target) }
+      @terminal = terminal.fileno
+    end
+
     def redirect(targets, source)
       targets = (Primitive.is_a(targets, Array) ? targets : [targets]).map { |target| descriptor_of(target) }
       targets.each do |target|

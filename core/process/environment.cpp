@@ -6,6 +6,7 @@
 #include "core/process/process.h"
 #include "core/string/encodings.h"
 #include "vm/binding.h"
+#include "vm/classes/constants.h"
 
 namespace carmine {
 namespace {
@@ -53,6 +54,12 @@ constexpr MethodDefinition primitives[] = {method<get>("env_get"), method<set>("
 
 }  // namespace
 
-void define_environment(Context& cx) { define_primitives(cx, primitives); }
+void define_environment(Context& cx) {
+  const Value environment = allocate_instance(cx, cx.builtin(Builtin::Object));
+  set_constant(cx, cx.builtin(Builtin::Object), "ENV"_sym, environment);
+  for (const Symbol name : {"initialize"_sym, "initialize_clone"_sym, "initialize_copy"_sym, "initialize_dup"_sym})
+    add_method(cx, singleton_class_of(cx, environment), name, {});
+  define_primitives(cx, primitives);
+}
 
 }  // namespace carmine

@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-ENV = Object.new
-
 class << ENV
   include Enumerable
 

@@ -5,6 +5,8 @@
 
 #include "core/io/file/file.h"
 #include "core/process/process.h"
+#include "support/scope_exit.h"
+#include "vm/calls/call.h"
 
 namespace carmine {
 namespace {
@@ -100,7 +102,13 @@ constexpr MethodDefinition functions[] = {
     method<set_most_groups>("maxgroups="),
 };
 
+// Only the BSDs have them.
+void refuse(Context& cx, Value /*self*/, Arguments /*arguments*/) {
+  raise(cx, Builtin::NotImplementedError, "this function is unimplemented on this machine");
+}
+
 constexpr MethodDefinition system_calls[] = {
+    method<refuse>("setruid", "setrgid", "issetugid"),
     method<get<getuid>>("getuid"),
     method<get<geteuid>>("geteuid"),
     method<get<getgid>>("getgid"),
@@ -127,15 +135,31 @@ id_t exchange(Context& cx, Value /*self*/) {
   return Effective();
 }
 
+// Between the real identity and the saved one. With a block, only while that runs.
+template <int (*Get)(id_t*, id_t*, id_t*), int (*Set)(id_t, id_t, id_t)>
+Value switch_identity(Context& cx, Value /*self*/, Block block) {
+  constexpr auto unchanged = static_cast<id_t>(-1);
+  id_t real = 0;
+  id_t effective = 0;
+  id_t saved = 0;
+  check(cx, Get(&real, &effective, &saved));
+  if (real == effective && saved == effective) raise_system_error(cx, EPERM);
+  check(cx, Set(unchanged, effective != real ? real : saved, unchanged));
+  if (!block.given()) return Value::fixnum(effective);
+  const ScopeExit restore([&] { Set(unchanged, effective, unchanged); });
+  return yield(cx, block);
+}
+
 bool is_supported(Context& /*cx*/, Value /*self*/) { return true; }
 
-template <auto Convert, auto Real, auto Effective, auto Set>
+template <auto Convert, auto Real, auto Effective, auto Get, auto Set>
 constexpr MethodDefinition identity_functions[] = {
     method<get<Real>>("rid"),
     method<get<Effective>>("eid"),
     method<set_one<Convert, Set, true>>("eid=", "grant_privilege"),
     method<change_privilege<Convert, Set>>("change_privilege"),
     method<exchange<Real, Effective, Set>>("re_exchange"),
+    method<switch_identity<Get, Set>>("switch"),
     method<is_supported>("re_exchangeable?", "sid_available?"),
     method<from_name<Convert>>("from_name"),
 };
@@ -146,9 +170,9 @@ void define_identities(Context& cx, Module& process) {
   define_module_functions(cx, process, functions);
   define_module_functions(cx, define_module(cx, process, "Sys"_sym), system_calls);
   define_module_functions(cx, define_module(cx, process, "UID"_sym),
-                          identity_functions<to_user, getuid, geteuid, setresuid>);
+                          identity_functions<to_user, getuid, geteuid, getresuid, setresuid>);
   define_module_functions(cx, define_module(cx, process, "GID"_sym),
-                          identity_functions<to_group, getgid, getegid, setresgid>);
+                          identity_functions<to_group, getgid, getegid, getresgid, setresgid>);
 }
 
 }  // namespace carmine

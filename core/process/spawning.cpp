@@ -1,5 +1,6 @@
 // Running another program, as the prelude's `Process::Command` describes it.
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -35,6 +36,7 @@ class Launch {
     if (!field("environment"_sym).is_nil()) environment_ = texts("environment"_sym);
     if (const String* directory = field("directory"_sym).try_as<String>()) directory_ = directory->data();
     group_ = optional_integer(cx, field("process_group"_sym));
+    terminal_ = optional_integer(cx, field("terminal"_sym));
     mask_ = optional_integer(cx, field("mask"_sym));
     user_id_ = optional_integer(cx, field("user_id"_sym));
     group_id_ = optional_integer(cx, field("group_id"_sym));
@@ -87,6 +89,7 @@ class Launch {
 
   // The C library's `setuid` would signal the parent's threads.
   bool configure() const {
+    if (terminal_ && (setsid() < 0 || ioctl(static_cast<int>(*terminal_), TIOCSCTTY, 0) < 0)) return false;
     if (group_ && setpgid(0, static_cast<pid_t>(*group_)) < 0) return false;
     for (const auto& [resource, limit] : limits_)
       if (setrlimit(resource, &limit) < 0) return false;
@@ -121,6 +124,7 @@ class Launch {
   std::vector<Redirection> aliases_;  // Their sources are the child's own descriptors.
   std::vector<std::pair<int, rlimit>> limits_;
   std::optional<int64_t> group_;
+  std::optional<int64_t> terminal_;
   std::optional<int64_t> mask_;
   std::optional<int64_t> user_id_;
   std::optional<int64_t> group_id_;

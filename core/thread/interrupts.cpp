@@ -48,14 +48,15 @@ void attend(Context& cx, bool is_waiting) {
   if (due == details.interrupts.end()) return;
   const Value interrupt = *due;
   details.interrupts.erase(due);
-  if (interrupt.is_object()) raise(cx, interrupt);
+  if (interrupt.is_object()) raise(cx, exception_to_raise(cx, {interrupt}));
   details.is_being_killed = true;
   terminate_fiber(cx);
 }
 
 void raise_in(Context& cx, Thread& self, Arguments arguments) {
   if (details_of(self).is_finished) return;
-  const Value exception = exception_to_raise(cx, arguments);
+  const Value exception =
+      arguments.empty() ? Value(make_error(cx, Builtin::RuntimeError, "")) : exception_to_raise(cx, arguments);
   give_cause(cx, exception);
   interrupt_thread(cx, self, exception);
 }
@@ -84,6 +85,22 @@ void push_mask(Context& cx, Value /*self*/, Hash& mask) {
 void pop_mask(Context& cx, Value /*self*/) {
   details_of(*cx.thread).masks.pop_back();
   poll_interrupts(cx);
+}
+
+// Of a number, or of anything else that `divmod` splits into seconds and a fraction.
+double to_interval(Context& cx, Value seconds) {
+  if (is_kind_of(cx, seconds, Builtin::Numeric)) return to_double(cx, seconds);
+  const Array* parts = try_call(cx, seconds, "divmod"_sym, {Value::fixnum(1)}).try_as<Array>();
+  if (parts == nullptr)
+    raise(cx, Builtin::TypeError, "can't convert ", real_class_of(cx, seconds), " into time interval");
+  return to_double(cx, parts->at(0)) + to_double(cx, parts->at(1));
+}
+
+Deadline moment_after(Context& cx, double interval) {
+  if (std::isnan(interval)) raise(cx, Builtin::FloatDomainError, "NaN");
+  constexpr double a_century = 3.2e9;
+  return std::chrono::steady_clock::now() + std::chrono::ceil<std::chrono::nanoseconds>(
+                                                std::chrono::duration<double>(std::clamp(interval, 0.0, a_century)));
 }
 
 constexpr MethodDefinition methods[] = {method<raise_in>("raise"), method<kill>("kill", "terminate", "exit"),
@@ -189,21 +206,15 @@ bool run_aside(Context& cx, std::function<void()> work, Deadline deadline) {
 }
 
 Deadline deadline_after(Context& cx, Value seconds) {
-  if (seconds.is_nil()) return std::nullopt;
-  if (!is_kind_of(cx, seconds, Builtin::Numeric))
-    raise(cx, Builtin::TypeError, "can't convert ", real_class_of(cx, seconds), " into time interval");
-  const double interval = to_double(cx, seconds);
-  if (std::isnan(interval)) raise(cx, Builtin::FloatDomainError, "NaN");
-  constexpr double a_century = 3.2e9;
-  return std::chrono::steady_clock::now() + std::chrono::ceil<std::chrono::nanoseconds>(
-                                                std::chrono::duration<double>(std::clamp(interval, 0.0, a_century)));
+  return seconds.is_nil() ? Deadline() : moment_after(cx, to_interval(cx, seconds));
 }
 
 Deadline timeout_after(Context& cx, Value seconds) {
-  if (seconds.is_float() && std::isnan(seconds.as_float())) raise(cx, Builtin::RangeError, "NaN out of Time range");
-  const Deadline deadline = deadline_after(cx, seconds);
-  if (deadline && to_double(cx, seconds) < 0) raise(cx, Builtin::ArgumentError, "time interval must not be negative");
-  return deadline;
+  if (seconds.is_nil()) return std::nullopt;
+  const double interval = to_interval(cx, seconds);
+  if (std::isnan(interval)) raise(cx, Builtin::RangeError, "NaN out of Time range");
+  if (interval < 0) raise(cx, Builtin::ArgumentError, "time interval must not be negative");
+  return moment_after(cx, interval);
 }
 
 void define_interrupts(Context& cx) {

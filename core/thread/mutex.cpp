@@ -61,8 +61,7 @@ Mutex& unlock(Context& cx, Mutex& self) {
 // However it ends, the mutex is held again afterwards.
 std::optional<int64_t> sleep(Context& cx, Mutex& self, std::optional<Value> seconds) {
   const auto began = std::chrono::steady_clock::now();
-  const Deadline deadline = deadline_after(cx, seconds.value_or(nil));
-  if (deadline && to_double(cx, *seconds) < 0) raise(cx, Builtin::ArgumentError, "time interval must not be negative");
+  const Deadline deadline = timeout_after(cx, seconds.value_or(nil));
   unlock(cx, self);
   bool& was_woken = details_of(*cx.thread).was_woken = false;
   const Value scheduler = current_scheduler(cx);
@@ -98,13 +97,20 @@ ConditionVariable& broadcast(Context& cx, ConditionVariable& self) {
   return self;
 }
 
+void initialize(Context& /*cx*/, Value /*self*/) {}
+
 constexpr MethodDefinition mutex_methods[] = {
-    method<lock>("lock"),         method<try_lock>("try_lock"), method<unlock>("unlock"),
-    method<is_locked>("locked?"), method<is_owned>("owned?"),   method<sleep>("sleep"),
+    private_method<initialize>("initialize"),
+    method<lock>("lock"),
+    method<try_lock>("try_lock"),
+    method<unlock>("unlock"),
+    method<is_locked>("locked?"),
+    method<is_owned>("owned?"),
+    method<sleep>("sleep"),
 };
-constexpr MethodDefinition condition_methods[] = {method<wait_for_signal>("wait"), method<signal>("signal"),
-                                                  method<broadcast>("broadcast"),
-                                                  method<refuse_to_dump>("marshal_dump")};
+constexpr MethodDefinition condition_methods[] = {
+    private_method<initialize>("initialize"), method<wait_for_signal>("wait"), method<signal>("signal"),
+    method<broadcast>("broadcast"), method<refuse_to_dump>("marshal_dump")};
 constexpr MethodDefinition primitives[] = {method<lock>("mutex_lock"), method<unlock>("mutex_unlock")};
 
 }  // namespace
@@ -115,8 +121,9 @@ void release_mutexes(Thread& thread) {
 
 void define_mutex(Context& cx) {
   define_thread_class(cx, "Mutex"_sym, cx.builtin(Builtin::Object), allocate<Mutex>, mutex_methods);
-  define_thread_class(cx, "ConditionVariable"_sym, cx.builtin(Builtin::Object), allocate<ConditionVariable>,
-                      condition_methods);
+  Module& condition = define_thread_class(cx, "ConditionVariable"_sym, cx.builtin(Builtin::Object),
+                                          allocate<ConditionVariable>, condition_methods);
+  add_method(cx, condition, "initialize_copy"_sym, {});
   define_primitives(cx, primitives);
 }
 

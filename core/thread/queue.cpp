@@ -98,14 +98,22 @@ constexpr MethodDefinition queue_methods[] = {
     method<refuse_to_dump>("marshal_dump"),
 };
 
-constexpr MethodDefinition sized_queue_methods[] = {private_method<set_limit>("initialize"),
-                                                    method<push_when_room>("push", "<<", "enq"), method<limit>("max"),
-                                                    method<set_limit>("max=")};
+constexpr MethodDefinition sized_queue_methods[] = {
+    private_method<set_limit>("initialize"),
+    method<push_when_room>("push", "<<", "enq"),
+    method<pop>("pop", "shift", "deq"),
+    method<close>("close"),
+    method<clear>("clear"),
+    method<waiting_count>("num_waiting"),
+    method<limit>("max"),
+    method<set_limit>("max="),
+};
 
 }  // namespace
 
 void define_queues(Context& cx) {
   Module& queue = define_thread_class(cx, "Queue"_sym, cx.builtin(Builtin::Object), allocate_queue, queue_methods);
+  add_method(cx, queue, "initialize_copy"_sym, {});
   define_thread_class(cx, "SizedQueue"_sym, queue, allocate_queue, sized_queue_methods);
 }
 

@@ -19,6 +19,7 @@ namespace {
 
 void handle_exception(Context& cx, Thread& thread, Value exception) {
   details_of(thread).exception = exception;
+  details_of(thread).interrupts.clear();
   if (is_kind_of(cx, exception, Builtin::SystemExit)) return interrupt_thread(cx, main_thread(cx), exception);
 
   if (get_field(cx, thread, "report_on_exception"_sym).is_truthy()) {

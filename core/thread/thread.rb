@@ -33,8 +33,9 @@ class Thread
       end
     end
 
-    def each_caller_location(start = 1, length = nil)
-      caller_locations(start + 1, length)&.each { |location| yield location }
+    def each_caller_location(start = 1, length = nil, **nil)
+      Primitive.raise LocalJumpError, "no block given" unless block_given?
+      (Primitive.is_a(start, Range) ? caller_locations(1)[start] : caller_locations(start + 1, length))&.each { |location| yield location }
       nil
     end
   end
@@ -43,7 +44,7 @@ class Thread
   def report_on_exception = @report_on_exception
   def name = @name
   def priority = @priority || 0
-  def group = (@group || ThreadGroup::Default if alive?)
+  def group = @group || ThreadGroup::Default
 
   def abort_on_exception=(state)
     @abort_on_exception = !!state
@@ -81,7 +82,7 @@ class Thread
 
   def []=(key, value)
     key = Primitive.to_symbol(key)
-    Primitive.check_frozen(self)
+    Primitive.raise FrozenError.new("can't modify frozen thread locals", receiver: self) if frozen?
     fiber = Primitive.thread_fiber
     Primitive.set_field(fiber, :locals, {}) unless Primitive.get_field(fiber, :locals)
     locals = Primitive.get_field(fiber, :locals)
@@ -102,7 +103,7 @@ class Thread
   def thread_variables = @variables&.keys || []
 
   def thread_variable_set(key, value)
-    Primitive.check_frozen(self)
+    Primitive.raise FrozenError.new("can't modify frozen thread locals", receiver: self) if frozen?
     key = Primitive.to_symbol(key)
     @variables ||= {}
     Primitive.identical(value, nil) ? @variables.delete(key) : @variables[key] = value
@@ -111,7 +112,8 @@ class Thread
 
   def to_s
     place = @block&.source_location&.join(":")
-    "#{Primitive.default_to_s(self).chop}#{"@#{@name}" if @name}#{" #{place}" if place} #{status || 'dead'}>"
+    text = "#{Primitive.default_to_s(self).chop}#{"@#{@name}" if @name}#{" #{place}" if place} #{status || 'dead'}>"
+    text.ascii_only? ? text.b : text
   end
   alias inspect to_s
 

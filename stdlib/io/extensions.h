@@ -6,6 +6,7 @@ namespace carmine {
 
 void define_fcntl(Context& cx);
 void define_io_nonblock(Context& cx);
+void define_io_console(Context& cx);
 void define_io_buffer(Context& cx);
 
 }  // namespace carmine

@@ -66,11 +66,11 @@ class TestScheduler
       fiber, exception = @woken.pop
       exception ? fiber.raise(exception) : fiber.resume(true) if @waits.key?(fiber)
     end
-    @waits.dup.each do |fiber, wait|
-      next unless @waits[fiber].equal?(wait)
+    @waits.dup.each do |waiting, wait|
+      next unless @waits[waiting].equal?(wait)
 
       ready = ((readable&.include?(wait.io) ? IO::READABLE : 0) | (writable&.include?(wait.io) ? IO::WRITABLE : 0)) & wait.events
-      fiber.resume(ready != 0 && ready) if ready != 0 || (wait.deadline && wait.deadline <= now)
+      waiting.resume(ready != 0 && ready) if ready != 0 || (wait.deadline && wait.deadline <= now)
     end
   end
 end
