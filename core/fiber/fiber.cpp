@@ -45,7 +45,7 @@ Fiber& run(Context& cx, Fiber& fiber) noexcept {
   return next;
 }
 
-Value switch_with(Context& cx, Fiber& target, Arguments values) {
+[[gnu::noinline]] Value switch_with(Context& cx, Fiber& target, Arguments values) {
   const bool starts = target.state == Fiber::State::Created;
   if (starts && values.has_keywords()) force_field(cx, target, "has_keywords"_sym, true_value);
   target.message = starts ? Value(Array::create(cx, values)) : packed(cx, values);

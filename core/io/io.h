@@ -25,8 +25,10 @@ Value create_stream_of_class(Context& cx, Module& klass, Arguments arguments, Bl
 // Room for one read. Most reads give far less than they may, so the String is made once its size is known.
 class Scratch {
  public:
+  static constexpr size_t nearby_size = 16384;
+
   explicit Scratch(size_t size)
-      : bytes_(size <= sizeof nearby_ ? nearby_ : static_cast<char*>(heap::allocate_bytes(size)), size) {}
+      : bytes_(size <= nearby_size ? nearby_ : static_cast<char*>(heap::allocate_bytes(size)), size) {}
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch() = default;
@@ -35,7 +37,7 @@ class Scratch {
   std::string_view first(size_t count) const { return {bytes_.data(), std::min(count, bytes_.size())}; }
 
  private:
-  char nearby_[16384];
+  char nearby_[nearby_size];
   std::span<char> bytes_;
 };
 

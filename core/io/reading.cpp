@@ -153,6 +153,24 @@ size_t to_length(Context& cx, int64_t length) {
   return length;
 }
 
+// These two read `limit` bytes, unless the stream ends first.
+String& read_little(Context& cx, IO& io, size_t limit, String* buffer) {
+  const Scratch scratch(limit);
+  size_t size = 0;
+  for (size_t count = 1; size < limit && count > 0; size += count) {
+    const std::span<char> room = scratch.bytes().subspan(size);
+    io.input.consume(count = io.input.view().copy(room.data(), room.size()));
+    if (count == 0) count = io.read_directly(cx, room);
+  }
+  return deliver(cx, scratch.first(size), buffer);
+}
+
+String& read_much(Context& cx, IO& io, size_t limit, String* buffer) {
+  String& bytes = String::create(cx, "", Encoding::Binary);
+  io.read_into(cx, bytes, limit);
+  return buffer != nullptr ? deliver(cx, bytes.view(), buffer) : bytes;
+}
+
 String* read(Context& cx, IO& self, std::optional<Value> length, String* buffer) {
   const bool reads_all = length.value_or(nil).is_nil();
   const size_t limit = reads_all ? SIZE_MAX : to_length(cx, to_int64(cx, length.value_or(nil)));
@@ -168,11 +186,9 @@ String* read(Context& cx, IO& self, std::optional<Value> length, String* buffer)
     self.input.consume(limit);
     return &bytes;
   }
-  String& bytes = String::create(cx, "", Encoding::Binary);
-  self.read_into(cx, bytes, limit);
-  if (buffer != nullptr) deliver(cx, bytes.view(), buffer);
-  if (bytes.empty()) return nullptr;
-  return buffer != nullptr ? buffer : &bytes;
+  String& bytes =
+      limit <= Scratch::nearby_size ? read_little(cx, self, limit, buffer) : read_much(cx, self, limit, buffer);
+  return bytes.empty() ? nullptr : &bytes;
 }
 
 // What is buffered, or else what one call of `read_once` gives. Null if that gives nothing, or fails.

@@ -23,6 +23,7 @@ namespace {
 
 constexpr size_t first_read_size = 8192;
 constexpr size_t later_read_size = 65536;
+constexpr size_t most_reserved = size_t{1} << 20;  // For a read of a given length, before any of it has come.
 constexpr size_t most_buffered_output = 8192;
 constexpr size_t most_unflushed_streams = 64;
 
@@ -234,7 +235,7 @@ bool IO::fill(Context& cx) {
     if (input.size() > before) return true;
   }
   while (true) {
-    const std::span<char> room = input.room(line_number < 256 ? first_read_size : later_read_size);
+    const std::span<char> room = input.room(fills++ < 2 ? first_read_size : later_read_size);
     const ssize_t count = is_socket ? read_at_once(room) : ::read(descriptor, room.data(), room.size());
     if (count >= 0) {
       input.commit(count);
@@ -253,8 +254,10 @@ size_t IO::read_directly(Context& cx, std::span<char> bytes) {
     ssize_t count = 0;
     if (is_scheduled)
       count = read_by_scheduler(cx, *this, bytes);
-    else if (is_socket)
+    else if (is_socket && bytes.size() <= first_read_size)
       count = read_at_once(bytes);
+    else if (is_socket)
+      while_others_run(cx, [&, from = descriptor] { count = recv(from, bytes.data(), bytes.size(), MSG_DONTWAIT); });
     else
       while_others_run(cx, [&, from = descriptor] { count = ::read(from, bytes.data(), bytes.size()); });
     if (count >= 0) return count;
@@ -263,11 +266,12 @@ size_t IO::read_directly(Context& cx, std::span<char> bytes) {
 }
 
 void IO::read_into(Context& cx, String& text, size_t limit) {
-  size_t expected = first_read_size;
-  if (struct stat status{}; limit > input.size() + first_read_size && fstat(descriptor, &status) == 0) {
+  size_t expected = limit <= most_reserved ? limit : first_read_size;
+  if (struct stat status{}; limit > most_reserved && fstat(descriptor, &status) == 0) {
     known_regular_file = S_ISREG(status.st_mode);
     if (S_ISREG(status.st_mode)) expected = std::max<off_t>(0, status.st_size - lseek(descriptor, 0, SEEK_CUR)) + 1;
   }
+  text.reserve(cx, std::min(limit, input.size() + expected));
   while (text.size() < limit) {
     const size_t size = text.size();
     if (!input.empty()) {
@@ -281,7 +285,7 @@ void IO::read_into(Context& cx, String& text, size_t limit) {
     text.resize(cx, size + count);
     if (count == 0) return;
     // A file's size leaves room for one more byte, in which to find its end.
-    expected = count < wanted && is_regular_file() ? wanted - count : later_read_size;
+    expected = count < wanted && (limit <= most_reserved || is_regular_file()) ? wanted - count : later_read_size;
   }
 }
 
@@ -323,7 +327,6 @@ void IO::finish_writing(Context& cx) {
 
 ssize_t IO::write_once(Context& cx, std::string_view bytes) {
   if (has_scheduler_hook(cx, "io_write"_sym)) return write_by_scheduler(cx, *this, bytes);
-  if (is_socket) return write_at_once(bytes);
   ssize_t count = 0;
   while_others_run(cx, [&, to = descriptor] { count = ::write(to, bytes.data(), bytes.size()); });
   return count;

@@ -118,6 +118,7 @@ struct IO : NativeObject<IO> {
   std::optional<bool> known_terminal;
   pid_t child = 0;
   int64_t line_number = 0;
+  uint32_t fills = 0;
   String* path = nullptr;
   IO* write_end = nullptr;  // Of a duplex pipe.
   Value timeout;

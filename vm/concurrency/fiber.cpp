@@ -137,14 +137,17 @@ void arrive(fcontext::transfer_t arrival) {
 }
 
 // No collection may see one stack's pointer with another's base, so the allocation lock is held across the jump.
-void jump(Context& cx, Fiber& target) {
+void jump(Context& cx, Fiber& target, bool starts) {
   Fiber& current = *cx.fiber;
   GC_stack_base base{target.stacks->machine_base};
   GC_alloc_lock();
   current.leave(cx);
   target.enter(cx);
   GC_set_stackbottom(cx.thread->collector_handle, &base);
-  arrive(fcontext::jump_fcontext(target.stacks->suspended_at, &current));
+  // `jump_fcontext` comes back without a return instruction, after which the processor mispredicts every real one.
+  arrive(starts ? fcontext::jump_fcontext(target.stacks->suspended_at, &current)
+                : fcontext::ontop_fcontext(target.stacks->suspended_at, &current,
+                                           [](fcontext::transfer_t from) { return from; }));
 }
 
 void run_fiber(fcontext::transfer_t arrival) {
@@ -154,7 +157,7 @@ void run_fiber(fcontext::transfer_t arrival) {
   Fiber& next = fiber.body(cx, fiber);
   fiber.state = Fiber::State::Finished;
   next.state = Fiber::State::Running;
-  jump(cx, next);
+  jump(cx, next, false);
 }
 
 // The C++ runtime keeps the exceptions being handled for each thread, but they belong to a stack.
@@ -226,9 +229,9 @@ void Fiber::leave(Context& cx) {
 
 void switch_to_fiber(Context& cx, Fiber& target) {
   cx.fiber->state = Fiber::State::Suspended;
-  target.state = Fiber::State::Running;
+  const bool starts = std::exchange(target.state, Fiber::State::Running) == Fiber::State::Created;
   const ExceptionsInFlight own = std::exchange(exceptions_in_flight(), {});
-  jump(cx, target);
+  jump(cx, target, starts);
   exceptions_in_flight() = own;
 }
 

@@ -23,11 +23,11 @@ struct Scheduler {
     bool has_lock = false;
   };
 
-  void acquire(Context& cx);
+  void acquire(Thread& thread);
   void release();
 
   std::mutex mutex;
-  bool is_held = true;
+  std::atomic<bool> is_held = true;
   Waiter* first_waiter = nullptr;
   Waiter* last_waiter = nullptr;
   std::atomic<bool> slice_is_over = false;
@@ -61,7 +61,7 @@ void* run_thread(void* argument) {
   Context& cx = *thread.engine;
   Scheduler& scheduler = *cx.scheduler;
   heap::run_outside(
-      [](void* engine) { static_cast<Context*>(engine)->scheduler->acquire(*static_cast<Context*>(engine)); }, &cx);
+      [](void* own) { static_cast<Thread*>(own)->engine->scheduler->acquire(*static_cast<Thread*>(own)); }, &thread);
   thread.root_fiber->use_this_machine_stack();
   take_over(cx, *thread.root_fiber);
   thread.body(cx, thread);
@@ -87,9 +87,10 @@ std::optional<timespec> time_until(Deadline deadline) {
 
 }  // namespace
 
-void Scheduler::acquire(Context& cx) {
+void Scheduler::acquire(Thread& thread) {
+  if (is_held) thread.lock_spinner.spin_until([&] { return !is_held; });
   std::unique_lock guard(mutex);
-  if (!std::exchange(is_held, true)) return;
+  if (!is_held.exchange(true)) return;
   Waiter waiter;
   (first_waiter == nullptr ? first_waiter : last_waiter->next) = &waiter;
   last_waiter = &waiter;
@@ -98,7 +99,7 @@ void Scheduler::acquire(Context& cx) {
       waiter.turn.wait(guard);
     } else if (waiter.turn.wait_for(guard, time_slice) == std::cv_status::timeout && !waiter.has_lock) {
       slice_is_over = true;
-      cx.stack_limit = nullptr;
+      thread.engine->stack_limit = nullptr;
     }
   }
 }
@@ -215,7 +216,7 @@ void run_without_lock(Context& cx, void (*work)(void*), void* argument) {
     scheduler.release();
     work(argument);
     error = errno;
-    scheduler.acquire(cx);
+    scheduler.acquire(*fiber.thread);
   };
   fiber.leave(cx);
   heap::run_outside([](void* action) { (*static_cast<decltype(outside)*>(action))(); }, &outside);
@@ -229,8 +230,12 @@ WaitResult wait(Context& cx, Deadline deadline, std::span<pollfd> descriptors) {
   std::vector<pollfd> polled(descriptors.begin(), descriptors.end());
   polled.push_back({thread.wake_descriptor, POLLIN, 0});
   int ready = 0;
+  const bool has_company = cx.scheduler->threads.size() > 1 && !deadline;
   thread.is_waiting = true;
   without_lock(cx, [&] {
+    if (has_company &&
+        thread.event_spinner.spin_until([&] { return (ready = poll(polled.data(), polled.size(), 0)) != 0; }))
+      return;
     const std::optional<timespec> timeout = time_until(deadline);
     ready = ppoll(polled.data(), polled.size(), timeout ? &*timeout : nullptr, nullptr);
   });

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <optional>
@@ -14,6 +15,29 @@ namespace carmine {
 
 struct Isolate;
 struct ThreadDetails;
+
+// Waking a sleeping thread takes longer than most hand-offs do, so a wait first stays awake for a moment. It does
+// that ever more rarely while it does not pay, as on a busy machine.
+class Spinner {
+ public:
+  template <typename Ready>
+  bool spin_until(Ready is_ready) {
+    if (skips_left_ > 0) {
+      --skips_left_;
+      return false;
+    }
+    const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(30);
+    bool ready = is_ready();
+    while (!ready && std::chrono::steady_clock::now() < end) ready = is_ready();
+    failures_ = ready ? 0 : std::min(failures_ + 1, 8U);
+    skips_left_ = ready ? 0 : (1U << failures_) - 2;
+    return ready;
+  }
+
+ private:
+  uint32_t failures_ = 0;
+  uint32_t skips_left_ = 0;
+};
 
 struct Thread : NativeObject<Thread> {
   static constexpr std::string_view type_name = "VM/thread";
@@ -37,6 +61,8 @@ struct Thread : NativeObject<Thread> {
   Body body = nullptr;
   Context* engine = nullptr;
   void* collector_handle = nullptr;
+  Spinner event_spinner;
+  Spinner lock_spinner;
   int wake_descriptor = -1;
   bool is_waiting = false;
   std::atomic<bool> needs_attention = false;
