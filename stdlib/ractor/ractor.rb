@@ -126,9 +126,7 @@ class Ractor
         Primitive.raise ArgumentError, "ASCII incompatible encoding (#{name.encoding})" unless name.encoding.ascii_compatible?
         Primitive.raise ArgumentError, "string contains null byte" if name.include?("\0")
       end
-      if Warning[:experimental] && Primitive.get_field(Ractor, :last_id) == 1
-        Kernel.warn("Ractor API is experimental and may change in future versions of Ruby.", uplevel: 0, category: :experimental)
-      end
+      _activated unless Primitive.get_field(Ractor, :is_active)
       Primitive.ractor_check_block(block)
       arguments = arguments.map { |argument| Primitive.ractor_copy(argument, false) }
       ractor = Primitive.ractor_create(self, name, block.source_location&.join(":"))
@@ -176,6 +174,13 @@ class Ractor
 
     # Loads a library as the main Ractor, since a library may set constants and global variables as it likes.
     def _require(feature) = Primitive.ractor_as_main { require feature }
+
+    # In front of whatever has wrapped `require`, since RubyGems and its like keep unshareable state.
+    private def _activated
+      Primitive.set_field(Ractor, :is_active, true)
+      Kernel.warn("Ractor API is experimental and may change in future versions of Ruby.", uplevel: 0, category: :experimental) if Warning[:experimental]
+      Kernel.prepend(Module.new { private def require(feature) = Ractor.main? ? super : Ractor._require(feature) })
+    end
   end
 
   def name = @state.name

@@ -82,6 +82,7 @@ end
 
 it "loads a library for another Ractor" do
   Ractor.new { Ractor._require("shellwords") && Shellwords.split("a b") }.value.should == %w[a b]
+  Ractor.new { require "tsort" }.value.should == true
 end
 
 it "shares only what is frozen all the way down" do
