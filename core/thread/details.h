@@ -36,5 +36,6 @@ void refuse_to_dump(Context& cx, Value self);
 void define_interrupts(Context& cx);
 void define_mutex(Context& cx);
 void define_queues(Context& cx);
+void define_ractors(Context& cx);
 
 }  // namespace carmine

@@ -160,26 +160,46 @@ void Waiter::interrupt(Value exception) const {
     call_hook_safely(cx, scheduler, "fiber_interrupt"_sym, {*fiber, exception});
 }
 
-void WaitList::wake_one() {
-  if (waiters_.empty()) return;
-  const Waiter first = waiters_.front();
-  waiters_.erase(waiters_.begin());
-  first.wake();
+WaitList::Entry& WaitList::add(Waiter waiter) {
+  auto& entry = heap::make<Entry>(waiter, last_);
+  (last_ != nullptr ? last_->next : first_) = &entry;
+  last_ = &entry;
+  ++size_;
+  return entry;
 }
 
+bool WaitList::remove(Entry& entry) {
+  if (!std::exchange(entry.is_listed, false)) return false;
+  (entry.previous != nullptr ? entry.previous->next : first_) = entry.next;
+  (entry.next != nullptr ? entry.next->previous : last_) = entry.previous;
+  entry.previous = entry.next = nullptr;
+  --size_;
+  return true;
+}
+
+const Waiter* WaitList::take_first() {
+  Entry* first = first_;
+  return first != nullptr && remove(*first) ? &first->waiter : nullptr;
+}
+
+void WaitList::wake_one() {
+  if (const Waiter* first = take_first()) first->wake();
+}
+
+// A scheduler may run a fiber at once, and that may wait here again.
 void WaitList::wake_all() {
-  for (const Waiter& waiter : std::exchange(waiters_, {})) waiter.wake();
+  for (size_t count = size_; count > 0; --count) wake_one();
 }
 
 bool WaitList::wait_once(Context& cx, Deadline deadline, Value blocker) {
-  const Waiter waiter = waiters_.emplace_back(Waiter::current(cx, blocker));
+  Entry& entry = add(Waiter::current(cx, blocker));
   bool returned = false;
   // One that was chosen, but is interrupted, passes its turn on.
   const ScopeExit leave([&] {
-    if (std::erase(waiters_, waiter) == 0 && !returned) wake_one();
+    if (!remove(entry) && !returned) wake_one();
   });
-  if (waiter.is_scheduled())
-    call(cx, waiter.scheduler, "block"_sym, {blocker, seconds_until(cx, deadline)});
+  if (entry.waiter.is_scheduled())
+    call(cx, entry.waiter.scheduler, "block"_sym, {blocker, seconds_until(cx, deadline)});
   else
     wait_for_other_thread(cx, deadline);
   returned = true;

@@ -25,7 +25,19 @@ struct Waiter {
 // Those who wait for something, first come first.
 class WaitList {
  public:
-  size_t size() const { return waiters_.size(); }
+  struct Entry {
+    Waiter waiter;
+    Entry* previous;
+    Entry* next = nullptr;
+    bool is_listed = true;
+  };
+
+  size_t size() const { return size_; }
+  Entry& add(Waiter waiter);
+  // Returns whether it was still listed.
+  bool remove(Entry& entry);
+  // Null if nobody waits.
+  const Waiter* take_first();
   void wake_one();
   void wake_all();
 
@@ -40,7 +52,9 @@ class WaitList {
   bool wait_once(Context& cx, Deadline deadline, Value blocker = nil);
 
  private:
-  Vector<Waiter> waiters_;
+  Entry* first_ = nullptr;
+  Entry* last_ = nullptr;
+  size_t size_ = 0;
 };
 
 // Runs on the main thread whenever that has been asked for attention, before its other interrupts. It may raise.

@@ -17,7 +17,7 @@ struct Mutex : NativeObject<Mutex> {
 namespace {
 
 struct ConditionVariable : NativeObject<ConditionVariable> {
-  Vector<Waiter> sleepers;
+  WaitList sleepers;
 };
 
 bool is_locked(Context& /*cx*/, Mutex& self) { return self.owner != nullptr; }
@@ -78,17 +78,16 @@ std::optional<int64_t> sleep(Context& cx, Mutex& self, std::optional<Value> seco
 }
 
 Value wait_for_signal(Context& cx, ConditionVariable& self, Value mutex, std::optional<Value> seconds) {
-  const Waiter sleeper = self.sleepers.emplace_back(Waiter::current(cx, mutex));
-  const ScopeExit leave([&] { std::erase(self.sleepers, sleeper); });
+  WaitList::Entry& entry = self.sleepers.add(Waiter::current(cx, mutex));
+  const ScopeExit leave([&] { self.sleepers.remove(entry); });
   return call(cx, mutex, "sleep"_sym, {seconds.value_or(nil)});
 }
 
 ConditionVariable& signal(Context& /*cx*/, ConditionVariable& self) {
-  if (self.sleepers.empty()) return self;
-  const Waiter first = self.sleepers.front();
-  self.sleepers.erase(self.sleepers.begin());
-  if (!first.is_scheduled()) details_of(*first.fiber->thread).was_woken = true;
-  first.wake();
+  const Waiter* first = self.sleepers.take_first();
+  if (first == nullptr) return self;
+  if (!first->is_scheduled()) details_of(*first->fiber->thread).was_woken = true;
+  first->wake();
   return self;
 }
 

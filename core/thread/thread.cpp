@@ -237,7 +237,7 @@ void define_thread(Context& cx) {
   define_interrupts(cx);
   define_mutex(cx);
   define_queues(cx);
-  set_autoload(cx, cx.builtin(Builtin::Object), "Ractor"_sym, String::ascii(cx, "ractor.so"));
+  define_ractors(cx);
 }
 
 }  // namespace carmine

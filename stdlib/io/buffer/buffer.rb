@@ -219,10 +219,10 @@ class IO
     def ~ = dup.not!
 
     # These four move at least `length` bytes, and as many more as one system call does.
-    def read(io, length = nil, offset = 0) = fill(length, offset) { |most, _| io.sysread(most) }
-    def pread(io, from, length = nil, offset = 0) = fill(length, offset) { |most, done| io.pread(most, from + done) }
-    def write(io, length = nil, offset = 0) = drain(length, offset) { |bytes, _| io.syswrite(bytes) }
-    def pwrite(io, from, length = nil, offset = 0) = drain(length, offset) { |bytes, done| io.pwrite(bytes, from + done) }
+    def read(io, length = nil, offset = 0) = fill(io, nil, length, offset)
+    def pread(io, from, length = nil, offset = 0) = fill(io, Primitive.to_long(from), length, offset)
+    def write(io, length = nil, offset = 0) = drain(io, nil, length, offset)
+    def pwrite(io, from, length = nil, offset = 0) = drain(io, Primitive.to_long(from), length, offset)
 
     def to_s
       words = FLAG_NAMES.select { |_, flag| flag?(flag) }.keys
@@ -279,25 +279,24 @@ class IO
       self
     end
 
-    def fill(length, offset)
+    def fill(io, from, length, offset)
       length = Checks.range(size, offset, length)
+      writable
       done = 0
-      done += set_string(yield(size - offset, 0), offset)
-      done += set_string(yield(size - offset - done, done), offset + done) while done < length
-      done
-    rescue EOFError
-      done
-    rescue SystemCallError => e
-      -e.errno
+      while Primitive.is_a(bytes = Primitive.buffer_read(io, size - offset - done, from && (from + done)), String)
+        done += set_string(bytes, offset + done)
+        return done if done >= length || bytes.empty?
+      end
+      bytes
     end
 
-    def drain(length, offset)
+    def drain(io, from, length, offset)
       length = Checks.range(size, offset, length)
-      done = yield(get_string(offset), 0)
-      done += yield(get_string(offset + done), done) while done < length
-      done
-    rescue SystemCallError => e
-      -e.errno
+      done = 0
+      while (count = Primitive.buffer_write(io, get_string(offset + done), from && (from + done))) >= 0
+        return done if (done += count) >= length || count == 0
+      end
+      count
     end
   end
 end

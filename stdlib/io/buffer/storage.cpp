@@ -1,8 +1,10 @@
 // The memory under an IO::Buffer: a String or a mapping. Every access is checked here, whatever the prelude believes.
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/io/io.h"
+#include "core/fiber/scheduler.h"
+#include "core/io/file/file.h"
 #include "stdlib/io/extensions.h"
 
 namespace carmine {
@@ -81,11 +83,38 @@ void combine(Context& cx, Value /*self*/, Value storage, int64_t offset, int64_t
   }
 }
 
+// These two make one system call, and give the negated error number if it fails: with EAGAIN too, which a scheduler
+// relies on. `position` may be nil.
+Value read_once(Context& cx, Value /*self*/, Value stream, int64_t most, Value position) {
+  IO& io = to_io(cx, stream).opened(cx);
+  const Scratch scratch(most);
+  const std::span<char> room = scratch.bytes();
+  const std::optional<int64_t> from = optional_integer(cx, position);
+  const bool is_scheduled = has_scheduler_hook(cx, from ? "io_pread"_sym : "io_read"_sym);
+  if (!is_scheduled && !from && (fcntl(io.descriptor, F_GETFL) & O_NONBLOCK) == 0) io.wait_for(cx, POLLIN);
+  const ssize_t count =
+      is_scheduled ? read_by_scheduler(cx, io, room, from) : blocking_call(cx, [&, file = io.descriptor] {
+        return from ? pread(file, room.data(), room.size(), *from) : read(file, room.data(), room.size());
+      });
+  return count < 0 ? Value::fixnum(-errno) : deliver(cx, scratch.first(count), nullptr);
+}
+
+// Only the caller has `bytes`.
+ssize_t write_once(Context& cx, Value /*self*/, Value stream, String& bytes, Value position) {
+  IO& io = to_io(cx, stream).opened(cx);
+  const std::optional<int64_t> from = optional_integer(cx, position);
+  const bool is_scheduled = has_scheduler_hook(cx, from ? "io_pwrite"_sym : "io_write"_sym);
+  const ssize_t count =
+      is_scheduled ? write_by_scheduler(cx, io, bytes.view(), from) : blocking_call(cx, [&, file = io.descriptor] {
+        return from ? pwrite(file, bytes.data(), bytes.size(), *from) : write(file, bytes.data(), bytes.size());
+      });
+  return count < 0 ? -errno : count;
+}
+
 constexpr MethodDefinition primitives[] = {
-    method<map>("buffer_map"),         method<release>("buffer_release"),
-    method<address>("buffer_address"), method<page_size>("buffer_page_size"),
-    method<get>("buffer_get"),         method<set>("buffer_set"),
-    method<combine>("buffer_combine"),
+    method<read_once>("buffer_read"),  method<write_once>("buffer_write"), method<map>("buffer_map"),
+    method<release>("buffer_release"), method<address>("buffer_address"),  method<page_size>("buffer_page_size"),
+    method<get>("buffer_get"),         method<set>("buffer_set"),          method<combine>("buffer_combine"),
 };
 
 }  // namespace

@@ -38,3 +38,13 @@ it "switches a descriptor's blocking for a block" do
     reader.nonblock?.should == true
   end
 end
+
+it "gives a negated error number rather than wait for a nonblocking stream" do
+  IO.pipe do |reader, writer|
+    buffer = IO::Buffer.new(8)
+    buffer.read(reader, 0).should == -Errno::EAGAIN::Errno
+    buffer.write(reader, 1).should == -Errno::EBADF::Errno
+    writer.write("abc")
+    buffer.read(reader, 0, 2).should == 3
+  end
+end
