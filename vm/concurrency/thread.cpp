@@ -25,6 +25,10 @@ struct Scheduler {
 
   void acquire(Thread& thread);
   void release();
+  void pass(Thread& thread);
+  // These two need `mutex`.
+  void take_turn(Thread& thread, std::unique_lock<std::mutex>& guard);
+  void hand_over();
 
   std::mutex mutex;
   std::atomic<bool> is_held = true;
@@ -53,6 +57,16 @@ void retire(Thread& thread) {
 void take_over(Context& cx, Fiber& fiber) {
   fiber.enter(cx);
   enter_isolate(cx, fiber.thread->isolate);
+}
+
+// `action` gives the lock up, and has it again when it returns.
+template <typename Action>
+void step_outside(Context& cx, Action action) {
+  Fiber& fiber = *cx.fiber;
+  auto outside = [&, &scheduler = *cx.scheduler] { action(scheduler, *fiber.thread); };
+  fiber.leave(cx);
+  heap::run_outside([](void* step) { (*static_cast<decltype(outside)*>(step))(); }, &outside);
+  take_over(cx, fiber);
 }
 
 void* run_thread(void* argument) {
@@ -90,6 +104,28 @@ std::optional<timespec> time_until(Deadline deadline) {
 void Scheduler::acquire(Thread& thread) {
   if (is_held) thread.lock_spinner.spin_until([&] { return !is_held; });
   std::unique_lock guard(mutex);
+  take_turn(thread, guard);
+}
+
+void Scheduler::release() {
+  const std::lock_guard guard(mutex);
+  hand_over();
+}
+
+// It joins the queue before the next thread can run, or that one might pass too and find nobody to pass to. If the
+// queue is empty, whoever the thread is waiting for may need its processor.
+void Scheduler::pass(Thread& thread) {
+  std::unique_lock guard(mutex);
+  hand_over();
+  if (!is_held) {
+    guard.unlock();
+    sched_yield();
+    guard.lock();
+  }
+  take_turn(thread, guard);
+}
+
+void Scheduler::take_turn(Thread& thread, std::unique_lock<std::mutex>& guard) {
   if (!is_held.exchange(true)) return;
   Waiter waiter;
   (first_waiter == nullptr ? first_waiter : last_waiter->next) = &waiter;
@@ -104,8 +140,7 @@ void Scheduler::acquire(Thread& thread) {
   }
 }
 
-void Scheduler::release() {
-  const std::lock_guard guard(mutex);
+void Scheduler::hand_over() {
   slice_is_over = false;
   Waiter* next = first_waiter;
   is_held = next != nullptr;
@@ -205,22 +240,17 @@ void poll_interrupts(Context& cx) {
 }
 
 void pass_to_other_threads(Context& cx) {
-  without_lock(cx, [] {});
+  step_outside(cx, [](Scheduler& scheduler, Thread& thread) { scheduler.pass(thread); });
 }
 
 void run_without_lock(Context& cx, void (*work)(void*), void* argument) {
-  Fiber& fiber = *cx.fiber;
-  Scheduler& scheduler = *cx.scheduler;
   int error = 0;
-  auto outside = [&] {
+  step_outside(cx, [&](Scheduler& scheduler, Thread& thread) {
     scheduler.release();
     work(argument);
     error = errno;
-    scheduler.acquire(*fiber.thread);
-  };
-  fiber.leave(cx);
-  heap::run_outside([](void* action) { (*static_cast<decltype(outside)*>(action))(); }, &outside);
-  take_over(cx, fiber);
+    scheduler.acquire(thread);
+  });
   errno = error;
 }
 
