@@ -127,7 +127,7 @@ void interrupt_thread(Context& cx, Thread& thread, Value exception) {
 
 void wake_up(Thread& thread) {
   details_of(thread).is_stuck = false;
-  thread.wake();
+  thread.wake_soon();
 }
 
 void check_for_deadlock(Context& cx) {

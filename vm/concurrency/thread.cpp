@@ -39,11 +39,14 @@ struct Scheduler {
   Vector<Thread*> threads;
   AttentionHandler attend = nullptr;
   const Isolate* last_isolate = nullptr;
+  Thread* to_wake = nullptr;
+  int polls_before_waking = 0;
 };
 
 namespace {
 
 constexpr std::chrono::milliseconds time_slice(20);
+constexpr int most_polls_before_waking = 8;
 constexpr size_t thread_machine_stack = size_t{8} << 20;
 
 int open_wake_descriptor() { return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK); }
@@ -52,6 +55,10 @@ void retire(Thread& thread) {
   close(std::exchange(thread.wake_descriptor, -1));
   thread.root_fiber->state = Fiber::State::Finished;
   thread.root_fiber->release_stacks();
+}
+
+void wake_now(Scheduler& scheduler) {
+  if (const Thread* thread = std::exchange(scheduler.to_wake, nullptr)) thread->wake();
 }
 
 void take_over(Context& cx, Fiber& fiber) {
@@ -80,6 +87,8 @@ void* run_thread(void* argument) {
   take_over(cx, *thread.root_fiber);
   thread.body(cx, thread);
   thread.root_fiber->leave(cx);
+  wake_now(scheduler);
+  while (thread.wakers > 0) sched_yield();
   retire(thread);
   std::erase(scheduler.threads, &thread);
   scheduler.release();
@@ -181,6 +190,14 @@ void Thread::wake() const {
   if (wake_descriptor >= 0) eventfd_write(wake_descriptor, 1);
 }
 
+void Thread::wake_soon() {
+  Scheduler& scheduler = *engine->scheduler;
+  wake_now(scheduler);
+  scheduler.to_wake = this;
+  scheduler.polls_before_waking = most_polls_before_waking;
+  engine->stack_limit = nullptr;
+}
+
 void Thread::request_attention(Context& cx) {
   needs_attention = true;
   cx.stack_limit = nullptr;
@@ -230,23 +247,32 @@ const Vector<Thread*>& living_threads(Context& cx) { return cx.scheduler->thread
 // A request that comes between the two steps clears the limit again by itself.
 void restore_stack_limit(Context& cx) {
   cx.stack_limit = cx.fiber->stack_end;
-  if (cx.thread->needs_attention || cx.scheduler->slice_is_over) cx.stack_limit = nullptr;
+  if (cx.thread->needs_attention || cx.scheduler->slice_is_over || cx.scheduler->to_wake != nullptr)
+    cx.stack_limit = nullptr;
 }
 
 void poll_interrupts(Context& cx) {
+  if (cx.scheduler->to_wake != nullptr && --cx.scheduler->polls_before_waking == 0) wake_now(*cx.scheduler);
   if (cx.scheduler->slice_is_over) pass_to_other_threads(cx);
   const ScopeExit restore([&] { restore_stack_limit(cx); });
   attend(cx, false);
 }
 
 void pass_to_other_threads(Context& cx) {
+  wake_now(*cx.scheduler);
   step_outside(cx, [](Scheduler& scheduler, Thread& thread) { scheduler.pass(thread); });
 }
 
 void run_without_lock(Context& cx, void (*work)(void*), void* argument) {
   int error = 0;
+  Thread* next = std::exchange(cx.scheduler->to_wake, nullptr);
+  if (next != nullptr) ++next->wakers;
   step_outside(cx, [&](Scheduler& scheduler, Thread& thread) {
     scheduler.release();
+    if (next != nullptr) {
+      next->wake();
+      --next->wakers;
+    }
     work(argument);
     error = errno;
     scheduler.acquire(thread);

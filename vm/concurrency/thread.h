@@ -27,10 +27,12 @@ class Spinner {
       return false;
     }
     const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(30);
-    bool ready = is_ready();
-    while (!ready && std::chrono::steady_clock::now() < end) ready = is_ready();
-    failures_ = ready ? 0 : std::min(failures_ + 1, 8U);
-    skips_left_ = ready ? 0 : (1U << failures_) - 2;
+    bool ready = false;
+    bool in_time = true;
+    for (; !ready && in_time; in_time = std::chrono::steady_clock::now() < end) ready = is_ready();
+    // Ready but late means that the other thread had to take this one's processor.
+    failures_ = ready && in_time ? failures_ / 2 : std::min(failures_ + 1, 8U);
+    skips_left_ = (1U << failures_) / 2;
     return ready;
   }
 
@@ -46,6 +48,10 @@ struct Thread : NativeObject<Thread> {
   static Thread& create(Context& cx, Module& klass);
   // Runs `its_body` on a new native thread. Raises ThreadError if the system has none.
   void start(Context& cx, Body its_body);
+
+  // As `wake`, for the thread that holds the lock. If that is about to wait, it lets go first, so that this one does
+  // not wake only to find the lock taken.
+  void wake_soon();
 
   // Both may be called from any thread, and from a signal handler.
   // Ends its current or next `wait`.
@@ -66,6 +72,7 @@ struct Thread : NativeObject<Thread> {
   int wake_descriptor = -1;
   bool is_waiting = false;
   std::atomic<bool> needs_attention = false;
+  std::atomic<int> wakers = 0;  // Those without the lock that are about to use `wake_descriptor`.
 };
 
 // Delivers a thread's interrupts and signals, on that thread. It may raise.
