@@ -125,10 +125,8 @@ class IO
   def check_winsize_changed(*) = Primitive.raise(NotImplementedError, "check_winsize_changed() function is unimplemented on this machine")
 end
 
-# So that one can stand in for a terminal.
-if defined?(StringIO)
-  class StringIO
-    def getch(**) = getc
-    def getpass(prompt = nil) = Primitive.console_ask(self, prompt) { gets("\n") }
-  end
+# So that a StringIO, which includes this module, can stand in for a terminal.
+Primitive.console_readable_module.module_eval do
+  def getch(**) = getc
+  def getpass(prompt = nil) = Primitive.console_ask(self, prompt) { gets("\n") }
 end

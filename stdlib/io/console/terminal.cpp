@@ -8,6 +8,7 @@
 
 #include "core/io/io.h"
 #include "stdlib/io/extensions.h"
+#include "vm/classes/constants.h"
 
 namespace carmine {
 namespace {
@@ -99,6 +100,12 @@ String* terminal_name(Context& cx, IO& self) {
   return ttyname_r(self.opened(cx).descriptor, name, sizeof name) == 0 ? &String::create(cx, name) : nullptr;
 }
 
+Module& readable_module(Context& cx, Value /*self*/) {
+  Module& module = define_module(cx, cx.builtin(Builtin::IO), "generic_readable"_sym);
+  cx.builtin(Builtin::IO).constants.get("generic_readable"_sym)->is_private = true;
+  return module;
+}
+
 constexpr MethodDefinition methods[] = {
     method<echoes>("echo?"),
     method<window_size>("winsize"),
@@ -110,8 +117,9 @@ constexpr MethodDefinition methods[] = {
 };
 
 constexpr MethodDefinition primitives[] = {
-    method<settings_of>("console_settings"), method<apply>("console_apply"),    method<made_raw>("console_raw"),
-    method<made_cooked>("console_cooked"),   method<with_echo>("console_echo"),
+    method<settings_of>("console_settings"), method<apply>("console_apply"),
+    method<made_raw>("console_raw"),         method<made_cooked>("console_cooked"),
+    method<with_echo>("console_echo"),       method<readable_module>("console_readable_module"),
 };
 
 }  // namespace
