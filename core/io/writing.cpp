@@ -1,6 +1,7 @@
 // IO's and Kernel's methods that write.
 #include <unistd.h>
 
+#include "core/fiber/scheduler.h"
 #include "core/io/io.h"
 #include "core/io/modes.h"
 #include "vm/calls/call.h"
@@ -132,17 +133,19 @@ size_t syswrite(Context& cx, IO& self, Value object) {
   return io.write_directly(cx, text.duplicate(cx).view());
 }
 
-Value write_nonblock(Context& cx, IO& self, Value object, Keywords options) {
-  options.allow_only(cx, {"exception"_sym});
-  const bool raises = wants_exception(cx, options);
+Value write_without_waiting(Context& cx, IO& self, Value object, bool raises) {
   const String& text = stringify(cx, object);
   IO& io = self.for_writing(cx);
   io.flush(cx);
-  set_nonblocking(io.descriptor, true);
-  const ssize_t count = ::write(io.descriptor, text.data(), text.size());
+  const ssize_t count = io.write_at_once(text.view());
   if (count >= 0) return Value::fixnum(count);
   if (errno != EAGAIN) io.raise_error(cx, "io_write_nonblock");
   return would_block(cx, POLLOUT, raises, "write would block");
+}
+
+Value write_nonblock(Context& cx, IO& self, Value object, Keywords options) {
+  options.allow_only(cx, {"exception"_sym});
+  return write_without_waiting(cx, self, object, wants_exception(cx, options));
 }
 
 ssize_t pwrite(Context& cx, IO& self, Value object, int64_t offset) {
@@ -150,7 +153,10 @@ ssize_t pwrite(Context& cx, IO& self, Value object, int64_t offset) {
   const std::string_view bytes = text.duplicate(cx).view();
   IO& io = self.for_writing(cx);
   io.flush(cx);
-  const ssize_t count = blocking_call(cx, [&] { return ::pwrite(io.descriptor, bytes.data(), bytes.size(), offset); });
+  const ssize_t count =
+      has_scheduler_hook(cx, "io_pwrite"_sym)
+          ? write_by_scheduler(cx, io, bytes, offset)
+          : blocking_call(cx, [&] { return ::pwrite(io.descriptor, bytes.data(), bytes.size(), offset); });
   if (count < 0) io.raise_error(cx, "rb_io_pwrite");
   return count;
 }
@@ -219,7 +225,8 @@ constexpr MethodDefinition kernel_functions[] = {
 };
 
 constexpr MethodDefinition kernel_methods[] = {method<display>("display")};
-constexpr MethodDefinition primitives[] = {method<write_bytes>("io_write_bytes")};
+constexpr MethodDefinition primitives[] = {method<write_bytes>("io_write_bytes"),
+                                           method<write_without_waiting>("io_write_nonblock")};
 
 }  // namespace
 
