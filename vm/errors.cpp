@@ -1,5 +1,7 @@
 #include "vm/errors.h"
 
+#include <algorithm>
+
 #include "vm/backtrace.h"
 #include "vm/calls/call.h"
 #include "vm/classes/module.h"
@@ -13,6 +15,10 @@
 
 namespace carmine {
 namespace {
+
+struct WarningSwitches {
+  bool is_on[std::size(warning_categories)] = {false, true, false, false};
+};
 
 void emit_warning(Context& cx, SourcePosition position, String& message, Value category) {
   if (cx.verbose.is_nil()) return;
@@ -95,7 +101,7 @@ void raise_arity_error(Context& cx, size_t given, size_t least, size_t most) {
   raise(cx, Builtin::ArgumentError, arity_message(cx, given, least, most));
 }
 
-void raise_name_error(Context& cx, Value receiver, Symbol name, String& message) {
+void raise_name_error(Context& cx, Value receiver, Value name, String& message) {
   Object& error = make_error_of(cx, cx.builtin(Builtin::NameError), message);
   force_field(cx, error, "name"_sym, name);
   force_field(cx, error, "receiver"_sym, receiver);
@@ -120,9 +126,14 @@ String& type_name(Context& cx, Value value) {
 void warn_at(Context& cx, String& path, int line, String& message) { emit_warning(cx, {&path, line}, message, nil); }
 void warn_here(Context& cx, String& message) { emit_warning(cx, caller_position(cx), message, nil); }
 
-void warn_deprecated(Context& cx, String& message) {
-  if (call(cx, cx.builtin(Builtin::Warning), "[]"_sym, {"deprecated"_sym}).is_truthy())
-    emit_warning(cx, caller_position(cx), message, "deprecated"_sym);
+bool& warning_switch(Context& cx, Symbol category) {
+  const Symbol* found = std::ranges::find(warning_categories, category);
+  if (found == std::end(warning_categories)) raise(cx, Builtin::ArgumentError, "unknown category: ", category);
+  return cx.state<WarningSwitches>().is_on[found - warning_categories];
+}
+
+void warn_in_category(Context& cx, Symbol category, String& message) {
+  if (warning_switch(cx, category)) emit_warning(cx, caller_position(cx), message, category);
 }
 
 }  // namespace carmine

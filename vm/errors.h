@@ -67,7 +67,7 @@ String& arity_message(Context& cx, size_t given, size_t least, size_t most);
 // "missing keywords: :a, :b"
 String& keywords_message(Context& cx, std::string_view adjective, std::span<const Value> names);
 [[noreturn]] void raise_arity_error(Context& cx, size_t given, size_t least, size_t most);
-[[noreturn]] void raise_name_error(Context& cx, Value receiver, Symbol name, String& message);
+[[noreturn]] void raise_name_error(Context& cx, Value receiver, Value name, String& message);
 // "wrong argument type Integer (expected `expected`)"
 [[noreturn]] void raise_wrong_type(Context& cx, Value value, std::string_view expected);
 // The `Errno::…` for `number`, with `detail` after the system's words.
@@ -81,8 +81,13 @@ void send_warning(Context& cx, String& line, Value category);
 // These go through `Warning.warn`, and say nothing if `$VERBOSE` is nil.
 void warn_at(Context& cx, String& path, int line, String& message);
 void warn_here(Context& cx, String& message);
-// Only if `Warning[:deprecated]`.
-void warn_deprecated(Context& cx, String& message);
+// What `Warning[category]` gives. Raises ArgumentError if there is no such category.
+bool& warning_switch(Context& cx, Symbol category);
+inline constexpr Symbol warning_categories[] = {"deprecated"_sym, "experimental"_sym, "performance"_sym,
+                                                "strict_unused_block"_sym};
+// Only if the category is switched on.
+void warn_in_category(Context& cx, Symbol category, String& message);
+inline void warn_deprecated(Context& cx, String& message) { warn_in_category(cx, "deprecated"_sym, message); }
 
 template <typename... Pieces>
 void warn(Context& cx, const Pieces&... pieces) {

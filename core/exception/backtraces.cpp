@@ -2,7 +2,9 @@
 #include <algorithm>
 
 #include "core/exception/exception.h"
+#include "core/kernel/kernel.h"
 #include "vm/binding.h"
+#include "vm/calls/call.h"
 #include "vm/classes/constants.h"
 #include "vm/objects/fields.h"
 #include "vm/objects/range.h"
@@ -66,12 +68,22 @@ Value set_backtrace(Context& cx, Value self, Value given) {
   return lines;
 }
 
-// "file:line: warning: ", for the code so many levels out from the caller of `warn`.
-String& warning_prefix(Context& cx, Value /*self*/, int64_t level) {
-  if (level < 0) raise(cx, Builtin::ArgumentError, "negative level for uplevel option");
-  const auto locations = select_locations(cx, user_frame(cx.frame), make_integer(cx, level), Value::fixnum(1));
-  if (!locations || locations->empty()) return join_text(cx, "warning: ");
-  return join_text(cx, *locations->front().code->unit->path, ":", locations->front().line(), ": warning: ");
+struct Limit {
+  int64_t lines = -1;
+};
+
+int64_t limit(Context& cx, Value /*self*/) { return backtrace_limit(cx); }
+
+// Of the code that raised it.
+Array& local_variables(Context& cx, Value self) {
+  Array& names = Array::create(cx);
+  auto* record = get_field(cx, self, "backtrace_record"_sym).try_as<Backtrace>();
+  const Code* code = record != nullptr && record->size > 0 ? record->locations()[0].code : nullptr;
+  for (; code != nullptr; code = code->parent)
+    for (uint32_t slot = 0; slot < code->local_count; ++slot)
+      if (const std::string_view name = code->iseq->local_name(slot); is_variable_name(name, ""))
+        names.push(cx, intern(cx, name, code->unit->encoding));
+  return to_ary(cx, call(cx, names, "uniq"_sym));
 }
 
 constexpr MethodDefinition location_methods[] = {
@@ -87,9 +99,12 @@ constexpr MethodDefinition location_methods[] = {
 constexpr MethodDefinition exception_methods[] = {method<backtrace>("backtrace"),
                                                   method<backtrace_locations>("backtrace_locations"),
                                                   method<set_backtrace>("set_backtrace")};
-constexpr MethodDefinition primitives[] = {method<warning_prefix>("warning_prefix")};
+constexpr MethodDefinition name_error_methods[] = {method<local_variables>("local_variables")};
+constexpr MethodDefinition functions[] = {method<limit>("limit")};
 
 }  // namespace
+
+int64_t& backtrace_limit(Context& cx) { return cx.state<Limit>().lines; }
 
 std::optional<std::span<Location>> select_locations(Context& cx, const Frame* frame, Value start, Value length) {
   const int64_t first = start.is<Range>() ? 0 : to_int64(cx, start);
@@ -120,13 +135,15 @@ Array& locations_as_objects(Context& cx, std::span<Location> locations) {
 
 void define_backtraces(Context& cx) {
   Module& object = cx.builtin(Builtin::Object);
-  Module& location =
-      define_class(cx, define_class(cx, cx.builtin(Builtin::Thread), "Backtrace"_sym, object), "Location"_sym, object);
+  Module& backtrace = define_class(cx, cx.builtin(Builtin::Thread), "Backtrace"_sym, object);
+  undefine_new(cx, backtrace);
+  define_singleton_methods(cx, backtrace, functions);
+  Module& location = define_class(cx, backtrace, "Location"_sym, object);
   cx.state<LocationClass>().klass = &location;
   undefine_new(cx, location);
   define_methods(cx, location, location_methods);
   define_methods(cx, Builtin::Exception, exception_methods);
-  define_primitives(cx, primitives);
+  define_methods(cx, Builtin::NameError, name_error_methods);
 }
 
 }  // namespace carmine

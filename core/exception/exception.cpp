@@ -2,6 +2,7 @@
 #include "core/exception/exception.h"
 
 #include "core/core.h"
+#include "core/kernel/kernel.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/globals.h"
@@ -64,7 +65,7 @@ Value instantiate(Context& cx, Arguments arguments) {
 void set_cause(Context& cx, Value exception, Value cause) {
   if (!cause.is_nil() && !is_kind_of(cx, cause, Builtin::Exception))
     raise(cx, Builtin::TypeError, "exception object expected");
-  if (cause == exception) return;
+  if (cause == exception || (cause.is_nil() && !find_field(cx, exception, "cause"_sym).is_undefined())) return;
   for (Value link = cause; !link.is_nil(); link = get_field(cx, link, "cause"_sym))
     if (link == exception) raise(cx, Builtin::ArgumentError, "circular causes");
   if (!exception.is_frozen()) set_field(cx, exception, "cause"_sym, cause);
@@ -123,6 +124,9 @@ void define_exception(Context& cx) {
   define_backtraces(cx);
   define_exception_reports(cx);
   define_system_errors(cx);
+  define_warnings(cx);
+  for (Symbol name : {"respond_to?"_sym, "respond_to_missing?"_sym, "method_missing"_sym})
+    restate_method(cx, cx.builtin(Builtin::Exception), name);
 }
 
 }  // namespace carmine

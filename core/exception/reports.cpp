@@ -64,14 +64,10 @@ class Report {
     for (; !exception.is_nil(); exception = get_field(cx_, exception, "cause"_sym)) {
       Array& lines = backtrace_of(exception);
       add_heading(exception, lines);
-      const bool has_gap = is_kind_of(cx_, exception, Builtin::SystemStackError) &&
-                           lines.size() > lines_before_gap + lines_after_gap + 6;
+      const auto [gap_start, gap_end] = gap_in(exception, lines.size());
       for (size_t i = 1; i < lines.size(); ++i) {
-        if (has_gap && i == lines_before_gap + 1) {
-          add(join_text(cx_, "\t ... ", lines.size() - lines_after_gap - i, " levels...\n"));
-          i = lines.size() - lines_after_gap;
-        }
-        add(join_text(cx_, "\tfrom ", stringify(cx_, lines[i]), "\n"));
+        if (i == gap_start) add(join_text(cx_, "\t ... ", gap_end - gap_start, " levels...\n"));
+        if (i < gap_start || i >= gap_end) add(join_text(cx_, "\tfrom ", stringify(cx_, lines[i]), "\n"));
       }
     }
     return text_;
@@ -93,6 +89,15 @@ class Report {
 
  private:
   void add(String& part) { Piece(part).append_to(cx_, text_); }
+
+  // The lines of its backtrace that are left out.
+  std::pair<size_t, size_t> gap_in(Value exception, size_t count) {
+    const int64_t limit = backtrace_limit(cx_);
+    if (limit >= 0 && count > static_cast<size_t>(limit) + 2) return {limit + 1, count};
+    if (is_kind_of(cx_, exception, Builtin::SystemStackError) && count > lines_before_gap + lines_after_gap + 6)
+      return {lines_before_gap + 1, count - lines_after_gap};
+    return {count, count};
+  }
 
   Array& backtrace_of(Value exception) {
     const Value lines = call(cx_, exception, "backtrace"_sym);

@@ -12,7 +12,7 @@ class NameError
 end
 
 class NoMethodError
-  def initialize(message = nil, name = nil, args = [], private_call = false, **)
+  def initialize(message = nil, name = nil, args = nil, private_call = false, **)
     super(message, name, **)
     @args = args
     @private_call = private_call
@@ -63,6 +63,13 @@ class LocalJumpError
 end
 
 class UncaughtThrowError
+  def initialize(tag, value, *message)
+    super(*message)
+    @tag = tag
+    @value = value
+  end
+
+  def to_s = Kernel.format(super, @tag)
   def tag = @tag
   def value = @value
 end

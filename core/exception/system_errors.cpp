@@ -13,6 +13,13 @@ namespace {
 
 constexpr int highest_error_number = EHWPOISON;
 
+// Portable programs name these in `rescue` clauses.
+constexpr Symbol other_systems_errors[] = {
+    "EAUTH"_sym,        "EBADARCH"_sym,  "EBADEXEC"_sym,    "EBADMACHO"_sym,    "EBADRPC"_sym,      "ECAPMODE"_sym,
+    "EDEVERR"_sym,      "EDOOFUS"_sym,   "EFTYPE"_sym,      "EIPSEC"_sym,       "ELAST"_sym,        "ENEEDAUTH"_sym,
+    "ENOATTR"_sym,      "ENOPOLICY"_sym, "ENOTCAPABLE"_sym, "EPROCLIM"_sym,     "EPROCUNAVAIL"_sym, "EPROGMISMATCH"_sym,
+    "EPROGUNAVAIL"_sym, "EPWROFF"_sym,   "EQFULL"_sym,      "ERPCMISMATCH"_sym, "ESHLIBVERS"_sym};
+
 struct ErrorClasses {
   Module* by_number[highest_error_number + 1];
 };
@@ -59,14 +66,15 @@ void define_system_errors(Context& cx) {
   Module& errors = define_module(cx, cx.builtin(Builtin::Object), "Errno"_sym);
   Module** classes = cx.state<ErrorClasses>().by_number;
   for (int number = 0; number <= highest_error_number; ++number) {
-    const char* name = number == 0 ? "NOERROR" : strerrorname_np(number);
+    const char* name = number == 0 ? "NOERROR" : number == ENOTSUP ? "ENOTSUP" : strerrorname_np(number);
     if (name == nullptr) continue;
     classes[number] = &define_class(cx, errors, intern(cx, name), cx.builtin(Builtin::SystemCallError));
     set_constant(cx, *classes[number], "Errno"_sym, Value::fixnum(number));
   }
   set_constant(cx, errors, "EWOULDBLOCK"_sym, *classes[EWOULDBLOCK]);
   set_constant(cx, errors, "EDEADLOCK"_sym, *classes[EDEADLOCK]);
-  set_constant(cx, errors, "ENOTSUP"_sym, *classes[ENOTSUP]);
+  set_constant(cx, errors, "EOPNOTSUPP"_sym, *classes[EOPNOTSUPP]);
+  for (Symbol name : other_systems_errors) set_constant(cx, errors, name, *classes[0]);
 }
 
 }  // namespace carmine

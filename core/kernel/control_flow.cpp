@@ -37,7 +37,7 @@ void start_throw(Context& cx, Call& call) {
     cx.fiber->unwind = {value, false, frame};
     return continue_unwinding(cx);
   }
-  Object& error = make_error(cx, Builtin::UncaughtThrowError, "uncaught throw ", inspect(cx, arguments[0]));
+  Object& error = make_error(cx, Builtin::UncaughtThrowError, "uncaught throw %p");
   force_field(cx, error, "tag"_sym, arguments[0]);
   force_field(cx, error, "value"_sym, value);
   raise(cx, error);
@@ -51,6 +51,11 @@ Proc& at_exit(Context& cx, Value /*self*/, Block block) {
 bool is_block_given(Context& cx, Value /*self*/) {
   Env* env = user_env(cx);
   return env != nullptr && !env->outermost().block.is_nil();
+}
+
+bool is_iterator(Context& cx, Value self) {
+  warn_deprecated(cx, join_text(cx, "iterator? is deprecated; use block_given? instead"));
+  return is_block_given(cx, self);
 }
 
 template <Symbol Method::* Name>
@@ -72,6 +77,7 @@ constexpr MethodDefinition functions[] = {
     intrinsic<start_throw>("throw"),
     method<at_exit>("at_exit"),
     method<is_block_given>("block_given?"),
+    method<is_iterator>("iterator?"),
     method<running_name<&Method::original_name>>("__method__"),
     method<running_name<&Method::name>>("__callee__"),
     method<caller<locations_as_text>>("caller"),

@@ -8,8 +8,6 @@
 #include "vm/backtrace.h"
 #include "vm/binding.h"
 #include "vm/classes/constants.h"
-#include "vm/globals.h"
-#include "vm/objects/fields.h"
 
 namespace carmine {
 namespace {
@@ -27,8 +25,11 @@ Value binding_eval(Context& cx, Binding& self, String& text, String* path, std::
   return self.evaluate(cx, source_text(cx, text, path, line));
 }
 
-Value eval(Context& cx, Value /*self*/, String& text, Binding* binding, String* path, std::optional<int64_t> line) {
-  return binding_eval(cx, binding != nullptr ? *binding : Binding::of_caller(cx), text, path, line);
+Value eval(Context& cx, Value self, String& text, Binding* given, String* path, std::optional<int64_t> line) {
+  Binding& binding = given != nullptr ? *given : Binding::of_caller(cx);
+  if (given != nullptr || binding.env->self == self) return binding_eval(cx, binding, text, path, line);
+  return binding.evaluate_in(cx, source_text(cx, text, path, line), self, *binding.env->code().scope,
+                             Env::OfEval | (binding.env->definition_scope().flags & Env::default_visibility));
 }
 
 Value evaluate_string(Context& cx, Value self, Arguments arguments, uint64_t env_flags) {
@@ -37,12 +38,12 @@ Value evaluate_string(Context& cx, Value self, Arguments arguments, uint64_t env
   const int64_t line = arguments.size() > 2 ? to_int64(cx, arguments[2]) : 1;
   String* path = arguments.size() > 1 && !arguments[1].is_nil() ? &to_str(cx, arguments[1]) : nullptr;
   const Binding& binding = Binding::of_caller(cx);
-  const bool can_have_singleton = !self.is_integer() && !self.is_float() && !self.is_symbol();
-  Module& module = env_flags == Env::EvaluatesModule ? self.as<Module>()
-                   : can_have_singleton              ? singleton_class_of(cx, self)
-                                                     : cx.class_of(self);
-  return binding.evaluate_in(cx, source_text(cx, text, path, line), self,
-                             heap::make<LexicalScope>(&module, binding.env->code().scope), env_flags);
+  const bool is_instance = env_flags == Env::EvaluatesInstance;
+  Module& module = !is_instance                         ? self.as<Module>()
+                   : can_have_singleton_class(cx, self) ? singleton_class_of(cx, self)
+                                                        : cx.class_of(self);
+  auto& scope = heap::make<LexicalScope>(&module, binding.env->code().scope, nullptr, is_instance);
+  return binding.evaluate_in(cx, source_text(cx, text, path, line), self, scope, env_flags);
 }
 
 Binding& current_binding(Context& cx, Value /*self*/) { return Binding::of_caller(cx); }
@@ -54,12 +55,6 @@ Array& local_variables_of(Context& cx, Binding& self) {
 }
 
 Array& local_variables(Context& cx, Value /*self*/) { return local_variables_of(cx, Binding::of_caller(cx)); }
-
-Array& global_variables(Context& cx, Value /*self*/) {
-  Array& names = Array::create(cx);
-  for (const auto& [name, global] : cx.globals.pairs()) names.push(cx, name);
-  return names;
-}
 
 Value* find_local(Context& cx, Binding& binding, Symbol name) {
   if (Scope::is_numbered_parameter(name.text()))
@@ -121,20 +116,17 @@ Value implicit_parameter_get(Context& cx, Binding& self, Symbol name) {
   return *parameter;
 }
 
-template <bool KeepsFrozen>
-Binding& duplicate(Context& cx, Binding& self) {
+template <Copying How>
+Value duplicate(Context& cx, Binding& self) {
   Binding& copy = Binding::of_env(cx, *self.env.get(), self.line);
   copy.path = self.path;
-  copy_fields(cx, self, copy);
-  if (KeepsFrozen && self.is_frozen()) copy.freeze();
-  return copy;
+  return complete_copy(cx, copy, self, How);
 }
 
 constexpr MethodDefinition functions[] = {
     method<eval>("eval"),
     method<current_binding>("binding"),
     method<local_variables>("local_variables"),
-    method<global_variables>("global_variables"),
 };
 
 constexpr MethodDefinition binding_methods[] = {
@@ -148,8 +140,8 @@ constexpr MethodDefinition binding_methods[] = {
     method<implicit_parameters>("implicit_parameters"),
     method<is_implicit_parameter_defined>("implicit_parameter_defined?"),
     method<implicit_parameter_get>("implicit_parameter_get"),
-    method<duplicate<false>>("dup"),
-    method<duplicate<true>>("clone"),
+    method<duplicate<Copying::Dup>>("dup"),
+    method<duplicate<Copying::Clone>>("clone"),
 };
 
 }  // namespace
@@ -170,6 +162,7 @@ void start_execution(Context& cx, Call& call, uint64_t env_flags) {
 void define_evaluation(Context& cx) {
   define_module_functions(cx, Builtin::Kernel, functions);
   define_methods(cx, Builtin::Binding, binding_methods);
+  undefine_new(cx, Builtin::Binding);
 }
 
 }  // namespace carmine

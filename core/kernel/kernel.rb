@@ -45,25 +45,8 @@ module Kernel
     Primitive.raise SystemExit.new(1, message)
   end
 
-  def warn(*messages, uplevel: nil, category: nil)
-    return if $VERBOSE.nil? || (messages = messages.flatten).empty?
-
-    unless category.nil?
-      Primitive.raise TypeError, "wrong argument type #{category.class} (expected Symbol)" unless Primitive.responds_to(category, :to_sym)
-      category = category.to_sym
-      return unless Warning[category]
-    end
-    text = uplevel.nil? ? +"" : Primitive.warning_prefix(uplevel)
-    messages.each do |message|
-      text << Primitive.stringify(message)
-      text << "\n" unless text.end_with?("\n")
-    end
-    Primitive.identical(self, Warning) ? $stderr.write(text) : Primitive.emit_warning(text, category)
-    nil
-  end
-
   def Array(value)
-    Primitive.try_to_ary(value) || [*value]
+    Primitive.try_to_ary(value) || Primitive.splat_value(value)
   end
 
   def Hash(value)
@@ -76,10 +59,20 @@ module Kernel
     Primitive.try_to_str(value) || Primitive.convert_to_s(value)
   end
 
+  private
+
   def pp(*objects)
     require "pp"
     pp(*objects)
   end
+end
+
+class Binding
+  def irb(...)
+    require "irb"
+    irb(...)
+  end
+  alias irb irb # So that IRB can replace it without a warning.
 end
 
 class NilClass
@@ -95,15 +88,4 @@ end
 
 module Process
   def self.argv0 = @argv0
-end
-
-class << self
-  def to_s = +"main"
-  alias inspect to_s
-
-  private
-
-  def include(*modules) = Object.include(*modules)
-  def define_method(...) = Object.define_method(...)
-  def ruby2_keywords(*names) = Primitive.send(Object, :ruby2_keywords, *names)
 end

@@ -6,6 +6,7 @@
 #include "core/object_space/object_space.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
+#include "vm/classes/refinements.h"
 #include "vm/concurrency/fiber.h"
 #include "vm/objects/fields.h"
 
@@ -25,9 +26,15 @@ void method_missing(Context& cx, Value self, Arguments arguments) {
                        std::exchange(cx.fiber->missing_reason, MissingReason::Undefined), arguments.after(1));
 }
 
-template <void (*Start)(Context&, Symbol, Call&)>
-void send(Context& cx, Call& call) {
-  Start(cx, to_symbol(cx, call.take_first(cx, "no method name given")), call);
+void send(Context& cx, Call& call) { start_send(cx, to_symbol(cx, call.take_first(cx, "no method name given")), call); }
+
+void public_send(Context& cx, Call& call) {
+  // Unlike `send`, it shows in the backtrace of its own errors.
+  if (call.count == 0 || !call.arguments[0].is_symbol())
+    cx.frame->native = find_method(cx, cx.builtin(Builtin::Kernel), "public_send"_sym);
+  const Symbol name = to_symbol(cx, call.take_first(cx, "no method name given"));
+  cx.frame->native = nullptr;
+  start_public_send(cx, name, call);
 }
 
 void instance_eval(Context& cx, Call& call) { start_evaluation(cx, call, Env::EvaluatesInstance); }
@@ -62,8 +69,9 @@ bool is_instance_of(Context& cx, Value self, Value klass) {
 }
 
 bool respond_to(Context& cx, Value self, Symbol name, std::optional<bool> includes_all) {
-  const Method* method = find_method(cx, cx.class_of(self), name);
-  if (method != nullptr && (includes_all.value_or(false) || method->visibility == Visibility::Public)) return true;
+  const Method* method = find_method_for(cx, *cx.frame, cx.class_of(self), name);
+  if (method != nullptr && (includes_all.value_or(false) || method->visibility == Visibility::Public))
+    return method->kind != Method::Kind::Native || method->native != raise_unavailable;
   Method* asks = find_method(cx, cx.class_of(self), "respond_to_missing?"_sym);
   return asks != nullptr && call(cx, *asks, self, {name, Value::boolean(includes_all.value_or(false))}).is_truthy();
 }
@@ -74,10 +82,14 @@ bool is_always_frozen(Value value) {
   return !value.is_object() || value.is_integer() || value.is_float() || value.is_symbol();
 }
 
-Object& blank_copy(Context& cx, Value original) {
-  Object& copy = allocate_instance(cx, real_class_of(cx, original)).as_object();
+void copy_belongings(Context& cx, Value original, Object& copy, Copying how) {
   copy_fields(cx, original, copy);
-  return copy;
+  copy_finalizers(cx, original, copy);
+  if (how == Copying::Clone && !original.is<Module>()) copy_singleton_class(cx, original.as_object(), copy);
+}
+
+Object& blank_like(Context& cx, Value original) {
+  return allocate_instance(cx, real_class_of(cx, original)).as_object();
 }
 
 // Skips a hook that would only call the next.
@@ -90,10 +102,7 @@ void initialize_as_copy(Context& cx, Object& copy, Value original, Symbol hook) 
 }
 
 Value dup(Context& cx, Value self) {
-  if (is_always_frozen(self)) return self;
-  Object& copy = blank_copy(cx, self);
-  initialize_as_copy(cx, copy, self, "initialize_dup"_sym);
-  return copy;
+  return is_always_frozen(self) ? self : complete_copy(cx, blank_like(cx, self), self, Copying::Dup);
 }
 
 Value clone(Context& cx, Value self, Keywords keywords) {
@@ -105,15 +114,12 @@ Value clone(Context& cx, Value self, Keywords keywords) {
     if (freezes == false_value) raise(cx, Builtin::ArgumentError, "can't unfreeze ", real_class_of(cx, self));
     return self;
   }
-  Object& copy = blank_copy(cx, self);
-  if (!self.is<Module>()) copy_singleton_class(cx, self.as_object(), copy);
-  if (freezes.is_nil()) {
-    initialize_as_copy(cx, copy, self, "initialize_clone"_sym);
-  } else {
-    const Value arguments[] = {self, *keywords.hash()};
-    call(cx, copy, "initialize_clone"_sym, {arguments, 2, true});
-  }
-  return (freezes.is_nil() ? self.is_frozen() : freezes.is_truthy()) ? freeze(cx, copy) : copy;
+  Object& copy = blank_like(cx, self);
+  if (freezes.is_nil()) return complete_copy(cx, copy, self, Copying::Clone);
+  copy_belongings(cx, self, copy, Copying::Clone);
+  const Value arguments[] = {self, *keywords.hash()};
+  call(cx, copy, "initialize_clone"_sym, {arguments, 2, true});
+  return freezes.is_truthy() ? freeze(cx, copy) : copy;
 }
 
 Value initialize_copy(Context& cx, Value self, Value original) {
@@ -133,12 +139,6 @@ Value initialize_clone(Context& cx, Value self, Value original, Keywords /*keywo
   return initialize_dup(cx, self, original);
 }
 
-Symbol checked_name(Context& cx, Value self, Symbol name) {
-  if (!is_variable_name(name.text(), "@"))
-    raise_name_error(cx, self, name, join_text(cx, "'", name, "' is not allowed as an instance variable name"));
-  return name;
-}
-
 Array& instance_variables(Context& cx, Value self) {
   Array& names = Array::create(cx);
   for (Symbol name : field_names(cx, self))
@@ -146,20 +146,21 @@ Array& instance_variables(Context& cx, Value self) {
   return names;
 }
 
-Value instance_variable_get(Context& cx, Value self, Symbol name) {
-  return get_field(cx, self, checked_name(cx, self, name));
+Value instance_variable_get(Context& cx, Value self, Value name) {
+  return get_field(cx, self, to_variable_name(cx, self, name, "@"));
 }
-bool is_instance_variable_defined(Context& cx, Value self, Symbol name) {
-  return !find_field(cx, self, checked_name(cx, self, name)).is_undefined();
+bool is_instance_variable_defined(Context& cx, Value self, Value name) {
+  return !find_field(cx, self, to_variable_name(cx, self, name, "@")).is_undefined();
 }
 
-Value instance_variable_set(Context& cx, Value self, Symbol name, Value value) {
-  set_field(cx, self, checked_name(cx, self, name), value);
+Value instance_variable_set(Context& cx, Value self, Value name, Value value) {
+  set_field(cx, self, to_variable_name(cx, self, name, "@"), value);
   return value;
 }
 
-Value remove_instance_variable(Context& cx, Value self, Symbol name) {
-  const Value value = remove_field(cx, self, checked_name(cx, self, name));
+Value remove_instance_variable(Context& cx, Value self, Value given) {
+  const Symbol name = to_variable_name(cx, self, given, "@");
+  const Value value = remove_field(cx, self, name);
   if (value.is_undefined())
     raise_name_error(cx, self, name,
                      join_text(cx, "instance variable ", name, " not defined for ", default_to_string(cx, self)));
@@ -221,7 +222,7 @@ constexpr MethodDefinition basic_object_methods[] = {
     method<negate>("!"),
     method<is_different>("!="),
     method<object_id_of>("__id__"),
-    intrinsic<send<start_send>>("__send__"),
+    intrinsic<send>("__send__"),
     intrinsic<instance_eval>("instance_eval"),
     intrinsic<instance_exec>("instance_exec"),
 };
@@ -246,8 +247,8 @@ constexpr MethodDefinition kernel_methods[] = {
     method<respond_to>("respond_to?"),
     private_method<respond_to_missing>("respond_to_missing?"),
     private_method<do_nothing>("instance_variables_to_inspect"),
-    intrinsic<send<start_send>>("send"),
-    intrinsic<send<start_public_send>>("public_send"),
+    intrinsic<send>("send"),
+    intrinsic<public_send>("public_send"),
     method<dup>("dup"),
     method<clone>("clone"),
     private_method<initialize_copy>("initialize_copy"),
@@ -268,6 +269,12 @@ constexpr MethodDefinition kernel_methods[] = {
 };
 
 }  // namespace
+
+Value complete_copy(Context& cx, Object& copy, Value original, Copying how) {
+  copy_belongings(cx, original, copy, how);
+  initialize_as_copy(cx, copy, original, how == Copying::Dup ? "initialize_dup"_sym : "initialize_clone"_sym);
+  return how == Copying::Clone && original.is_frozen() ? freeze(cx, copy) : copy;
+}
 
 void define_object(Context& cx) {
   define_methods(cx, Builtin::BasicObject, basic_object_methods);

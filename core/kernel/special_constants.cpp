@@ -36,6 +36,14 @@ constexpr MethodDefinition boolean_methods[] = {method<to_s>("to_s", "inspect")}
 constexpr MethodDefinition nil_methods[] = {method<to_s>("to_s"), method<inspect_nil>("inspect"),
                                             method<is_nil>("nil?")};
 
+// Boxes are off, as on CRuby by default.
+bool are_boxes_enabled(Context& /*cx*/, Value /*self*/) { return false; }
+void current_box(Context& /*cx*/, Value /*self*/) {}
+void initialize_box(Context& cx, Value /*self*/) { raise(cx, Builtin::RuntimeError, "Ruby Box is disabled"); }
+
+constexpr MethodDefinition box_functions[] = {method<are_boxes_enabled>("enabled?"), method<current_box>("current")};
+constexpr MethodDefinition box_methods[] = {private_method<initialize_box>("initialize")};
+
 void define_version_constants(Context& cx) {
   const std::pair<Symbol, std::string_view> texts[] = {
       {"RUBY_VERSION"_sym, version::ruby},
@@ -55,6 +63,9 @@ void define_version_constants(Context& cx) {
   };
   for (const auto& [name, text] : texts) define(name, frozen_text(cx, text));
   define("RUBY_PATCHLEVEL"_sym, Value::fixnum(0));
+  Module& box = define_class(cx, ruby, "Box"_sym, cx.builtin(Builtin::Module));
+  define_singleton_methods(cx, box, box_functions);
+  define_methods(cx, box, box_methods);
 }
 
 void define_mode_variables(Context& cx) {

@@ -61,7 +61,10 @@ bool is_const_defined(Context& cx, Module& self, Value path, std::optional<bool>
 }
 
 Array* const_source_location(Context& cx, Module& self, Value path, std::optional<bool> inherited) {
-  const Constant* constant = follow_path(cx, self, path, inherited, true).find(cx, false).constant;
+  const ConstantPath place = follow_path(cx, self, path, inherited, true);
+  const Constant* constant = place.find(cx, false).constant;
+  // An autoload keeps its place while it runs.
+  if (constant == nullptr) constant = place.module->constants.get(place.name);
   if (constant == nullptr) return nullptr;
   return constant->path != nullptr ? &Array::of(cx, {*constant->path, Value::fixnum(constant->line)})
                                    : &Array::create(cx);
@@ -74,10 +77,11 @@ Value const_set(Context& cx, Module& self, Symbol name, Value value) {
 
 void const_missing(Context& cx, Module& self, Symbol name) {
   cx.frame->native = nullptr;
-  const bool is_top = &self == &cx.builtin(Builtin::Object);
-  raise_name_error(cx, self, name,
-                   is_top ? join_text(cx, "uninitialized constant ", name)
-                          : join_text(cx, "uninitialized constant ", spoken_name(cx, self), "::", name));
+  if (&self == &cx.builtin(Builtin::Object))
+    raise_name_error(cx, self, name, join_text(cx, "uninitialized constant ", name));
+  const Value known_as = try_call(cx, self, "name"_sym);
+  String& holder = known_as.is<String>() ? known_as.as<String>() : inspect(cx, self);
+  raise_name_error(cx, self, name, join_text(cx, "uninitialized constant ", holder, "::", name));
 }
 
 Constant& own_constant(Context& cx, Module& module, Symbol name) {
@@ -119,13 +123,22 @@ Array& gather_names(Context& cx, Module& module, bool inherited, const Module* s
 }
 
 Array& constants(Context& cx, Module& self, std::optional<bool> inherited) {
-  Module& listed = &self == &cx.builtin(Builtin::Module) && !inherited ? cx.builtin(Builtin::Object) : self;
-  return gather_names(cx, listed, inherited.value_or(true), &cx.builtin(Builtin::Object),
+  return gather_names(cx, self, inherited.value_or(true), &cx.builtin(Builtin::Object),
                       [&](Module& module, Hash& shown) {
                         for (const auto& [name, constant] : module.constants.pairs())
                           if (shown.find(cx, name).is_undefined())
                             shown.set(cx, name, Value::boolean(!constant->is_private));
                       });
+}
+
+// `Module.constants` lists those that the caller can name.
+Array& reachable_constants(Context& cx, Module& self, std::optional<bool> inherited) {
+  const Env* env = user_env(cx);
+  if (inherited || &self != &cx.builtin(Builtin::Module) || env == nullptr) return constants(cx, self, inherited);
+  Array& names = constants(cx, *env->code().scope->module, true);
+  for (const LexicalScope* scope = env->code().scope->parent; scope != nullptr; scope = scope->parent)
+    names.append(cx, constants(cx, *scope->module, scope->parent == nullptr).elements());
+  return to_ary(cx, call(cx, names, "uniq"_sym));
 }
 
 void autoload(Context& cx, Module& self, Symbol name, Value path) {
@@ -138,15 +151,16 @@ void autoload(Context& cx, Module& self, Symbol name, Value path) {
 }
 
 String* pending_autoload(Context& cx, Module& self, Symbol name, std::optional<bool> inherited) {
-  const Constant* constant =
-      find_constant(cx, self, name, inherited.value_or(true) ? ConstantSearch::Scoped : ConstantSearch::Own, false)
-          .constant;
+  const ConstantSearch search = !inherited.value_or(true) ? ConstantSearch::Own
+                                : self.is_class()         ? ConstantSearch::Inherited
+                                                          : ConstantSearch::Scoped;
+  const Constant* constant = find_constant(cx, self, name, search, false).constant;
   return constant != nullptr && constant->value.is_undefined() ? constant->autoload : nullptr;
 }
 
 Module& lexical_module(Context& cx) {
-  const Env* env = user_env(cx);
-  return env != nullptr ? env->code().scope->module->real_class() : cx.builtin(Builtin::Object);
+  Env* env = user_env(cx);
+  return env != nullptr ? default_definee(cx, *env).real_class() : cx.builtin(Builtin::Object);
 }
 
 void autoload_here(Context& cx, Value /*self*/, Symbol name, Value path) {
@@ -156,27 +170,22 @@ String* pending_autoload_here(Context& cx, Value /*self*/, Symbol name, std::opt
   return pending_autoload(cx, lexical_module(cx), name, inherited);
 }
 
-Symbol checked_variable(Context& cx, Module& module, Symbol name) {
-  if (!is_variable_name(name.text(), "@@"))
-    raise_name_error(cx, module, name, join_text(cx, "'", name, "' is not allowed as a class variable name"));
-  return name;
+Value class_variable_get(Context& cx, Module& self, Value name) {
+  return get_class_variable(cx, self, to_variable_name(cx, self, name, "@@"));
+}
+bool is_class_variable_defined(Context& cx, Module& self, Value name) {
+  return find_class_variable(cx, self, to_variable_name(cx, self, name, "@@")) != nullptr;
 }
 
-Value class_variable_get(Context& cx, Module& self, Symbol name) {
-  return get_class_variable(cx, self, checked_variable(cx, self, name));
-}
-bool is_class_variable_defined(Context& cx, Module& self, Symbol name) {
-  return find_class_variable(cx, self, checked_variable(cx, self, name)) != nullptr;
-}
-
-Value class_variable_set(Context& cx, Module& self, Symbol name, Value value) {
-  set_class_variable(cx, self, checked_variable(cx, self, name), value);
+Value class_variable_set(Context& cx, Module& self, Value name, Value value) {
+  set_class_variable(cx, self, to_variable_name(cx, self, name, "@@"), value);
   return value;
 }
 
-Value remove_class_variable(Context& cx, Module& self, Symbol name) {
+Value remove_class_variable(Context& cx, Module& self, Value given) {
+  const Symbol name = to_variable_name(cx, self, given, "@@");
   check_frozen(cx, self);
-  const Value value = self.class_variables.get(checked_variable(cx, self, name), undefined);
+  const Value value = self.class_variables.get(name, undefined);
   if (!self.class_variables.erase(name))
     raise_name_error(cx, self, name, join_text(cx, "class variable ", name, " not defined for ", self));
   return value;
@@ -208,6 +217,7 @@ constexpr MethodDefinition methods[] = {
     method<class_variables>("class_variables"),
 };
 
+constexpr MethodDefinition module_functions[] = {method<reachable_constants>("constants")};
 constexpr MethodDefinition functions[] = {method<autoload_here>("autoload"),
                                           method<pending_autoload_here>("autoload?")};
 
@@ -215,6 +225,7 @@ constexpr MethodDefinition functions[] = {method<autoload_here>("autoload"),
 
 void define_module_constants(Context& cx) {
   define_methods(cx, Builtin::Module, methods);
+  define_singleton_methods(cx, Builtin::Module, module_functions);
   define_module_functions(cx, Builtin::Kernel, functions);
 }
 

@@ -2,7 +2,11 @@
 #include "core/kernel/kernel.h"
 #include "core/module/module.h"
 #include "core/proc/method_object.h"
+#include "vm/backtrace.h"
 #include "vm/binding.h"
+#include "vm/calls/call.h"
+#include "vm/classes/constants.h"
+#include "vm/classes/refinements.h"
 #include "vm/interpreter/definitions.h"
 #include "vm/objects/proc.h"
 
@@ -17,8 +21,11 @@ Env* own_scope(Context& cx, Module& module) {
 
 template <VisibilitySet Wanted>
 Array& instance_methods(Context& cx, Module& self, std::optional<bool> inherited) {
-  return inherited.value_or(true) ? list_methods(cx, self.head, nullptr, Wanted)
-                                  : list_methods(cx, self.origin, self.origin->next, Wanted);
+  if (!inherited.value_or(true)) return list_methods(cx, self.origin, self.origin->next, Wanted);
+  Array& names = list_methods(cx, self.head, nullptr, Wanted);
+  const Module* target = refined_by(cx, self);
+  return target != nullptr ? to_ary(cx, call(cx, names, "|"_sym, {list_methods(cx, target->head, nullptr, Wanted)}))
+                           : names;
 }
 
 Array& undefined_instance_methods(Context& cx, Module& self) {
@@ -38,13 +45,18 @@ bool is_method_defined(Context& /*cx*/, Module& self, Symbol name, std::optional
 template <bool Reads, bool Writes>
 Array& define_attributes(Context& cx, Module& self, Arguments names) {
   Array& defined = Array::create(cx);
+  const Env* caller = cx.frame->env;
+  const SourcePosition* position = caller != nullptr && !caller->code().unit->is_prelude
+                                       ? &heap::make<SourcePosition>(caller_position(cx))
+                                       : nullptr;
   for (Value each : names) {
     const Symbol name = to_symbol(cx, each);
     if (!is_variable_name(name.text(), ""))
       raise_name_error(cx, self, name, join_text(cx, "invalid attribute name '", name, "'"));
     const Symbol field = intern(cx, join_text(cx, "@", name));
     auto define = [&](Symbol method_name, Method::Kind kind, int16_t arity) {
-      define_with_default_visibility(cx, self, method_name, {.kind = kind, .arity = arity, .field = field},
+      define_with_default_visibility(cx, self, method_name,
+                                     {.kind = kind, .arity = arity, .field = field, .position = position},
                                      own_scope(cx, self));
       defined.push(cx, method_name);
     };
@@ -115,6 +127,7 @@ Value module_function(Context& cx, Module& self, Arguments names) {
     const Symbol name = to_symbol(cx, each);
     Method copy = existing_method(cx, self, name);
     copy.home = nullptr;
+    copy.is_aliased = true;
     define_with_default_visibility(cx, singleton_class_of(cx, self), name, copy, nullptr);
     set_visibility(cx, self, name, Visibility::Private);
   }
@@ -175,7 +188,24 @@ constexpr MethodDefinition methods[] = {
     method<change_class_method_visibility<Visibility::Private>>("private_class_method"),
 };
 
+String& name_of_main(Context& cx, Value /*self*/) { return String::create(cx, "main"); }
+
+// The main object's methods act on Object, or in a file that `load` has wrapped, on the wrapper.
+template <uint64_t Name>
+Value forward_to_top_level(Context& cx, Value /*self*/, Arguments arguments, Block block) {
+  Env* env = user_env(cx);
+  const Code* outermost = env != nullptr ? &env->outermost().code() : nullptr;
+  Module& top_level = outermost != nullptr && outermost->iseq->kind == ISeq::Kind::Program
+                          ? *outermost->scope->module
+                          : cx.builtin(Builtin::Object);
+  return call(cx, top_level, Symbol(Value::from_bits(Name)), arguments, block);
+}
+
 constexpr MethodDefinition main_methods[] = {
+    method<name_of_main>("to_s", "inspect"),
+    private_method<forward_to_top_level<("include"_sym).bits()>>("include"),
+    private_method<forward_to_top_level<("define_method"_sym).bits()>>("define_method"),
+    private_method<forward_to_top_level<("ruby2_keywords"_sym).bits()>>("ruby2_keywords"),
     private_method<change_visibility<Visibility::Public>>("public"),
     private_method<change_visibility<Visibility::Private>>("private"),
 };

@@ -7,6 +7,7 @@
 #include "core/kernel/kernel.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
+#include "vm/classes/constants.h"
 #include "vm/classes/refinements.h"
 #include "vm/interpreter/definitions.h"
 
@@ -25,12 +26,24 @@ bool is_constant_path(std::string_view path) {
                              [](auto part) { return is_constant_name({part.begin(), part.end()}); });
 }
 
-Module& set_temporary_name(Context& cx, Module& self, String* name) {
+// Modules that were named after it follow.
+void rename(Context& cx, Module& module, String* name) {
+  const RecursionGuard guard(cx, "set_temporary_name"_sym, module);
+  if (guard.is_recursive()) return;
+  check_stack(cx);
+  module.name = name != nullptr ? &name->frozen_copy(cx) : nullptr;
+  for (const auto& [inner_name, constant] : module.constants.pairs())
+    if (auto* inner = constant->value.try_as<Module>(); inner != nullptr && !inner->has_permanent_name)
+      rename(cx, *inner, name != nullptr ? &join_text(cx, *name, "::", Symbol(inner_name)) : nullptr);
+}
+
+Module& set_temporary_name(Context& cx, Module& self, Value given) {
+  String* name = given.is_nil() ? nullptr : &to_str(cx, given);
   if (self.has_permanent_name) raise(cx, Builtin::RuntimeError, "can't change permanent name");
   if (name != nullptr && name->empty()) raise(cx, Builtin::ArgumentError, "empty class/module name");
   if (name != nullptr && is_constant_path(name->view()))
     raise(cx, Builtin::ArgumentError, "the temporary name must not be a constant path to avoid confusion");
-  self.name = name != nullptr ? &name->frozen_copy(cx) : nullptr;
+  rename(cx, self, name);
   return self;
 }
 
@@ -79,7 +92,7 @@ Value add_features(Context& cx, Value self, Module& target) {
 }
 
 Value extend_object(Context& cx, Value self, Value object) {
-  check_frozen(cx, object);
+  if (!object.is_object()) check_frozen(cx, object);
   include_module(cx, singleton_class_of(cx, object), as_mixin(cx, self));
   return object;
 }
@@ -198,6 +211,8 @@ Value mix_in(Context& cx, Value target, Value first, Arguments others, Symbol ac
                                    : "prepend",
           " refinement");
   };
+  if (target.is<Module>() && hook != "extended"_sym && refined_by(cx, target.as<Module>()) != nullptr)
+    raise(cx, Builtin::TypeError, "Refinement#", hook == "included"_sym ? "include" : "prepend", " has been removed");
   check(first);
   std::ranges::for_each(others, check);
   for (size_t i = others.size() + 1; i-- > 0;) {
@@ -218,6 +233,10 @@ void define_module(Context& cx) {
   define_methods(cx, Builtin::Module, module_methods);
   define_singleton_methods(cx, Builtin::Module, module_functions);
   define_methods(cx, Builtin::Class, class_methods);
+  for (Symbol name : {"=="_sym, "freeze"_sym, "initialize_clone"_sym})
+    restate_method(cx, cx.builtin(Builtin::Module), name);
+  restate_method(cx, singleton_class_of(cx, cx.builtin(Builtin::Class)), "allocate"_sym);
+  add_method(cx, singleton_class_of(cx, cx.builtin(Builtin::Module)), "allocate"_sym, {});
   define_module_methods(cx);
   define_module_constants(cx);
   define_refinements(cx);

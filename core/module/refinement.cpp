@@ -3,7 +3,6 @@
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/classes/refinements.h"
-#include "vm/objects/fields.h"
 #include "vm/objects/proc.h"
 
 namespace carmine {
@@ -15,8 +14,7 @@ Module& refine(Context& cx, Module& self, Value target, Block block) {
     raise(cx, Builtin::ArgumentError, "can't pass a Proc as a block to Module#refine");
   if (!target.is<Module>()) raise_wrong_type(cx, target, "Class or Module");
   Module& refinement = refinement_of(cx, self, target.as<Module>());
-  const Code& body = *frame_of(block.value()).block_code;
-  activate_refinements(cx, self, body, body.iseq->position.range);
+  activate_own_refinements(cx, self, *frame_of(block.value()).block_code);
   yield_in_module(cx, block, refinement);
   return refinement;
 }
@@ -33,10 +31,7 @@ Value use(Context& cx, Value self, Value provider) {
   if (!provider.is<Module>() || provider.as<Module>().is_class()) raise_wrong_type(cx, provider, "Module");
   if (refined_by(cx, provider.as<Module>()) != nullptr)
     raise(cx, Builtin::ArgumentError, "refinement module is not allowed");
-  const Code& code = frame->env->code();
-  const uint32_t end = code.iseq->kind == ISeq::Kind::Block ? code.iseq->position.range.end : UINT32_MAX;
-  activate_refinements(cx, provider.as<Module>(), code,
-                       {code.iseq->positions[code.instruction_at(frame->pc)].range.end, end});
+  activate_refinements(cx, provider.as<Module>(), *frame);
   return self;
 }
 
@@ -48,43 +43,40 @@ Array& as_array(Context& cx, const Vector<Module*>& modules) {
 
 Array& refinements(Context& cx, Module& self) { return as_array(cx, refinements_in(cx, self)); }
 
-Array& used_modules(Context& cx, Value /*self*/) {
+Array& used_refinements(Context& cx, Value /*self*/) {
   const Frame* frame = user_frame(cx.frame);
-  return as_array(cx, frame != nullptr ? active_providers(*frame) : Vector<Module*>());
+  return as_array(cx, frame != nullptr ? active_refinements(cx, *frame) : Vector<Module*>());
 }
 
-Array& used_refinements(Context& cx, Value self) {
-  Array& all = Array::create(cx);
-  for (Value provider : used_modules(cx, self).elements())
-    all.append(cx, refinements(cx, provider.as<Module>()).elements());
-  return all;
+Value used_modules(Context& cx, Value self) {
+  Array& providers = Array::create(cx);
+  for (Value refinement : used_refinements(cx, self).elements())
+    providers.push(cx, provider_of(cx, refinement.as<Module>()));
+  return call(cx, providers, "uniq"_sym);
 }
 
 Module* target(Context& cx, Module& self) { return refined_by(cx, self); }
 
-String& to_s(Context& cx, Module& self) {
-  return join_text(cx, "#<refinement:", inspect(cx, get_field(cx, self, "target"_sym)), "@",
-                   inspect(cx, get_field(cx, self, "provider"_sym)), ">");
+void import_from(Context& cx, Module& refinement, Module& source) {
+  for (const auto& [name, method] : source.methods.pairs()) {
+    if (method->kind != Method::Kind::Ruby || method->is_built_in)
+      raise(cx, Builtin::ArgumentError, "Can't import method which is not defined with Ruby code: ", source, "#",
+            Symbol(name));
+    Code& code = with_own_refinements(provider_of(cx, refinement), *method->code);
+    add_method(cx, refinement, Symbol(name), {.kind = method->kind, .visibility = method->visibility, .code = &code});
+  }
 }
 
 Module& import_methods(Context& cx, Module& self, Arguments modules) {
-  for (Value module : modules)
-    if (!module.is<Module>() || module.as<Module>().is_class()) raise_wrong_type(cx, module, "Module");
-  for (Value module : modules) {
-    for (const auto& [name, method] : module.as<Module>().methods.pairs()) {
-      if (method->kind != Method::Kind::Ruby || method->is_built_in)
-        raise(cx, Builtin::ArgumentError,
-              "Can't import method which is not defined with Ruby code: ", module.as<Module>(), "#", Symbol(name));
-      add_method(cx, self, Symbol(name),
-                 {.kind = method->kind, .visibility = method->visibility, .code = method->code});
-    }
+  if (refined_by(cx, self) == nullptr) raise(cx, Builtin::TypeError, self, " refines nothing");
+  for (Value each : modules) {
+    auto* module = each.try_as<Module>();
+    if (module == nullptr || module->is_class()) raise_wrong_type(cx, each, "Module");
+    if (module->head->next != module->origin || module->origin->next != nullptr)
+      warn(cx, *module, " has ancestors, but Refinement#import_methods doesn't import their methods");
   }
+  for (Value module : modules) import_from(cx, self, module.as<Module>());
   return self;
-}
-
-void refuse_mixin(Context& cx, Value /*self*/, Arguments /*modules*/) {
-  raise(cx, Builtin::TypeError, "Refinement#", cx.frame->native != nullptr ? cx.frame->native->name : "include"_sym,
-        " has been removed");
 }
 
 constexpr MethodDefinition module_methods[] = {private_method<refine>("refine"), private_method<use>("using"),
@@ -92,9 +84,8 @@ constexpr MethodDefinition module_methods[] = {private_method<refine>("refine"),
 constexpr MethodDefinition module_functions[] = {method<used_modules>("used_modules"),
                                                  method<used_refinements>("used_refinements")};
 constexpr MethodDefinition main_methods[] = {private_method<use>("using")};
-constexpr MethodDefinition refinement_methods[] = {method<target>("target"), method<to_s>("to_s", "inspect"),
-                                                   private_method<import_methods>("import_methods"),
-                                                   method<refuse_mixin>("include", "prepend")};
+constexpr MethodDefinition refinement_methods[] = {method<target>("target"),
+                                                   private_method<import_methods>("import_methods")};
 
 }  // namespace
 

@@ -1,118 +1,124 @@
-// Object ids, finalizers, and walking the heap.
-#include <algorithm>
-
+// Object ids, and walking the heap.
 #include "core/object_space/object_space.h"
 
 #include "core/core.h"
-#include "core/exception/exception.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
-#include "vm/interpreter/unwinding.h"
+#include "vm/memory/inspection.h"
 #include "vm/memory/weak_map.h"
-#include "vm/objects/proc.h"
 
 namespace carmine {
 namespace {
 
 struct ObjectIds {
   WeakMap<int64_t> known;
-  int64_t last = 24;  // Those of immediate values are their bits, and so are no multiples of 8; but nil's is 8.
+  int64_t last = 24;  // Those of numbers, nil, true and false are their bits.
 };
 
-struct Finalized {
-  WeakValue object;
-  Array& callables;
-};
-
-struct Finalizers {
-  IdentityMap<Finalized*> by_id;
-  size_t collections_seen = 0;
-};
-
-void finalize(Context& cx, Value id, const Array& callables) {
-  for (size_t i = 0; i < callables.size(); ++i) {
-    if (finishes(cx, [&] { call(cx, callables[i], "call"_sym, {id}); }) || !cx.fiber->unwind.is_exception ||
-        cx.verbose.is_nil())
-      continue;
-    const Value exception = cx.fiber->unwind.value;
-    finishes(cx, [&] { warn(cx, "Exception in finalizer ", inspect(cx, callables[i])); });
-    report_exception(cx, exception);
-  }
+Value object_with_id(Context& cx, Value /*self*/, Value given) {
+  warn_deprecated(cx, join_text(cx, "ObjectSpace._id2ref is deprecated"));
+  const Value id = to_integer(cx, given);
+  const std::optional<int64_t> number = integer_to_int64(id);
+  const Value immediate = number ? Value::from_bits(*number) : undefined;
+  if (immediate.is_fixnum() || immediate.is_flonum() || immediate == true_value || !immediate.is_truthy())
+    return immediate;
+  Value found = undefined;
+  cx.state<ObjectIds>().known.for_each(
+      [&](Value object, int64_t its_id) { found = its_id == number ? object : found; });
+  if (!found.is_undefined()) return found;
+  const bool was_given_out = number && *number % 8 == 0 && *number > 24 && *number <= cx.state<ObjectIds>().last;
+  raise(cx, Builtin::RangeError, "\"", inspect(cx, id),
+        was_given_out ? "\" is a recycled object" : "\" is not an id value");
 }
 
-Array& define_finalizer(Context& cx, Value /*self*/, Value object, std::optional<Value> given, Block block) {
-  if (!object.is_object()) raise(cx, Builtin::ArgumentError, "cannot define finalizer for ", real_class_of(cx, object));
-  check_frozen(cx, object);
-  const Value callable = given.value_or(Value::or_nil(to_proc(cx, block)));
-  if (!responds_to(cx, callable, "call"_sym, true))
-    raise(cx, Builtin::ArgumentError, "wrong type argument ", real_class_of(cx, callable), " (should be callable)");
-  if (callable.is<Proc>() && callable.as<Proc>().self == object)
-    warn(cx, "finalizer references object to be finalized");
-  auto& finalizers = cx.state<Finalizers>();
-  // A program that goes on defining finalizers gets the earlier ones run.
-  if (finalizers.collections_seen != heap::statistics().collections) run_finalizers(cx, false);
-  const Value id = object_id_of(cx, object);
-  if (finalizers.by_id.find(id) == nullptr)
-    finalizers.by_id[id] = &heap::make<Finalized>(WeakValue(object), Array::create(cx));
-  Array& callables = finalizers.by_id.get(id)->callables;
-  if (std::ranges::count(callables.elements(), callable) == 0) callables.push(cx, callable);
-  return Array::of(cx, {Value::fixnum(0), callable});
+Value each_object(Context& cx, Value self, std::optional<Value> kind, Block block) {
+  if (!block.given()) return call(cx, self, "to_enum"_sym, {"each_object"_sym, kind.value_or(nil)});
+  if (kind && !kind->is_nil() && !kind->is<Module>()) raise(cx, Builtin::TypeError, "class or module required");
+  const Array& objects = living_objects(cx, kind.value_or(nil).try_as<Module>());
+  for (size_t i = 0; i < objects.size(); ++i) yield(cx, block, {objects[i]});
+  return make_wide_integer(cx, objects.size());
 }
 
-Value undefine_finalizer(Context& cx, Value /*self*/, Value object) {
-  check_frozen(cx, object);
-  cx.state<Finalizers>().by_id.erase(object_id_of(cx, object));
-  return object;
+Hash& count_objects(Context& cx, Value /*self*/, std::optional<Value> given) {
+  Hash& tally = blank_tally(cx, given.value_or(nil));
+  const Array& objects = living_objects(cx, nullptr);
+  add_to_tally(cx, tally, "TOTAL"_sym, objects.size());
+  add_to_tally(cx, tally, "FREE"_sym, 0);
+  for (size_t i = 0; i < objects.size(); ++i) add_to_tally(cx, tally, type_tag_of(cx, objects[i]), 1);
+  return tally;
 }
 
-// The heap also has blank cells, other engines' objects, and the runtime's own.
-bool is_visible(Context& cx, const Object& object) {
-  if (object.klass == nullptr || object.klass->type != Type::Module ||
-      !object.klass->inherits(cx.builtin(Builtin::BasicObject)))
-    return false;
-  if (object.type == Type::Native) return object.klass != &cx.builtin(Builtin::BasicObject);
-  return object.type != Type::Plain || object.klass != &cx.builtin(Builtin::Array);
+// Every class has one, but a program gets to see it only along with one more.
+bool is_unexposed_singleton_class(const Module& module) {
+  return module.is_singleton() && module.attached.is<Module>() && module.attached.as<Module>().is_class() &&
+         module.klass->attached != Value(module);
 }
 
-Array& living_objects(Context& cx, Value /*self*/, Module* kind) {
-  Array& objects = Array::create(cx);
-  for (void* cell : heap::object_cells()) {
-    const auto& object = *static_cast<Object*>(cell);
-    if (is_visible(cx, object) && (kind == nullptr || is_kind_of(cx, object, *kind))) objects.push(cx, object);
-  }
-  return objects;
-}
-
-constexpr MethodDefinition functions[] = {method<define_finalizer>("define_finalizer"),
-                                          method<undefine_finalizer>("undefine_finalizer")};
-constexpr MethodDefinition primitives[] = {method<living_objects>("living_objects")};
+constexpr MethodDefinition functions[] = {method<each_object>("each_object"), method<count_objects>("count_objects"),
+                                          method<object_with_id>("_id2ref")};
 
 }  // namespace
 
 Value object_id_of(Context& cx, Value object) {
-  if (!object.is_object()) return make_integer(cx, object.is_nil() ? 8 : static_cast<int64_t>(object.bits()));
+  if (!object.is_object() && !object.is_symbol()) return make_integer(cx, static_cast<int64_t>(object.bits()));
   auto& ids = cx.state<ObjectIds>();
   const int64_t* known = ids.known.find(object);
   return Value::fixnum(known != nullptr ? *known : ids.known.set(object, ids.last += 8));
 }
 
-void run_finalizers(Context& cx, bool at_exit) {
-  auto& finalizers = cx.state<Finalizers>();
-  finalizers.collections_seen = heap::statistics().collections;
-  do {
-    Vector<IdentityMap<Finalized*>::Pair> due;
-    for (const auto& pair : finalizers.by_id.pairs())
-      if (at_exit || pair.value->object.get().is_undefined()) due.push_back(pair);
-    for (const auto& [id, finalized] : due)
-      if (finalizers.by_id.erase(id)) finalize(cx, id, finalized->callables);
-  } while (at_exit && finalizers.by_id.size() > 0);
+bool is_visible_object(Context& cx, const Object& object) {
+  if (object.klass == nullptr || object.klass->type != Type::Module ||
+      !object.klass->inherits(cx.builtin(Builtin::BasicObject)))
+    return false;
+  if (object.type == Type::Module) return !is_unexposed_singleton_class(static_cast<const Module&>(object));
+  if (object.type == Type::Native) return object.klass != &cx.builtin(Builtin::BasicObject);
+  return object.type != Type::Plain || object.klass != &cx.builtin(Builtin::Array);
+}
+
+Array& living_objects(Context& cx, const Module* kind) {
+  // All are sifted before anything new is made, since that could be one of the blank cells.
+  Vector<void*> cells = heap::object_cells();
+  std::erase_if(cells, [&](void* cell) {
+    const auto& object = *static_cast<Object*>(cell);
+    return !is_visible_object(cx, object) || (kind != nullptr && !is_kind_of(cx, object, *kind));
+  });
+  Array& objects = Array::with_capacity(cx, cells.size());
+  for (void* cell : cells) objects.push(cx, *static_cast<Object*>(cell));
+  return objects;
+}
+
+Symbol type_tag_of(Context& cx, Value object) {
+  static constexpr std::pair<Builtin, Symbol> tags[] = {
+      {Builtin::String, "T_STRING"_sym},     {Builtin::Array, "T_ARRAY"_sym},    {Builtin::Hash, "T_HASH"_sym},
+      {Builtin::Class, "T_CLASS"_sym},       {Builtin::Module, "T_MODULE"_sym},  {Builtin::Symbol, "T_SYMBOL"_sym},
+      {Builtin::Float, "T_FLOAT"_sym},       {Builtin::Integer, "T_BIGNUM"_sym}, {Builtin::Regexp, "T_REGEXP"_sym},
+      {Builtin::MatchData, "T_MATCH"_sym},   {Builtin::IO, "T_FILE"_sym},        {Builtin::Range, "T_STRUCT"_sym},
+      {Builtin::Struct, "T_STRUCT"_sym},     {Builtin::Data, "T_STRUCT"_sym},    {Builtin::Complex, "T_COMPLEX"_sym},
+      {Builtin::Rational, "T_RATIONAL"_sym},
+  };
+  for (const auto& [klass, tag] : tags)
+    if (is_kind_of(cx, object, klass)) return tag;
+  return object.is_object() && object.as_object().type == Type::Plain ? "T_OBJECT"_sym : "T_DATA"_sym;
+}
+
+Hash& blank_tally(Context& cx, Value given) {
+  if (given.is_nil()) return Hash::create(cx);
+  if (!given.is<Hash>()) raise(cx, Builtin::TypeError, "non-hash given");
+  auto& tally = given.as<Hash>();
+  tally.for_each([&](Value key, Value /*count*/) { tally.set(cx, key, Value::fixnum(0)); });
+  return tally;
+}
+
+void add_to_tally(Context& cx, Hash& tally, Value key, size_t amount) {
+  const Value count = tally.find(cx, key);
+  tally.set(cx, key, make_wide_integer(cx, (count.is_fixnum() ? count.as_fixnum() : 0) + __int128_t{amount}));
 }
 
 void define_object_space(Context& cx) {
   Module& object_space = define_module(cx, cx.builtin(Builtin::Object), "ObjectSpace"_sym);
   define_module_functions(cx, object_space, functions);
-  define_primitives(cx, primitives);
-  define_garbage_collector(cx);
+  define_finalizers(cx, object_space);
+  define_garbage_collector(cx, object_space);
   define_weak_maps(cx, object_space);
 }
 

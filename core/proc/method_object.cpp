@@ -1,9 +1,10 @@
 #include "core/proc/method_object.h"
 
+#include "core/kernel/kernel.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/calls/dispatch.h"
-#include "vm/objects/fields.h"
+#include "vm/classes/refinements.h"
 #include "vm/objects/proc.h"
 
 namespace carmine {
@@ -18,18 +19,34 @@ MethodObject& wrap(Context& cx, Method& method, Value receiver, Module& found_in
   return object;
 }
 
+// Its self is the receiver and the name.
+void start_missing(Context& cx, Call& call) {
+  const auto& target = call.self.as<Array>();
+  call.self = target[0];
+  start_method_missing(cx, Symbol(target[1]), MissingReason::Undefined, call);
+}
+
+bool stands_for_missing(const Method& method) {
+  return method.kind == Method::Kind::FromProc && method.proc->method != nullptr &&
+         method.proc->method->intrinsic == start_missing;
+}
+
 // Stands for a method that only `respond_to_missing?` knows of.
 Method& missing_method(Context& cx, Value receiver, Symbol name) {
-  auto& proc = call(cx, cx.builtin(Builtin::Method), "missing_body"_sym, {receiver, name}).as<Proc>();
+  auto& sender = heap::make<Method>(Method{.kind = Method::Kind::Intrinsic, .arity = -1, .intrinsic = start_missing});
   Module& klass = cx.class_of(receiver);
   return heap::make<Method>(Method{.kind = Method::Kind::FromProc,
-                                   .code = proc.code,
-                                   .proc = &proc,
+                                   .proc = &Proc::of_method(cx, sender, Array::of(cx, {receiver, name})),
                                    .name = name,
                                    .original_name = name,
                                    .owner = &klass,
                                    .home = &klass,
                                    .place = klass.origin});
+}
+
+// The same for a method and its aliases and copies.
+std::pair<uint64_t, const Code*> body_of(const Method& method) {
+  return {stands_for_missing(method) ? method.name.bits() : method.body_bits, method.code};
 }
 
 [[noreturn]] void raise_not_public(Context& cx, Module& module, const Method& method) {
@@ -41,25 +58,27 @@ Method& missing_method(Context& cx, Value receiver, Symbol name) {
 template <bool OnlyPublic>
 MethodObject& method_of(Context& cx, Value self, Symbol name) {
   Module& klass = cx.class_of(self);
-  Method* method = find_method(cx, klass, name);
+  Method* method = find_method_for(cx, *cx.frame, klass, name);
   if (method != nullptr && OnlyPublic && method->visibility != Visibility::Public) raise_not_public(cx, klass, *method);
   if (method != nullptr) return wrap(cx, *method, self, klass);
   const Value responds = try_call(cx, self, "respond_to_missing?"_sym, {name, Value::boolean(!OnlyPublic)});
   if (responds.is_truthy() && !responds.is_undefined()) return wrap(cx, missing_method(cx, self, name), self, klass);
-  raise_name_error(cx, self, name, join_text(cx, "undefined method '", name, "' for ", describe_receiver(cx, self)));
+  raise_name_error(cx, klass, name, join_text(cx, "undefined method '", name, "' for class '", klass, "'"));
 }
 
 MethodObject& singleton_method(Context& cx, Value self, Symbol name) {
   Module& klass = cx.class_of(self);
   Method* method = klass.is_singleton() ? find_method(cx, klass, name) : nullptr;
   if (method == nullptr || (method->owner != &klass && method->place->holder != &klass))
-    raise_name_error(cx, self, name, join_text(cx, "undefined singleton method '", name, "' for ", inspect(cx, self)));
+    raise_name_error(cx, self, name,
+                     join_text(cx, "undefined singleton method '", name, "' for '", inspect(cx, self), "'"));
   return wrap(cx, *method, self, klass);
 }
 
 template <bool OnlyPublic>
 MethodObject& instance_method(Context& cx, Module& self, Symbol name) {
-  Method& method = existing_method(cx, self, name, false);
+  Method* refined = cx.has_refinements ? find_method_for(cx, *cx.frame, self, name) : nullptr;
+  Method& method = refined != nullptr ? *refined : existing_method(cx, self, name, false);
   if (OnlyPublic && method.visibility != Visibility::Public) raise_not_public(cx, self, method);
   return wrap(cx, method, undefined, self);
 }
@@ -91,22 +110,30 @@ void start_bound(Context& cx, Call& call) {
 }
 
 void start_bind_call(Context& cx, Call& call) {
-  Method& method = *call.self.as<MethodObject>().method;
+  Method& unbound = *call.self.as<MethodObject>().method;
   call.self = call.take_first(cx, "wrong number of arguments (given 0, expected 1+)");
-  start_call(cx, placed_for(cx, method, call.self), call);
+  Method& method = placed_for(cx, unbound, call.self);
+  if (method.kind != Method::Kind::Native || !call.to_arguments(cx).has_keywords()) return start_call(cx, method, call);
+  // RubyGems calls `warn` this way, with an `uplevel:` that counts `bind_call` as a level.
+  cx.frame->native = find_method(cx, cx.builtin(Builtin::UnboundMethod), "bind_call"_sym);
+  const Value result = carmine::call(cx, method, call.self, call.to_arguments(cx), Block(call.block));
+  cx.frame->native = nullptr;
+  finish_call(cx, call, result);
 }
 
 Symbol name(Context& /*cx*/, MethodObject& self) { return self.method->name; }
 Symbol original_name(Context& /*cx*/, MethodObject& self) { return self.method->original_name; }
 Module& owner(Context& /*cx*/, MethodObject& self) { return *self.method->owner; }
 Value receiver(Context& /*cx*/, MethodObject& self) { return self.receiver; }
-int arity(Context& /*cx*/, MethodObject& self) { return arity_of(*self.method); }
+int arity(Context& /*cx*/, MethodObject& self) { return apparent_arity(*self.method); }
 Array& parameters(Context& cx, MethodObject& self) { return parameters_of(cx, *self.method); }
-Array* source_location(Context& cx, MethodObject& self) { return source_location_of(cx, self.method->code); }
+Array* source_location(Context& cx, MethodObject& self) { return source_location_of(cx, *self.method); }
 Proc& to_lambda(Context& cx, MethodObject& self) { return Proc::of_method(cx, *self.method, self.receiver); }
+Value box(Context& /*cx*/, Value /*self*/) { return nil; }
+
 uint64_t hash(Context& cx, MethodObject& self) {
-  return to_hash_code(combine_hashes(identity_hash(cx, self.receiver),
-                                     self.method->body_bits ^ reinterpret_cast<uint64_t>(self.method->code)));
+  const auto [bits, code] = body_of(*self.method);
+  return to_hash_code(combine_hashes(identity_hash(cx, self.receiver), bits ^ reinterpret_cast<uint64_t>(code)));
 }
 
 MethodObject* super_method(Context& cx, MethodObject& self) {
@@ -116,16 +143,13 @@ MethodObject* super_method(Context& cx, MethodObject& self) {
 
 bool is_equal(Context& /*cx*/, MethodObject& self, Value other) {
   const auto* object = other.try_as<MethodObject>();
-  return object != nullptr && object->receiver == self.receiver && object->method->has_same_body(*self.method) &&
-         object->method->home == self.method->home;
+  return object != nullptr && object->receiver == self.receiver && body_of(*object->method) == body_of(*self.method) &&
+         object->method->kind == self.method->kind && object->method->home == self.method->home;
 }
 
-template <bool KeepsFrozen>
-MethodObject& copy(Context& cx, MethodObject& self) {
-  MethodObject& result = wrap(cx, *self.method, self.receiver, *self.found_in);
-  copy_fields(cx, self, result);
-  if (KeepsFrozen && self.is_frozen()) result.freeze();
-  return result;
+template <Copying How>
+Value copy(Context& cx, MethodObject& self) {
+  return complete_copy(cx, wrap(cx, *self.method, self.receiver, *self.found_in), self, How);
 }
 
 constexpr MethodDefinition shared_methods[] = {
@@ -138,12 +162,14 @@ constexpr MethodDefinition shared_methods[] = {
     method<super_method>("super_method"),
     method<is_equal>("==", "eql?"),
     method<hash>("hash"),
-    method<copy<false>>("dup"),
-    method<copy<true>>("clone"),
+    method<inspect_method>("inspect", "to_s"),
+    method<copy<Copying::Dup>>("dup"),
+    method<copy<Copying::Clone>>("clone"),
 };
 
 constexpr MethodDefinition bound_methods[] = {intrinsic<start_bound>("call", "[]", "==="), method<receiver>("receiver"),
-                                              method<unbind>("unbind"), method<to_lambda>("to_proc")};
+                                              method<unbind>("unbind"), method<to_lambda>("to_proc"),
+                                              method<box>("box")};
 constexpr MethodDefinition unbound_methods[] = {method<bind>("bind"), intrinsic<start_bind_call>("bind_call")};
 constexpr MethodDefinition kernel_methods[] = {method<method_of<false>>("method"),
                                                method<method_of<true>>("public_method"),
@@ -151,55 +177,11 @@ constexpr MethodDefinition kernel_methods[] = {method<method_of<false>>("method"
 constexpr MethodDefinition module_methods[] = {method<instance_method<false>>("instance_method"),
                                                method<instance_method<true>>("public_instance_method")};
 
-Symbol parameter_kind(const ISeq& iseq, uint32_t slot, bool is_lambda) {
-  const Signature& signature = iseq.signature;
-  if (slot >= signature.block_slot()) return "block"_sym;
-  if (slot >= signature.keyword_rest_slot()) return "keyrest"_sym;
-  if (slot >= signature.keyword_slot()) return iseq.locals[slot].is_required_keyword != 0 ? "keyreq"_sym : "key"_sym;
-  if (signature.rest && slot == signature.rest_slot()) return "rest"_sym;
-  return is_lambda && (slot < signature.required || slot >= signature.post_slot()) ? "req"_sym : "opt"_sym;
-}
-
 }  // namespace
 
 bool allow_ruby2_keywords(Code& code) {
   const Signature& signature = code.iseq->signature;
   return code.is_ruby2_keywords = signature.rest && signature.post == 0 && !signature.takes_keywords();
-}
-
-Array& parameters_of(Context& cx, const Code& code, bool is_lambda) {
-  const Signature& signature = code.iseq->signature;
-  Array& list = Array::create(cx);
-  auto add = [&](uint32_t slot) {
-    Array& parameter = Array::of(cx, {parameter_kind(*code.iseq, slot, is_lambda)});
-    const std::string_view local = code.iseq->local_name(slot);
-    if (local != "%" && !code.unit->is_prelude)
-      parameter.push(cx, local == "..." ? "*"_sym : intern(cx, local, code.unit->encoding));
-    list.push(cx, parameter);
-  };
-  for (uint32_t slot = 0; slot < signature.keyword_slot(); ++slot) add(slot);
-  for (uint32_t required : {1U, 0U})
-    for (uint32_t slot = signature.keyword_slot(); slot < signature.keyword_rest_slot(); ++slot)
-      if (code.iseq->locals[slot].is_required_keyword == required) add(slot);
-  if (signature.keyword_rest) add(signature.keyword_rest_slot());
-  if (code.is_ruby2_keywords) list.push(cx, Array::of(cx, {"keyrest"_sym, "**"_sym}));
-  if (signature.refuses_keywords) list.push(cx, Array::of(cx, {"nokey"_sym}));
-  if (signature.block) add(signature.block_slot());
-  return list;
-}
-
-Array& parameters_of(Context& cx, const Method& method) {
-  if (method.code != nullptr) return parameters_of(cx, *method.code, true);
-  const int arity = arity_of(method);
-  Array& list = Array::create(cx);
-  for (int i = 0; i < (arity < 0 ? -arity - 1 : arity); ++i) list.push(cx, Array::of(cx, {"req"_sym}));
-  if (arity < 0) list.push(cx, Array::of(cx, {"rest"_sym}));
-  return list;
-}
-
-Array* source_location_of(Context& cx, const Code* code) {
-  if (code == nullptr || code->unit->is_prelude) return nullptr;
-  return &Array::of(cx, {*code->unit->path, Value::fixnum(code->iseq->position.line)});
 }
 
 void define_method_objects(Context& cx) {

@@ -18,9 +18,13 @@ void define_method_objects(Context& cx);
 // Returns whether the code's parameters let it pass keywords on in its rest parameter.
 bool allow_ruby2_keywords(Code& code);
 
-// As `parameters` and `source_location` give them.
-Array& parameters_of(Context& cx, const Code& code, bool is_lambda);
+// As `arity`, `parameters`, `source_location` and `inspect` give them.
+int apparent_arity(const Method& method);
+int apparent_arity(const Proc& proc);
 Array& parameters_of(Context& cx, const Method& method);
-Array* source_location_of(Context& cx, const Code* code);
+Array& parameters_of(Context& cx, const Proc& proc, bool as_lambda);
+Array* source_location_of(Context& cx, const Method& method);
+Array* source_location_of(Context& cx, const Proc& proc);
+String& inspect_method(Context& cx, MethodObject& self);
 
 }  // namespace carmine

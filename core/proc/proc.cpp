@@ -1,12 +1,12 @@
 #include "vm/objects/proc.h"
 
 #include "core/core.h"
+#include "core/kernel/kernel.h"
 #include "core/proc/method_object.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/calls/dispatch.h"
 #include "vm/evaluation.h"
-#include "vm/objects/fields.h"
 
 namespace carmine {
 namespace {
@@ -33,20 +33,27 @@ Proc& create(Context& cx, Module& self, Arguments arguments, Block block) {
 
 Value itself(Context& /*cx*/, Value self) { return self; }
 bool is_lambda(Context& /*cx*/, Proc& self) { return self.is_lambda; }
-int arity(Context& /*cx*/, Proc& self) { return arity_of(self); }
-Array* source_location(Context& cx, Proc& self) {
-  return source_location_of(cx, self.method != nullptr ? self.method->code : self.code);
-}
+int arity(Context& /*cx*/, Proc& self) { return apparent_arity(self); }
+Array* source_location(Context& cx, Proc& self) { return source_location_of(cx, self); }
 
 Array& parameters(Context& cx, Proc& self, Keywords keywords) {
+  keywords.allow_only(cx, {"lambda"_sym});
   const Value as_lambda = keywords.get(cx, "lambda"_sym, nil);
-  if (self.code != nullptr)
-    return parameters_of(cx, *self.code, as_lambda.is_nil() ? self.is_lambda : as_lambda.is_truthy());
-  return self.method != nullptr ? parameters_of(cx, *self.method)
-                                : Array::of(cx, {Array::of(cx, {"req"_sym}), Array::of(cx, {"rest"_sym})});
+  return parameters_of(cx, self, as_lambda.is_nil() ? self.is_lambda : as_lambda.is_truthy());
+}
+
+Binding& binding_of_method(Context& cx, Proc& proc) {
+  Binding& binding = Binding::create(cx);
+  binding.env->self = proc.self;
+  if (const Array* location = source_location_of(cx, proc)) {
+    binding.path = &(*location)[0].as<String>();
+    binding.line = static_cast<int>((*location)[1].as_fixnum());
+  }
+  return binding;
 }
 
 Binding& binding_of(Context& cx, Proc& self) {
+  if (self.method != nullptr) return binding_of_method(cx, self);
   if (self.code == nullptr || self.code->unit->is_prelude)
     raise(cx, Builtin::ArgumentError, "Can't create Binding from C level Proc");
   return Binding::of_env(cx, *self.env.get(), self.code->iseq->position.line);
@@ -64,29 +71,20 @@ uint64_t hash(Context& cx, Proc& self) {
                                                                        reinterpret_cast<uint64_t>(self.env.get())));
 }
 
-Proc& dup(Context& cx, Proc& self) {
-  Proc& copy = self.duplicate(cx, real_class_of(cx, self));
-  copy_fields(cx, self, copy);
-  call(cx, copy, "initialize_dup"_sym, {self});
-  return copy;
-}
-
-Proc& clone(Context& cx, Proc& self) {
-  Proc& copy = self.duplicate(cx, real_class_of(cx, self));
-  copy_fields(cx, self, copy);
-  copy_singleton_class(cx, self, copy);
-  call(cx, copy, "initialize_clone"_sym, {self});
-  copy.flags |= self.flags & Object::Frozen;
-  return copy;
+template <Copying How>
+Value copy(Context& cx, Proc& self) {
+  return complete_copy(cx, self.duplicate(cx, real_class_of(cx, self)), self, How);
 }
 
 String& to_s(Context& cx, Proc& self) {
   String* text = &default_to_string(cx, self);
   text->resize(cx, text->size() - 1);
-  if (const Array* location = source_location(cx, self))
+  if (const Array* location = self.method == nullptr ? source_location(cx, self) : nullptr)
     text = &join_text(cx, *text, " ", (*location)[0].as<String>(), ":", (*location)[1].as_fixnum());
   if (self.code == nullptr && self.method == nullptr) text = &join_text(cx, *text, "(&", inspect(cx, self.self), ")");
-  return join_text(cx, *text, self.is_lambda ? " (lambda)" : "", self.method != nullptr ? " from method>" : ">");
+  text->append_bytes(cx, self.is_lambda ? " (lambda)>" : ">");
+  text->set_encoding(cx, Encoding::Binary);
+  return *text;
 }
 
 Proc& ruby2_keywords(Context& cx, Proc& self) {
@@ -109,8 +107,8 @@ constexpr MethodDefinition methods[] = {
     method<binding_of>("binding"),
     method<is_equal>("==", "eql?"),
     method<hash>("hash"),
-    method<dup>("dup"),
-    method<clone>("clone"),
+    method<copy<Copying::Dup>>("dup"),
+    method<copy<Copying::Clone>>("clone"),
     method<to_s>("to_s", "inspect"),
     method<ruby2_keywords>("ruby2_keywords"),
 };

@@ -4,6 +4,8 @@
 require "optparse"
 require "rbconfig"
 
+CRUBY_INTERNALS = /\A(RubyVM|Ruby::Box::|Module#with_jit)/
+
 # Each fact's subject (`Array#first`, `File::SEPARATOR`), mapped to what is true of it.
 #: (Array[String], Array[String]) -> Hash[String, String]
 def inventory(ruby, arguments)
@@ -29,7 +31,7 @@ arguments = [options[:require].join(","), *names]
 expected = inventory([RbConfig.ruby, *("--disable-gems" if options[:require].empty?)], arguments)
 actual = inventory([options.fetch(:target)], arguments)
 
-missing = expected.keys - actual.keys
+missing = (expected.keys - actual.keys).grep_v(CRUBY_INTERNALS)
 absent_modules = missing.select { |subject| expected[subject].start_with?("class", "module") }
 missing.reject! { |subject| absent_modules.any? { |name| subject.match?(/\A#{name}[#.: ]/) } }
 differing = (expected.keys & actual.keys).reject { |subject| expected[subject] == actual[subject] }

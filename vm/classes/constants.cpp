@@ -10,22 +10,48 @@
 namespace carmine {
 namespace {
 
-// While a thread loads the feature, the constant does not exist for that thread. Other threads wait in `require`.
-Constant* own_constant(Context& cx, Module& module, Symbol name, bool loads) {
-  Constant* constant = module.constants.get(name);
-  if (constant == nullptr || !constant->value.is_undefined()) return constant;
-  if (constant->loading_thread == cx.thread) return nullptr;
-  if (!loads) return constant;
-  Thread* const earlier = constant->loading_thread;
-  if (earlier == nullptr) constant->loading_thread = cx.thread;
+struct Autoloads {
+  FeatureProbe probe;
+};
+
+FeatureState state_of(Context& cx, String& feature) {
+  const FeatureProbe probe = cx.state<Autoloads>().probe;
+  return probe != nullptr ? probe(cx, feature) : FeatureState::Pending;
+}
+
+bool is_unfinished(const Constant& constant) {
+  return constant.announcement != nullptr && constant.announcement->loading_thread != nullptr;
+}
+
+// Other threads wait in `require`.
+Constant* run_autoload(Context& cx, Module& module, Symbol name, Constant& announcement) {
+  const bool is_first = announcement.loading_thread == nullptr;
+  if (is_first) announcement.loading_thread = cx.thread;
   const ScopeExit done([&] {
-    if (earlier == nullptr) constant->loading_thread = nullptr;
+    if (is_first) announcement.loading_thread = nullptr;
   });
-  const bool loaded = call(cx, cx.main_object, "require"_sym, {*constant->autoload}).is_truthy();
+  const bool loaded = call(cx, cx.main_object, "require"_sym, {*announcement.autoload}).is_truthy();
   Constant* after = module.constants.get(name);
   if (after != nullptr && !after->value.is_undefined()) return after;
-  if (loaded && after == constant) module.constants.erase(name);
+  if (!loaded || after != &announcement) return nullptr;
+  module.constants.erase(name);
+  warn_if_verbose(cx, "Expected ", *announcement.autoload, " to define ", module, "::", name, " but it didn't");
   return nullptr;
+}
+
+// While a thread loads the feature, it sees no autoload, and other threads see nothing else.
+Constant* own_constant(Context& cx, Module& module, Symbol name, bool loads) {
+  Constant* constant = module.constants.get(name);
+  if (constant == nullptr) return nullptr;
+  if (is_unfinished(*constant) && constant->announcement->loading_thread != cx.thread)
+    constant = constant->announcement;
+  if (!constant->value.is_undefined()) return constant;
+  if (constant->loading_thread == cx.thread) return nullptr;
+  const FeatureState state =
+      constant->loading_thread == nullptr ? state_of(cx, *constant->autoload) : FeatureState::Pending;
+  if (state == FeatureState::LoadingOnThisThread) return nullptr;
+  if (loads) return run_autoload(cx, module, name, *constant);
+  return state == FeatureState::Pending ? constant : nullptr;
 }
 
 FoundConstant find_in_ancestors(Context& cx, Module& module, Symbol name, bool loads) {
@@ -59,7 +85,8 @@ Constant& add_constant(Context& cx, Module& module, Symbol name) {
   const SourcePosition position = caller_position(cx);
   constant.path = position.path;
   constant.line = position.line;
-  if (const Constant* former = module.constants.get(name)) {
+  if (Constant* former = module.constants.get(name)) {
+    if (former->loading_thread == cx.thread) constant.announcement = former;
     constant.is_private = former->is_private;
     constant.is_deprecated = former->is_deprecated;
   }
@@ -79,8 +106,12 @@ FoundConstant find_constant(Context& cx, Module& module, Symbol name, ConstantSe
 }
 
 FoundConstant find_lexical_constant(Context& cx, const LexicalScope& scope, Symbol name, bool loads) {
-  for (const LexicalScope* outer = &scope; outer->parent != nullptr; outer = outer->parent)
+  for (const LexicalScope* outer = &scope; outer->parent != nullptr; outer = outer->parent) {
     if (Constant* constant = own_constant(cx, *outer->module, name, loads)) return {constant, outer->module};
+    if (!outer->is_of_instance_eval) continue;
+    Module& klass = outer->module->real_class();
+    if (Constant* constant = own_constant(cx, klass, name, loads)) return {constant, &klass};
+  }
   Module& module = *scope.module;
   if (module.is_singleton() && module.attached.is<Module>()) {
     const FoundConstant found = find_in_ancestors(cx, module, name, loads);
@@ -94,6 +125,8 @@ FoundConstant find_lexical_constant(Context& cx, const LexicalScope& scope, Symb
 
 Value constant_value(Context& cx, FoundConstant found, Module& module, Symbol name) {
   if (found.constant == nullptr) return call(cx, module, "const_missing"_sym, {name});
+  // No cache may hand it to another thread yet.
+  if (is_unfinished(*found.constant)) invalidate_constant(cx, name);
   if (found.constant->is_deprecated)
     warn_deprecated(cx, join_text(cx, "constant ", *found.owner, "::", name, " is deprecated"));
   return found.constant->value;
@@ -123,6 +156,8 @@ void set_autoload(Context& cx, Module& module, Symbol name, String& feature) {
   add_constant(cx, module, name).autoload = &feature.frozen_copy(cx);
   if (cx.booted) call(cx, module, "const_added"_sym, {name});
 }
+
+void set_feature_probe(Context& cx, FeatureProbe probe) { cx.state<Autoloads>().probe = probe; }
 
 Module* find_class_variable(Context& cx, Module& module, Symbol name) {
   Module* nearest = module.class_variables.find(name) != nullptr ? &module : nullptr;

@@ -11,12 +11,14 @@ struct LexicalScope {
   Module* module;
   LexicalScope* parent;
   Activation* activations = nullptr;  // Of refinements.
+  bool is_of_instance_eval = false;   // The constants of the object's class come right after its singleton class's.
 };
 
 struct Constant {
   Value value = undefined;     // Until its autoload has defined it.
   String* autoload = nullptr;  // The feature to require.
   Thread* loading_thread = nullptr;
+  Constant* announcement = nullptr;  // The autoload that defined it, which other threads see until that has ended.
   String* path = nullptr;
   int line = 0;
   bool is_private = false;
@@ -47,6 +49,11 @@ Value get_constant(Context& cx, Module& module, Symbol name);
 // Names an anonymous module, warns if the constant was set, and calls `const_added`.
 void set_constant(Context& cx, Module& module, Symbol name, Value value);
 void set_autoload(Context& cx, Module& module, Symbol name, String& feature);
+
+// What an autoload needs to know of its feature, which `require` may have been given directly.
+enum class FeatureState : uint8_t { Pending, LoadingOnThisThread, Loaded };
+using FeatureProbe = FeatureState (*)(Context& cx, String& feature);
+void set_feature_probe(Context& cx, FeatureProbe probe);
 
 // The module whose table holds the class variable, or null.
 Module* find_class_variable(Context& cx, Module& module, Symbol name);

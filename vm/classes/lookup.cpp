@@ -1,6 +1,7 @@
 // Method tables: finding methods, changing them, and telling the caches.
 #include <bitset>
 
+#include "vm/backtrace.h"
 #include "vm/calls/call.h"
 #include "vm/classes/module.h"
 #include "vm/classes/refinements.h"
@@ -68,6 +69,38 @@ void warn_of_risky_removal(Context& cx, Symbol name, std::string_view verb) {
     warn(cx, verb, " '", name, "' may cause serious problems");
 }
 
+void warn_of_discarding(Context& cx, const Method& old, const Method& method) {
+  auto has_body = [](const Method& each) { return each.kind < Method::Kind::Inherited; };
+  if (!has_body(old) || !has_body(method) || old.is_aliased || old.has_same_body(method)) return;
+  warn(cx, "method redefined; discarding old ", old.name);
+  if (old.code != nullptr && !old.code->unit->is_prelude)
+    warn_at(cx, *old.code->unit->path, old.code->iseq->position.line,
+            join_text(cx, "previous definition of ", old.original_name, " was here"));
+}
+
+void warn_of_redefinition(Context& cx, Module& owner, const Method& method) {
+  const Symbol name = method.name;
+  const Method* old = owner.methods.get(name);
+  if (old != nullptr && cx.verbose.is_truthy()) warn_of_discarding(cx, *old, method);
+  if (old != nullptr && old->is_built_in && is_computed_in_place(cx, owner, name))
+    warn_in_category(cx, "performance"_sym,
+                     join_text(cx, "Redefining '", owner, "#", name, "' disables interpreter and JIT optimizations"));
+  if (method.kind != Method::Kind::Ruby || !owner.is_class()) return;
+  const bool is_vital = name == "initialize"_sym
+                            ? &owner == &cx.builtin(Builtin::Object)
+                            : name == "object_id"_sym || name == "__id__"_sym || name == "__send__"_sym;
+  const Method* hidden = is_vital ? find_method_from(owner.head, name) : nullptr;
+  if (hidden != nullptr && hidden->is_built_in)
+    warn(cx, name == "initialize"_sym ? join_text(cx, "redefining Object#initialize may cause infinite loop")
+                                      : join_text(cx, "redefining '", name, "' may cause serious problems"));
+}
+
+[[noreturn]] void raise_undefined_method(Context& cx, Module& owner, Symbol name, Module& named) {
+  raise_name_error(
+      cx, owner, name,
+      join_text(cx, "undefined method '", name, "' for ", named.is_class() ? "class '" : "module '", named, "'"));
+}
+
 }  // namespace
 
 Method* find_method_from(Link* link, Symbol name) {
@@ -113,6 +146,7 @@ void add_method(Context& cx, Module& owner, Symbol name, Method method) {
   method.place = method.home == &owner ? owner.origin : nullptr;
   if (is_always_private(name) && !owner.is_singleton() && method.kind != Method::Kind::Inherited)
     method.visibility = Visibility::Private;
+  if (cx.booted) warn_of_redefinition(cx, owner, method);
   auto& stored = heap::make<Method>(method);
   owner.methods[name] = &stored;
   method_changed(cx, owner, name);
@@ -129,18 +163,19 @@ void announce_method(Context& cx, Module& owner, Symbol name, MethodEvent event)
 
 Method& existing_method(Context& cx, Module& owner, Symbol name, bool or_in_object) {
   Method* method = find_method_from(owner.head, name);
+  if (Module* target = method == nullptr ? refined_by(cx, owner) : nullptr) method = find_method(cx, *target, name);
   if (method == nullptr && or_in_object && !owner.is_class())
     method = find_method(cx, cx.builtin(Builtin::Object), name);
-  if (method == nullptr)
-    raise_name_error(
-        cx, owner, name,
-        join_text(cx, "undefined method '", name, "' for ", owner.is_class() ? "class '" : "module '", owner, "'"));
+  if (method == nullptr) raise_undefined_method(cx, owner, name, owner);
   return *method;
 }
 
 void alias_method(Context& cx, Module& owner, Symbol new_name, Symbol old_name) {
   check_modifiable(cx, owner);
-  add_method(cx, owner, new_name, existing_method(cx, owner, old_name));
+  Method copy = existing_method(cx, owner, old_name);
+  if (Method* stored = copy.owner->methods.get(old_name)) stored->is_aliased = true;
+  copy.is_aliased = true;
+  add_method(cx, owner, new_name, copy);
   announce_method(cx, owner, new_name, MethodEvent::Added);
 }
 
@@ -158,7 +193,8 @@ void remove_method(Context& cx, Module& owner, Symbol name) {
 void undefine_method(Context& cx, Module& owner, Symbol name) {
   check_modifiable(cx, owner);
   warn_of_risky_removal(cx, name, "undefining");
-  existing_method(cx, owner, name, false);
+  if (find_method_from(owner.head, name) == nullptr)
+    raise_undefined_method(cx, owner, name, owner.attached.is<Module>() ? owner.attached.as<Module>() : owner);
   add_method(cx, owner, name, {});
   announce_method(cx, owner, name, MethodEvent::Undefined);
 }

@@ -11,6 +11,7 @@ struct Call;
 struct Code;
 struct Link;
 struct Proc;
+struct SourcePosition;
 
 // What C++ passes to a method, or gets as one. It points at values that it does not own.
 class Arguments {
@@ -57,7 +58,7 @@ using IntrinsicFunction = void (*)(Context& cx, Call& call);
 
 enum class Visibility : uint8_t { Public, Protected, Private };
 
-// Never changes once it is in a table: a change makes a new one.
+// Only `is_aliased` changes once it is in a table: any other change makes a new one.
 struct Method {
   enum class Kind : uint8_t {
     Ruby,
@@ -79,7 +80,8 @@ struct Method {
   Visibility visibility = Visibility::Public;
   bool is_built_in = false;
   bool is_primitive = false;
-  int16_t arity = 0;  // Of a native or intrinsic one.
+  bool is_aliased = false;  // Its body has another name too, so redefining it loses nothing.
+  int16_t arity = 0;        // Of a native or intrinsic one.
   Code* code = nullptr;
   union {
     uint64_t body_bits = 0;
@@ -91,8 +93,9 @@ struct Method {
   Symbol name{};
   Symbol original_name{};
   Module* owner = nullptr;
-  Module* home = nullptr;  // Where the original of an alias was defined.
-  Link* place = nullptr;   // In the receiver's ancestors: `super` goes on from here.
+  Module* home = nullptr;                    // Where the original of an alias was defined.
+  Link* place = nullptr;                     // In the receiver's ancestors: `super` goes on from here.
+  const SourcePosition* position = nullptr;  // Of an accessor.
 };
 
 }  // namespace carmine

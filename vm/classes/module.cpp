@@ -2,6 +2,7 @@
 #include "vm/classes/module.h"
 
 #include "vm/classes/constants.h"
+#include "vm/classes/refinements.h"
 #include "vm/errors.h"
 #include "vm/objects/fields.h"
 #include "vm/protocols.h"
@@ -94,12 +95,17 @@ Module& create_class(Context& cx, Module& superclass) {
   return klass;
 }
 
+bool can_have_singleton_class(Context& cx, Value object) {
+  if (auto* string = object.try_as<String>(); string != nullptr && string->is_frozen())
+    return &deduplicate(cx, string->duplicate(cx)) != string;
+  return !object.is_integer() && !object.is_float() && !object.is_symbol();
+}
+
 Module& singleton_class_of(Context& cx, Value object) {
   Module& current = cx.class_of(object);
   if (current.is_singleton() && current.attached == object) return current;
   if (!object.is_truthy() || object == true_value) return current;
-  if (object.is_integer() || object.is_float() || object.is_symbol())
-    raise(cx, Builtin::TypeError, "can't define singleton");
+  if (!can_have_singleton_class(cx, object)) raise(cx, Builtin::TypeError, "can't define singleton");
   check_stack(cx);
   Module* superclass = object.is<Module>() ? object.as<Module>().superclass : nullptr;
   return attach_singleton_class(cx, object.as_object(),
@@ -183,6 +189,8 @@ Vector<Module*> dependents_of(Module& module) {
 }
 
 String& display_name(Context& cx, Module& module) {
+  if (Module* target = cx.has_refinements ? refined_by(cx, module) : nullptr)
+    return join_text(cx, "#<refinement:", inspect(cx, *target), "@", inspect(cx, provider_of(cx, module)), ">");
   if (module.name != nullptr) return *module.name;
   if (!module.is_singleton()) return default_to_string(cx, module);
   check_stack(cx);

@@ -62,6 +62,8 @@ Module& create_class(Context& cx, Module& superclass);
 // A class without a superclass yet, as `Class.allocate` gives, and the step that completes it.
 Module& allocate_class(Context& cx);
 void set_superclass(Context& cx, Module& klass, Module& superclass);
+// Numbers, symbols and deduplicated strings cannot.
+bool can_have_singleton_class(Context& cx, Value object);
 Module& singleton_class_of(Context& cx, Value object);
 // For a program, which may call methods on it: a class's singleton class then needs one of its own.
 Module& expose_singleton_class(Context& cx, Value object);
@@ -81,7 +83,8 @@ Vector<Module*> dependents_of(Module& module);
 inline Module& real_class_of(Context& cx, Value value) { return cx.class_of(value).real_class(); }
 inline bool is_kind_of(Context& cx, Value value, const Module& module) { return cx.class_of(value).inherits(module); }
 inline bool is_kind_of(Context& cx, Value value, Builtin module) { return is_kind_of(cx, value, cx.builtin(module)); }
-// Its name, or something like `#<Class:0x…>`. Runs no Ruby code, unless it is a module's singleton class.
+// Its name, or something like `#<Class:0x…>`. Runs no Ruby code, unless it is a refinement or a module's singleton
+// class.
 String& display_name(Context& cx, Module& module);
 // As `allocate`.
 Value allocate_instance(Context& cx, Module& klass);

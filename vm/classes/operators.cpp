@@ -1,5 +1,7 @@
 #include "vm/classes/operators.h"
 
+#include <algorithm>
+
 #include "vm/classes/module.h"
 
 namespace carmine {
@@ -63,6 +65,11 @@ void review_operator(Context& cx, Operator changed) {
   if (changed != Operator::Equal) return;
   review_operator(cx, Operator::NotEqual);
   review_operator(cx, Operator::CaseEqual);
+}
+
+bool is_computed_in_place(Context& cx, const Module& owner, Symbol name) {
+  return operator_named(name) &&
+         std::ranges::any_of(receivers, [&](Receiver receiver) { return &cx.builtin(receiver.klass) == &owner; });
 }
 
 Method* original_integer_operator(Context& cx, Operator wanted) {

@@ -65,6 +65,8 @@ void seal_operators(Context& cx);
 void review_operator(Context& cx, Operator changed);
 // From its next review on, the interpreter always calls it, as it must for one that is refined somewhere.
 void withdraw_operator(Context& cx, Operator which);
+// Whether the interpreter has a fast path that stands for this method.
+bool is_computed_in_place(Context& cx, const Module& owner, Symbol name);
 // Integer's method as it was when the operators were sealed, or null.
 Method* original_integer_operator(Context& cx, Operator wanted);
 

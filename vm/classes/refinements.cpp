@@ -11,16 +11,34 @@ namespace {
 // From a refined module to its Refinement. Null if the provider has none.
 Hash* table_of(Context& cx, Module& provider) { return get_field(cx, provider, "refinements"_sym).try_as<Hash>(); }
 
+bool is_evaluated(const Code& code) { return code.unit->compiled->program[0].kind == ISeq::Kind::Eval; }
+
+bool applies(const Activation& activation, const Frame& frame) {
+  if (activation.code == nullptr) return true;
+  auto covers = [&](uint32_t offset) { return offset >= activation.range.begin && offset < activation.range.end; };
+  const Code& code = frame.env->code();
+  if (code.unit == activation.code->unit)
+    return covers(code.iseq->positions[code.instruction_at(frame.pc)].range.begin);
+  // What `eval` runs counts as part of the code around it. A method that it defines no longer knows which that was.
+  for (const Code* outer = code.parent; outer != nullptr; outer = outer->parent)
+    if (outer->unit == activation.code->unit)
+      return outer == activation.code || covers(outer->iseq->position.range.begin);
+  return activation.range.end == UINT32_MAX && !is_evaluated(*activation.code);
+}
+
+void activate(Context& cx, Activation activation) {
+  cx.has_refinements = true;
+  activation.earlier = activation.code->scope->activations;
+  activation.code->scope->activations = &heap::make<Activation>(activation);
+}
+
 // `super` in the method goes on to the receiver's own methods from `start` on.
-Method* find_among(std::span<Module* const> refinements, Link* start, Symbol name) {
-  for (size_t i = 0; i < refinements.size(); ++i) {
-    const Method* method = find_method_from(refinements[i]->head, name);
-    if (method == nullptr) continue;
-    auto& copy = heap::make<Method>(*method);
-    copy.place = &heap::make<Link>(nullptr, start, refinements[i]);
-    return &copy;
-  }
-  return nullptr;
+Method* find_in_refinement(Module& refinement, Link* start, Symbol name) {
+  const Method* method = find_method_from(refinement.head, name);
+  if (method == nullptr) return nullptr;
+  auto& copy = heap::make<Method>(*method);
+  copy.place = &heap::make<Link>(nullptr, start, &refinement);
+  return &copy;
 }
 
 }  // namespace
@@ -41,6 +59,8 @@ Module& refinement_of(Context& cx, Module& provider, Module& target) {
 
 Module* refined_by(Context& cx, Module& refinement) { return get_field(cx, refinement, "target"_sym).try_as<Module>(); }
 
+Module& provider_of(Context& cx, Module& refinement) { return get_field(cx, refinement, "provider"_sym).as<Module>(); }
+
 Vector<Module*> refinements_in(Context& cx, Module& provider) {
   Vector<Module*> refinements;
   if (Hash* table = table_of(cx, provider))
@@ -48,38 +68,51 @@ Vector<Module*> refinements_in(Context& cx, Module& provider) {
   return refinements;
 }
 
-void activate_refinements(Context& cx, Module& provider, const Code& code, SourceRange range) {
-  cx.has_refinements = true;
-  code.scope->activations = &heap::make<Activation>(&provider, code.unit, range, code.scope->activations);
+void activate_refinements(Context& cx, Module& provider, const Frame& frame) {
+  auto& refinements = heap::make<Vector<Module*>>();
+  for (const Link* link = provider.head->next; link != nullptr; link = link->next)
+    for (Module* refinement : refinements_in(cx, *link->module)) refinements.push_back(refinement);
+  const Code& code = frame.env->code();
+  const uint32_t end = code.iseq->kind == ISeq::Kind::Block ? code.iseq->position.range.end : UINT32_MAX;
+  const uint32_t begin = code.iseq->positions[code.instruction_at(frame.pc)].range.end;
+  activate(cx, {&provider, &refinements, &code, {begin, end}, nullptr});
 }
 
-Vector<Module*> active_providers(const Frame& frame) {
-  Vector<Module*> providers;
-  const Code& code = frame.env->code();
-  for (const LexicalScope* scope = code.scope; scope != nullptr; scope = scope->parent) {
+void activate_own_refinements(Context& cx, Module& provider, const Code& block) {
+  activate(cx, {&provider, nullptr, &block, block.iseq->position.range, nullptr});
+}
+
+Code& with_own_refinements(Module& provider, const Code& code) {
+  auto& scope = heap::make<LexicalScope>(*code.scope);
+  scope.activations = &heap::make<Activation>(&provider, nullptr, nullptr, SourceRange{}, scope.activations);
+  Code& copy = Code::create(*code.unit, *code.iseq, scope, nullptr);
+  copy.is_ruby2_keywords = code.is_ruby2_keywords;
+  return copy;
+}
+
+Vector<Module*> active_refinements(Context& cx, const Frame& frame) {
+  Vector<Module*> active;
+  for (const LexicalScope* scope = frame.env->code().scope; scope != nullptr; scope = scope->parent) {
     for (const Activation* activation = scope->activations; activation != nullptr; activation = activation->earlier) {
-      const uint32_t offset = code.iseq->positions[code.instruction_at(frame.pc)].range.begin;
-      const bool applies = activation->unit == code.unit
-                               ? offset >= activation->range.begin && offset < activation->range.end
-                               : activation->range.end == UINT32_MAX;
-      if (applies) providers.push_back(activation->provider);
+      if (!applies(*activation, frame)) continue;
+      const Vector<Module*>& added =
+          activation->refinements != nullptr ? *activation->refinements : refinements_in(cx, *activation->provider);
+      active.insert(active.end(), added.begin(), added.end());
     }
   }
-  return providers;
+  return active;
 }
 
 Method* find_refined_method(Context& cx, const Frame& frame, Module& klass, Symbol name) {
   Method* own = find_method(cx, klass, name);
-  const Vector<Module*> providers = active_providers(frame);
-  for (Link* link = klass.head; link != nullptr && !providers.empty(); link = link->next) {
+  const Vector<Module*> refinements = active_refinements(cx, frame);
+  for (Link* link = klass.head; link != nullptr && !refinements.empty(); link = link->next) {
     // A class's refinements come before the modules that are prepended to it.
-    Module* target = link->module == nullptr ? link->holder : !link->module->is_class() ? link->module : nullptr;
-    Vector<Module*> refinements;
-    for (Module* provider : providers)
-      for (const Link* source = provider->head->next; source != nullptr && target != nullptr; source = source->next)
-        if (Hash* table = table_of(cx, *source->module); table != nullptr && table->find(cx, *target).is<Module>())
-          refinements.push_back(&table->find(cx, *target).as<Module>());
-    if (Method* refined = find_among(refinements, link, name)) return refined;
+    const Module* target = link->module == nullptr ? link->holder : !link->module->is_class() ? link->module : nullptr;
+    for (Module* refinement : refinements)
+      if (Method* refined =
+              refined_by(cx, *refinement) == target ? find_in_refinement(*refinement, link, name) : nullptr)
+        return refined;
     if (link->module != nullptr && link->module->methods.get(name) != nullptr) break;
   }
   return own;

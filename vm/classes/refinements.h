@@ -8,7 +8,9 @@ namespace carmine {
 // Makes a module's refinements count for the code in one stretch of a scope's source, and for what `eval` runs there.
 struct Activation {
   Module* provider;
-  const Unit* unit;
+  // Those that it had, with its ancestors', when `using` was called. Null for all its own, whenever they are made.
+  const Vector<Module*>* refinements;
+  const Code* code;  // In which it was made. Null if it counts for the whole scope.
   SourceRange range;
   Activation* earlier;
 };
@@ -17,11 +19,17 @@ struct Activation {
 Module& refinement_of(Context& cx, Module& provider, Module& target);
 // Null unless it is a Refinement.
 Module* refined_by(Context& cx, Module& refinement);
+Module& provider_of(Context& cx, Module& refinement);
 Vector<Module*> refinements_in(Context& cx, Module& provider);
 
-void activate_refinements(Context& cx, Module& provider, const Code& code, SourceRange range);
-// The modules whose refinements count at the frame's current instruction, the latest first.
-Vector<Module*> active_providers(const Frame& frame);
+// For `using`, from the frame's current instruction on.
+void activate_refinements(Context& cx, Module& provider, const Frame& frame);
+// For the block of `refine`.
+void activate_own_refinements(Context& cx, Module& provider, const Code& block);
+// A copy of a method's code, in which the provider's refinements count too.
+Code& with_own_refinements(Module& provider, const Code& code);
+// The refinements that count at the frame's current instruction, the latest first.
+Vector<Module*> active_refinements(Context& cx, const Frame& frame);
 
 // As `find_method`, for a call that the frame is making.
 Method* find_refined_method(Context& cx, const Frame& frame, Module& klass, Symbol name);

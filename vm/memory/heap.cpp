@@ -6,8 +6,8 @@
 #include <atomic>
 #include <mutex>
 
-#include "support/scope_exit.h"
 #include "vm/memory/collector.h"
+#include "vm/memory/inspection.h"
 
 namespace carmine::heap {
 namespace {
@@ -17,15 +17,15 @@ constexpr size_t least_bytes_between_collections = size_t{8} << 20;
 constexpr size_t least_heap_for_parallel_marking = size_t{48} << 20;
 constexpr uint32_t refills_between_size_checks = 1024;
 
-// Objects have a kind of their own, so that a walk of the heap can tell them from storage.
-int object_kind() {
-  static const int kind = static_cast<int>(GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, 1, 1));
-  return kind;
-}
-
 void* checked(void* block) {
   if (block == nullptr) throw std::bad_alloc();
   return block;
+}
+
+size_t length_of(const void* list) {
+  size_t length = 0;
+  for (; list != nullptr; list = *static_cast<void* const*>(list)) ++length;
+  return length;
 }
 
 // One call costs far less than a fault for each page that an engine's set-up is going to touch.
@@ -51,6 +51,7 @@ void initialize() {
     GC_set_handle_fork(1);
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_INIT();
+    record_collections();
     GC_set_max_retries(2);
     GC_set_free_space_divisor(2);
     GC_set_min_bytes_allocd(least_bytes_between_collections);
@@ -82,8 +83,6 @@ void count_outside_bytes(size_t size) {
 
 void pause_collection(bool paused) { paused ? GC_disable() : GC_enable(); }
 
-Statistics statistics() { return {GC_get_gc_no(), GC_get_heap_size(), GC_get_free_bytes(), GC_get_total_bytes()}; }
-
 ThreadScope::ThreadScope() {
   initialize();
   if (GC_thread_is_registered() != 0) return;
@@ -113,26 +112,38 @@ void run_outside(void (*function)(void*), void* argument) {
 
 void* FreeLists::refill_and_take(Contents contents, size_t size) {
   const int kind = contents == Objects ? object_kind() : GC_I_NORMAL;
-  if (size > largest_cell) return checked(GC_malloc_kind(size, kind));
+  if (collects_at_each_refill) GC_gcollect();
+  if (size > largest_cell || (contents == Objects && observer_ != nullptr)) {
+    void* cell = checked(GC_malloc_kind(size, kind));
+    if (contents == Objects && counts_objects_) ++objects_supplied_;
+    if (contents == Objects && observer_ != nullptr) observer_(cell, observer_argument_);
+    return cell;
+  }
   if (++refills_ % refills_between_size_checks == 0) mark_in_parallel_if_large();
   const size_t granules = (size + granule - 1) / granule;
   GC_generic_malloc_many(granules * granule, kind, &lists_[contents][granules]);
+  if (contents == Objects && counts_objects_) objects_supplied_ += length_of(lists_[Objects][granules]);
   return checked(try_take(contents, size));
 }
 
-// The walk holds the allocation lock, so it gathers into memory that is not the heap's.
-std::vector<void*, Allocator<void*>> object_cells() {
-  std::vector<void*> cells;
-  GC_gcollect();
-  pause_collection(true);
-  const ScopeExit resume([] { pause_collection(false); });
-  auto gather = [](void* cell, size_t /*size*/, void* found) {
-    if (GC_get_kind_and_size(cell, nullptr) == object_kind()) static_cast<std::vector<void*>*>(found)->push_back(cell);
-  };
-  GC_alloc_lock();
-  GC_enumerate_reachable_objects_inner(gather, &cells);
-  GC_alloc_unlock();
-  return {cells.begin(), cells.end()};
+size_t FreeLists::unused_object_cells() const {
+  size_t count = 0;
+  for (const void* list : lists_[Objects]) count += length_of(list);
+  return count;
+}
+
+size_t FreeLists::objects_taken() {
+  const size_t unused = unused_object_cells();
+  if (!std::exchange(counts_objects_, true)) objects_supplied_ = unused;
+  return objects_supplied_ - unused;
+}
+
+// With the lists empty, every object comes by way of `refill_and_take`.
+void FreeLists::observe(Observer observer, void* argument) {
+  if (counts_objects_) objects_supplied_ -= unused_object_cells();
+  std::ranges::fill(lists_[Objects], nullptr);
+  observer_ = observer;
+  observer_argument_ = argument;
 }
 
 WeakCell& WeakCell::create(void* block) {

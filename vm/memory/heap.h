@@ -37,14 +37,6 @@ void count_outside_bytes(size_t size);
 // Pauses nest, and hold for every engine.
 void pause_collection(bool paused);
 
-struct Statistics {
-  size_t collections;
-  size_t heap_bytes;
-  size_t free_bytes;
-  size_t allocated_bytes;  // Ever.
-};
-Statistics statistics();
-
 // Lets the calling thread use the heap while it lives. Any thread may have several.
 class ThreadScope {
  public:
@@ -83,13 +75,26 @@ class FreeLists {
     return cell != nullptr ? cell : refill_and_take(contents, size);
   }
 
+  // Counted from the first call on, so that no other program pays for it.
+  size_t objects_taken();
+  // Until it is replaced by null, the observer hears of each cell for an object, while that is still blank.
+  using Observer = void (*)(void* cell, void* argument);
+  void observe(Observer observer, void* argument);
+
+  bool collects_at_each_refill = false;
+
  private:
   static constexpr size_t granule = 16;
 
   void* refill_and_take(Contents contents, size_t size);
+  size_t unused_object_cells() const;
 
   void* lists_[2][largest_cell / granule + 1] = {};
   uint32_t refills_ = 0;
+  bool counts_objects_ = false;
+  size_t objects_supplied_ = 0;
+  Observer observer_ = nullptr;
+  void* observer_argument_ = nullptr;
 };
 
 // Does not keep its block alive.
@@ -114,9 +119,6 @@ struct Allocator {
   void deallocate(T* /*elements*/, size_t /*count*/) {}
   bool operator==(const Allocator&) const = default;
 };
-
-// Every living cell that the free lists made for objects, of any engine. Some may be blank.
-std::vector<void*, Allocator<void*>> object_cells();
 
 }  // namespace carmine::heap
 

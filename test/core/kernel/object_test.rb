@@ -40,3 +40,16 @@ it "compares through <=>" do
   klass.new(5).clamp(klass.new(1)..klass.new(3)).rank.should == 3
   -> { klass.new(1) < 1 }.should_raise ArgumentError, /\Acomparison of .* with 1 failed/
 end
+
+it "tells its tracers of each assignment to a global variable, the latest first" do
+  seen = []
+  first = proc { |value| seen << [:first, value, $traced] }
+  trace_var(:$traced, first)
+  trace_var(:$traced) { |value| seen << [:second, value] }
+  $traced = 1
+  untrace_var(:$traced, first).should == [first]
+  $traced = 2
+  untrace_var(:$traced)
+  $traced = 3
+  seen.should == [[:second, 1], [:first, 1, 1], [:second, 2]]
+end

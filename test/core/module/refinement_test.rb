@@ -23,3 +23,27 @@ end
 it "gives way to a subclass's own method" do
   Class.new(String) { def upcase = :own }.new.upcase.should == :own
 end
+
+module Initials
+  def initials = words.map { |word| word[0] }.join
+  def words = split
+end
+
+module Abbreviating
+  refine String do
+    import_methods Initials
+    alias_method :letters, :chars
+  end
+end
+
+it "shows a refinement to reflection and `eval` only where it is active" do
+  seen = nil
+  Module.new do
+    using Abbreviating
+    seen = ["ruby on rails".initials, "ab".letters, "a b".method(:words).call, "".respond_to?(:words), eval('"x y".initials', binding, __FILE__, __LINE__), Module.used_modules.first]
+  end
+  seen.should == ["ror", %w[a b], %w[a b], true, "xy", Abbreviating]
+  "".respond_to?(:words).should == false
+  -> { eval('"x y".initials', binding, __FILE__, __LINE__) }.should_raise NoMethodError
+  Abbreviating.refinements[0].inspect.should == "#<refinement:String@Abbreviating>"
+end

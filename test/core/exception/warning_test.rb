@@ -1,0 +1,20 @@
+# frozen_string_literal: true
+
+require_relative "../../support/subprocess"
+
+it "warns of a redefined method unless it was aliased" do
+  source = "def a; end\ndef a; end\nalias a a\ndef a; end\n"
+  run_ruby("-w", "main.rb", files: { "main.rb" => source }).errors.should ==
+    "main.rb:2: warning: method redefined; discarding old a\nmain.rb:1: warning: previous definition of a was here\n"
+end
+
+it "blames the same line with and without RubyGems" do
+  source = "def complain = warn('no', uplevel: 1)\ncomplain\nGem::Version\ncomplain\n"
+  run_ruby("main.rb", files: { "main.rb" => source }).errors.should == "main.rb:2: warning: no\nmain.rb:4: warning: no\n"
+end
+
+it "keeps a category's warnings back until it is switched on" do
+  source = "warn 'a', category: :performance\nWarning[:performance] = true\nwarn 'b', category: :performance\n"
+  run_ruby("-e", source).errors.should == "b\n"
+  -> { Warning[:gossip] }.should_raise ArgumentError, "unknown category: gossip"
+end
