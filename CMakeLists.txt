@@ -11,6 +11,7 @@ option(CARMINE_PRECOMPILE_HEADERS "Precompile the headers that most files includ
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
+include(cmake/Modules.cmake)
 
 carmine_layer(support)
 carmine_layer(frontend carmine_support)
@@ -18,7 +19,7 @@ carmine_layer(compiler carmine_frontend)
 include(cmake/BuiltInData.cmake)
 carmine_layer(vm carmine_compiler carmine_data PkgConfig::gc PkgConfig::gmp Boost::context Threads::Threads)
 carmine_layer(core carmine_vm PkgConfig::oniguruma)
-carmine_layer(stdlib carmine_core)
+carmine_layer(stdlib carmine_core ${CMAKE_DL_LIBS})
 carmine_layer(embed carmine_stdlib)
 target_include_directories(carmine_embed PUBLIC embed/include)
 carmine_tune_interpreter()
@@ -35,6 +36,7 @@ target_link_libraries(carmine PRIVATE ${mimalloc_library} carmine_embed)
 # Loading a shared C++ library and relocating would double the start-up time.
 target_link_options(carmine PRIVATE -static-libstdc++ -static-libgcc -no-pie)
 set_target_properties(carmine PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+carmine_host_modules(carmine)
 
 include(cmake/RubyLibrary.cmake)
 

@@ -1,8 +1,16 @@
 #pragma once
 
+#include "stdlib/modules.h"
 #include "stdlib/strscan/strscan.h"
 
 // clang-format off
 #define CARMINE_EXTENSIONS_ROWS \
-  {"strscan", "", define_string_scanner},
+  {"digest", "stdlib/digest/digest.rb", [](Context& cx) { run_module(cx, "digest", "define_digest"); }}, \
+  {"digest/bubblebabble", "stdlib/digest/bubblebabble.rb", [](Context& cx) { run_module(cx, "digest", "define_bubblebabble"); }}, \
+  {"digest/md5", "", [](Context& cx) { run_module(cx, "digest", "define_md5"); }}, \
+  {"digest/rmd160", "", [](Context& cx) { run_module(cx, "digest", "define_rmd160"); }}, \
+  {"digest/sha1", "", [](Context& cx) { run_module(cx, "digest", "define_sha1"); }}, \
+  {"digest/sha2", "", [](Context& cx) { run_module(cx, "digest", "define_sha2"); }}, \
+  {"strscan", "", define_string_scanner}, \
+  {"zlib", "stdlib/zlib/", [](Context& cx) { run_module(cx, "zlib", "define_zlib"); }},
 // clang-format on
