@@ -2,6 +2,7 @@
 
 #include <poll.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <optional>
@@ -12,7 +13,31 @@
 // A Ruby thread is a native thread, which runs only while it holds its engine's lock.
 namespace carmine {
 
+struct Isolate;
 struct ThreadDetails;
+
+// Waking a sleeping thread takes longer than most hand-offs do, so a wait first stays awake for a moment. It does
+// that ever more rarely while it does not pay, as on a busy machine.
+class Spinner {
+ public:
+  template <typename Ready>
+  bool spin_until(Ready is_ready) {
+    if (skips_left_ > 0) {
+      --skips_left_;
+      return false;
+    }
+    const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(30);
+    bool ready = is_ready();
+    while (!ready && std::chrono::steady_clock::now() < end) ready = is_ready();
+    failures_ = ready ? 0 : std::min(failures_ + 1, 8U);
+    skips_left_ = ready ? 0 : (1U << failures_) - 2;
+    return ready;
+  }
+
+ private:
+  uint32_t failures_ = 0;
+  uint32_t skips_left_ = 0;
+};
 
 struct Thread : NativeObject<Thread> {
   static constexpr std::string_view type_name = "VM/thread";
@@ -31,9 +56,13 @@ struct Thread : NativeObject<Thread> {
   Fiber* root_fiber = nullptr;
   Fiber* fiber = nullptr;            // The one that it is running.
   ThreadDetails* details = nullptr;  // What Thread's methods keep.
+  Isolate* isolate = nullptr;        // Null in the main Ractor.
+  Value fiber_scheduler;
   Body body = nullptr;
   Context* engine = nullptr;
   void* collector_handle = nullptr;
+  Spinner event_spinner;
+  Spinner lock_spinner;
   int wake_descriptor = -1;
   bool is_waiting = false;
   std::atomic<bool> needs_attention = false;
@@ -49,6 +78,8 @@ void adopt_main_thread(Context& cx);
 void retire_main_thread(Context& cx);
 // In the child of a `fork`: the calling thread is the main one, and the only one.
 void reset_threads_after_fork(Context& cx);
+// Moves the current thread to a Ractor, which is null for the main one.
+void enter_isolate(Context& cx, Isolate* isolate);
 Thread& main_thread(Context& cx);
 // The main one first.
 const Vector<Thread*>& living_threads(Context& cx);
