@@ -1,5 +1,11 @@
 #pragma once
 
+#include "stdlib/modules.h"
+#include "stdlib/objspace/objspace.h"
+
 // clang-format off
-#define CARMINE_REFLECTION_ROWS
+#define CARMINE_REFLECTION_ROWS \
+  {"fiddle/ffi_backend", "stdlib/fiddle/", [](Context& cx) { run_module(cx, "fiddle", "define_fiddle"); }}, \
+  {"objspace", "stdlib/objspace/", define_objspace}, \
+  {"openssl", "stdlib/openssl/", [](Context& cx) { run_module(cx, "openssl", "define_openssl"); }},
 // clang-format on

@@ -87,5 +87,5 @@ class NilClass
 end
 
 module Process
-  def self.argv0 = @argv0
+  module_function def argv0 = Primitive.get_field(Process, :argv0)
 end

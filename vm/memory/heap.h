@@ -120,6 +120,9 @@ struct Allocator {
   bool operator==(const Allocator&) const = default;
 };
 
+// Every living cell that the free lists made for objects, of any engine. Some may be blank.
+std::vector<void*, Allocator<void*>> object_cells();
+
 }  // namespace carmine::heap
 
 namespace carmine {

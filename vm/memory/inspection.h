@@ -31,8 +31,6 @@ std::optional<Collection> past_collection(size_t number);
 
 // Objects have a kind of their own, so that a walk of the heap can tell them from storage.
 int object_kind();
-// Every living cell that the free lists made for objects, of any engine. Some may be blank.
-Vector<void*> object_cells();
 // The cells for objects that the block points to, directly or by way of storage. It is a conservative guess.
 Vector<void*> object_cells_reached_from(const void* block);
 size_t size_of_block(const void* block);

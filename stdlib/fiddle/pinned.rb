@@ -1,0 +1,11 @@
+# frozen_string_literal: true
+
+module Fiddle
+  # Objects never move, so to hold one is to pin it.
+  class Pinned
+    def initialize(object) = @held = [object]
+    def ref = cleared? ? Primitive.raise(ClearedReferenceError, "`ref` called on a cleared pointer") : @held[0]
+    def clear = @held = nil
+    def cleared? = @held.nil?
+  end
+end

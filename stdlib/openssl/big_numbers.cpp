@@ -1,0 +1,249 @@
+#include "stdlib/openssl/big_numbers.h"
+
+#include "vm/concurrency/thread.h"
+
+namespace carmine::openssl {
+namespace {
+
+BIGNUM* from_integer(Value integer) {
+  const bool is_negative = integer.is_fixnum() ? integer.as_fixnum() < 0 : integer.as<BigInteger>().is_negative();
+  const uint64_t small = integer.is_fixnum() ? std::abs(integer.as_fixnum()) : 0;
+  const std::span<const uint64_t> limbs =
+      integer.is_fixnum()
+          ? std::span(&small, 1)
+          : std::span<const uint64_t>(integer.as<BigInteger>().limbs(), integer.as<BigInteger>().size());
+  BIGNUM* number =
+      BN_lebin2bn(reinterpret_cast<const unsigned char*>(limbs.data()), static_cast<int>(limbs.size_bytes()), nullptr);
+  if (number != nullptr) BN_set_negative(number, is_negative ? 1 : 0);
+  return number;
+}
+
+BIGNUM* parse(Context& cx, String& text, int64_t base) {
+  if (base == 0) return BN_mpi2bn(bytes_of(text), size_of(cx, text), nullptr);
+  if (base == 2) return BN_bin2bn(bytes_of(text), size_of(cx, text), nullptr);
+  if (base != 10 && base != 16) raise(cx, Builtin::ArgumentError, "invalid radix: ", base);
+  BIGNUM* number = nullptr;
+  (base == 10 ? BN_dec2bn : BN_hex2bn)(&number, c_string(cx, text));
+  return number;
+}
+
+void initialize(Context& cx, BigNumber& self, Value source, std::optional<int64_t> base) {
+  if (source.is_nil()) raise(cx, Builtin::TypeError, "invalid value");
+  const bool is_number = source.is_integer() || source.is<BigNumber>();
+  self.reset(cx, is_number ? BN_dup(Number(cx, source)) : parse(cx, to_str(cx, source), base.value_or(10)));
+}
+
+BigNumber& copy(Context& cx, BigNumber& self, Value other) {
+  BigNumber::check(cx, BN_copy(self.modify(cx), Number(cx, other)));
+  return self;
+}
+
+String& to_s(Context& cx, BigNumber& self, std::optional<int64_t> given) {
+  const int64_t base = given.value_or(10);
+  const BIGNUM* number = self.get(cx);
+  if (base == 0 || base == 2) {
+    String& bytes = binary_of_size(cx, base == 0 ? BN_bn2mpi(number, nullptr) : BN_num_bytes(number));
+    (base == 0 ? BN_bn2mpi : BN_bn2bin)(number, writable_bytes(cx, bytes));
+    return bytes;
+  }
+  if (base != 10 && base != 16) raise(cx, Builtin::ArgumentError, "invalid radix: ", base);
+  const auto digits = own<free_memory>(BigNumber::check(cx, (base == 10 ? BN_bn2dec : BN_bn2hex)(number)));
+  return binary(cx, digits.get(), std::strlen(digits.get()));
+}
+
+Value to_i(Context& cx, BigNumber& self) { return integer_from_digits(cx, to_s(cx, self, 16).view(), 16); }
+Value itself(Context& /*cx*/, Value self) { return self; }
+
+Array& coerce(Context& cx, BigNumber& self, Value other) {
+  if (!other.is_integer() && !other.is<String>()) raise(cx, Builtin::TypeError, "Don't know how to coerce");
+  return Array::of(cx, {other, other.is_integer() ? to_i(cx, self) : Value(to_s(cx, self, 10))});
+}
+
+// `compute(result, scratch)` returns whether it succeeded.
+template <typename Compute>
+BigNumber& computed(Context& cx, Compute compute, Module* klass = nullptr) {
+  BigNumber& result = BigNumber::adopt(cx, BN_new(), klass);
+  BigNumber::check(cx, compute(result.get(cx), scratch_space().get()));
+  return result;
+}
+
+// `Operation(result, self, operands…)`, with scratch space after those if it wants that.
+template <auto Operation, typename... Operands>
+BigNumber& operate(Context& cx, BigNumber& self, Operands... operands) {
+  auto compute = [&](BIGNUM* result, BN_CTX* scratch) {
+    if constexpr (requires { Operation(result, result, Number(cx, operands)...); })
+      return Operation(result, self.get(cx), Number(cx, operands)...);
+    else
+      return Operation(result, self.get(cx), Number(cx, operands)..., scratch);
+  };
+  return computed(cx, compute, &real_class_of(cx, self));
+}
+
+int remainder(BIGNUM* result, const BIGNUM* dividend, const BIGNUM* divisor, BN_CTX* scratch) {
+  return BN_div(nullptr, result, dividend, divisor, scratch);
+}
+
+Array& divide(Context& cx, BigNumber& self, Value divisor) {
+  BigNumber& rest = BigNumber::adopt(cx, BN_new());
+  auto compute = [&](BIGNUM* result, BN_CTX* scratch) {
+    return BN_div(result, rest.get(cx), self.get(cx), Number(cx, divisor), scratch);
+  };
+  return Array::of(cx, {computed(cx, compute), rest});
+}
+
+template <bool WhenPositive, bool WhenNegative>
+BigNumber& with_sign(Context& cx, BigNumber& self) {
+  BigNumber& result = BigNumber::adopt(cx, BN_dup(self.get(cx)), &real_class_of(cx, self));
+  BN_set_negative(result.get(cx), BN_is_negative(self.get(cx)) != 0 ? WhenNegative : WhenPositive);
+  return result;
+}
+
+template <auto Shift>
+BigNumber& shifted(Context& cx, BigNumber& self, int64_t bits) {
+  return computed(cx, [&](BIGNUM* result, BN_CTX*) { return Shift(result, self.get(cx), narrow(cx, bits)); });
+}
+
+template <auto Shift>
+BigNumber& shift(Context& cx, BigNumber& self, int64_t bits) {
+  BigNumber::check(cx, Shift(self.modify(cx), self.get(cx), narrow(cx, bits)));
+  return self;
+}
+
+template <auto Change>
+BigNumber& change_bit(Context& cx, BigNumber& self, int64_t bit) {
+  BigNumber::check(cx, Change(self.modify(cx), narrow(cx, bit)));
+  return self;
+}
+
+template <auto Test>
+bool holds(Context& cx, BigNumber& self) {
+  return Test(self.get(cx)) != 0;
+}
+
+template <auto Compare>
+int compare_with(Context& cx, BigNumber& self, Value other) {
+  return Compare(self.get(cx), Number(cx, other));
+}
+
+bool is_identical(Context& cx, BigNumber& self, Value other) {
+  return other.is<BigNumber>() && compare_with<BN_cmp>(cx, self, other) == 0;
+}
+bool is_equal(Context& cx, BigNumber& self, Value other) {
+  return (other.is_integer() || other.is<BigNumber>()) && compare_with<BN_cmp>(cx, self, other) == 0;
+}
+
+uint64_t hash(Context& cx, BigNumber& self) { return hash_code(cx, to_s(cx, self, 2)); }
+int byte_count(Context& cx, BigNumber& self) { return BN_num_bytes(self.get(cx)); }
+int bit_count(Context& cx, BigNumber& self) { return BN_num_bits(self.get(cx)); }
+bool has_bit(Context& cx, BigNumber& self, int64_t bit) { return BN_is_bit_set(self.get(cx), narrow(cx, bit)) != 0; }
+int flags(Context& cx, BigNumber& self, int64_t wanted) { return BN_get_flags(self.get(cx), narrow(cx, wanted)); }
+// The other flags say who owns its memory.
+void set_flags(Context& cx, BigNumber& self, int64_t added) {
+  BN_set_flags(self.modify(cx), narrow(cx, added) & BN_FLG_CONSTTIME);
+}
+
+// The library chooses the number of rounds itself.
+bool is_prime(Context& cx, BigNumber& self, std::optional<Value> /*rounds*/, std::optional<Value> /*tries_division*/) {
+  const int verdict = BN_check_prime(self.get(cx), nullptr, nullptr);
+  BigNumber::check(cx, verdict >= 0, "BN_check_prime");
+  return verdict == 1;
+}
+
+BigNumber& random_bits(Context& cx, Value /*self*/, int64_t bits, std::optional<int64_t> top,
+                       std::optional<bool> is_odd) {
+  return computed(cx, [&](BIGNUM* result, BN_CTX*) {
+    return BN_rand(result, narrow(cx, bits), narrow(cx, top.value_or(0)), is_odd.value_or(false) ? 1 : 0);
+  });
+}
+
+BigNumber& random_below(Context& cx, Value /*self*/, Value limit) {
+  return computed(cx, [&](BIGNUM* result, BN_CTX*) { return BN_rand_range(result, Number(cx, limit)); });
+}
+
+BigNumber& generate_prime(Context& cx, Value /*self*/, int64_t bits, std::optional<bool> is_safe,
+                          std::optional<Value> modulus, std::optional<Value> residue) {
+  auto private_copy = [&](Value number) {
+    return own<BN_free>(number.is_nil() ? nullptr : BN_dup(Number(cx, number)));
+  };
+  const auto step = private_copy(modulus.value_or(nil));
+  const auto offset = private_copy(residue.value_or(nil));
+  const int size = narrow(cx, bits);
+  return computed(cx, [&](BIGNUM* result, BN_CTX*) {
+    int status = 0;
+    without_lock(cx, [&] {
+      status = BN_generate_prime_ex(result, size, is_safe.value_or(true) ? 1 : 0, step.get(), offset.get(), nullptr);
+    });
+    return status;
+  });
+}
+
+constexpr MethodDefinition methods[] = {
+    private_method<initialize>("initialize"),
+    private_method<copy>("initialize_copy"),
+    method<copy>("copy"),
+    method<to_s>("to_s"),
+    method<to_i>("to_i", "to_int"),
+    method<itself>("to_bn"),
+    method<coerce>("coerce"),
+    method<operate<BN_add, Value>>("+"),
+    method<operate<BN_sub, Value>>("-"),
+    method<operate<BN_mul, Value>>("*"),
+    method<divide>("/"),
+    method<operate<remainder, Value>>("%"),
+    method<operate<BN_exp, Value>>("**"),
+    method<operate<BN_sqr>>("sqr"),
+    method<operate<BN_gcd, Value>>("gcd"),
+    method<operate<BN_mod_add, Value, Value>>("mod_add"),
+    method<operate<BN_mod_sub, Value, Value>>("mod_sub"),
+    method<operate<BN_mod_mul, Value, Value>>("mod_mul"),
+    method<operate<BN_mod_exp, Value, Value>>("mod_exp"),
+    method<operate<BN_mod_sqr, Value>>("mod_sqr"),
+    method<operate<BN_mod_sqrt, Value>>("mod_sqrt"),
+    method<operate<BN_mod_inverse, Value>>("mod_inverse"),
+    method<with_sign<false, true>>("+@"),
+    method<with_sign<true, false>>("-@"),
+    method<with_sign<false, false>>("abs"),
+    method<shifted<BN_lshift>>("<<"),
+    method<shifted<BN_rshift>>(">>"),
+    method<shift<BN_lshift>>("lshift!"),
+    method<shift<BN_rshift>>("rshift!"),
+    method<change_bit<BN_set_bit>>("set_bit!"),
+    method<change_bit<BN_clear_bit>>("clear_bit!"),
+    method<change_bit<BN_mask_bits>>("mask_bits!"),
+    method<has_bit>("bit_set?"),
+    method<holds<BN_is_zero>>("zero?"),
+    method<holds<BN_is_one>>("one?"),
+    method<holds<BN_is_odd>>("odd?"),
+    method<holds<BN_is_negative>>("negative?"),
+    method<compare_with<BN_cmp>>("cmp", "<=>"),
+    method<compare_with<BN_ucmp>>("ucmp"),
+    method<is_identical>("eql?"),
+    method<is_equal>("==", "==="),
+    method<hash>("hash"),
+    method<byte_count>("num_bytes"),
+    method<bit_count>("num_bits"),
+    method<flags>("get_flags"),
+    method<set_flags>("set_flags"),
+    method<is_prime>("prime?", "prime_fasttest?"),
+};
+
+constexpr MethodDefinition functions[] = {method<random_bits>("rand", "pseudo_rand"),
+                                          method<random_below>("rand_range", "pseudo_rand_range"),
+                                          method<generate_prime>("generate_prime")};
+constexpr NamedNumber numbers[] = {{"CONSTTIME", BN_FLG_CONSTTIME}};
+
+}  // namespace
+
+Number::Number(Context& cx, Value value)
+    : converted_(value.is_integer() ? BigNumber::check(cx, from_integer(value)) : nullptr), pointer_(converted_.get()) {
+  if (value.is<BigNumber>()) pointer_ = BigNumber::from(cx, value);
+  if (pointer_ == nullptr) raise(cx, Builtin::TypeError, "Cannot convert into OpenSSL::BN");
+}
+
+void define_big_numbers(Context& cx) {
+  Module& klass = BigNumber::define<BN_new>(cx, methods);
+  define_singleton_methods(cx, klass, functions);
+  define_numbers(cx, klass, numbers);
+}
+
+}  // namespace carmine::openssl

@@ -1,0 +1,39 @@
+# frozen_string_literal: true
+
+require_relative "authority"
+
+it "keeps a certificate whole through PEM" do
+  original = Identity.issue("Shop", issuer: AUTHORITY, extensions: { subjectAltName: "DNS:shop.test" }, expiry: Time.utc(2060, 1, 2)).certificate
+  copy = OpenSSL::X509::Certificate.new("A note.\r\n#{original.to_pem.gsub("\n", "\r\n")}")
+  [copy, copy.subject.to_s, copy.not_after, copy.extensions.map(&:to_a)].should == [original, "/O=Example/CN=Shop", Time.utc(2060, 1, 2), [["subjectAltName", "DNS:shop.test", false]]]
+  OpenSSL::X509::Certificate.load(original.to_pem * 2).size.should == 2
+  -> { OpenSSL::X509::Certificate.new(original.to_der[0..-2]) }.should_raise OpenSSL::X509::CertificateError
+end
+
+it "trusts only what its authority signed and is still valid" do
+  store = AUTHORITY.store
+  [{ issuer: AUTHORITY }, {}, { issuer: AUTHORITY, expiry: Time.now - 10 }].map { |how| [store.verify(Identity.issue("Shop", **how).certificate), store.error] }.should ==
+    [[true, OpenSSL::X509::V_OK], [false, OpenSSL::X509::V_ERR_DEPTH_ZERO_SELF_SIGNED_CERT], [false, OpenSSL::X509::V_ERR_CERT_HAS_EXPIRED]]
+end
+
+it "lets a callback accept a certificate only by giving true" do
+  stranger = Identity.issue("Stranger").certificate
+  [true, 1, nil].map { |answer| AUTHORITY.store.verify(stranger) { answer } }.should == [true, false, false]
+end
+
+it "rejects a revoked certificate" do
+  certificate = Identity.issue("Shop", issuer: AUTHORITY).certificate
+  list = OpenSSL::X509::CRL.new
+  list.issuer = AUTHORITY.certificate.subject
+  list.last_update = Time.now - 60
+  list.add_revoked(OpenSSL::X509::Revoked.new.tap { |entry| entry.serial, entry.time = certificate.serial, Time.now - 60 })
+  store = AUTHORITY.store.add_crl(list.sign(AUTHORITY.key, "SHA256"))
+  store.flags = OpenSSL::X509::V_FLAG_CRL_CHECK
+  [store.verify(certificate), store.error_string].should == [false, "certificate revoked"]
+end
+
+it "bundles a key with its certificates under a password" do
+  der = OpenSSL::PKCS12.create("secret", "name", AUTHORITY.key, AUTHORITY.certificate).to_der
+  OpenSSL::PKCS12.new(der, "secret").then { |bundle| [bundle.certificate, bundle.key.to_der] }.should == [AUTHORITY.certificate, AUTHORITY.key.to_der]
+  -> { OpenSSL::PKCS12.new(der, "wrong") }.should_raise OpenSSL::PKCS12::PKCS12Error
+end
