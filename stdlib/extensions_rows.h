@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stdlib/json/json.h"
 #include "stdlib/modules.h"
 #include "stdlib/strscan/strscan.h"
 
@@ -11,6 +12,8 @@
   {"digest/rmd160", "", [](Context& cx) { run_module(cx, "digest", "define_rmd160"); }}, \
   {"digest/sha1", "", [](Context& cx) { run_module(cx, "digest", "define_sha1"); }}, \
   {"digest/sha2", "", [](Context& cx) { run_module(cx, "digest", "define_sha2"); }}, \
+  {"json/ext/generator", "stdlib/json/", define_json_generator}, \
+  {"json/ext/parser", "", define_json_parser}, \
   {"strscan", "", define_string_scanner}, \
   {"zlib", "stdlib/zlib/", [](Context& cx) { run_module(cx, "zlib", "define_zlib"); }},
 // clang-format on

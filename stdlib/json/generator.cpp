@@ -1,0 +1,313 @@
+#include "stdlib/json/generator.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "core/numeric/numeric.h"
+#include "stdlib/definitions.h"
+#include "stdlib/json/words.h"
+#include "support/scope_exit.h"
+#include "vm/calls/call.h"
+#include "vm/concurrency/thread.h"
+
+namespace carmine::json {
+namespace {
+
+// Text that starts on the stack, and moves to a String when it outgrows that.
+class Output {
+ public:
+  explicit Output(Context& cx) : cx_(cx) {}
+
+  // Where up to `size` bytes may be written, before `advance_to`.
+  char* room_for(size_t size) {
+    if (static_cast<size_t>(end_ - at_) < size) [[unlikely]]
+      grow(size);
+    return at_;
+  }
+  void advance_to(char* position) { at_ = position; }
+  void put(char byte) {
+    *room_for(1) = byte;
+    ++at_;
+  }
+  void put(std::string_view text) {
+    copy_bytes(room_for(text.size()), text);
+    at_ += text.size();
+  }
+  void put(const String* text) {
+    if (text != nullptr) put(text->view());
+  }
+
+  String& finish() {
+    if (string_ == nullptr) return String::create(cx_, {start_, at_});
+    string_->resize(cx_, at_ - start_);
+    return *string_;
+  }
+
+ private:
+  [[gnu::noinline]] void grow(size_t more) {
+    const std::string_view written(start_, at_);
+    const size_t capacity = 3 * written.size() + more;
+    String& larger = String::with_capacity(cx_, capacity);
+    larger.resize(cx_, capacity);
+    start_ = larger.mutable_data(cx_);
+    at_ = std::ranges::copy(written, start_).out;
+    end_ = start_ + capacity;
+    string_ = &larger;
+  }
+
+  Context& cx_;
+  String* string_ = nullptr;
+  char* start_ = first_bytes_;
+  char* at_ = first_bytes_;
+  char* end_ = std::end(first_bytes_);
+  char first_bytes_[2048];
+};
+
+class Generator {
+ public:
+  Generator(Context& cx, const GeneratorOptions& options, State* state)
+      : cx_(cx), options_(options), depth_(options.depth), state_(state), out_(cx) {}
+
+  // Instances of the core classes themselves are written without a call of `to_json`.
+  void write(Value value, bool may_convert = true) {
+    if (value.is_object() ? !is_of_core_class(value.as_object()) : value.is_static_symbol())
+      return write_other(value, may_convert);
+    write_itself(value, may_convert);
+  }
+
+  void write_itself(Value value, bool may_convert = true) {
+    if (value.is_fixnum()) return write_fixnum(value.as_fixnum());
+    if (value.is_float()) return write_float(value, may_convert);
+    if (value.is<String>()) return write_string(value.as<String>(), may_convert);
+    if (value.is<Hash>()) return write_object(value.as<Hash>());
+    if (value.is<Array>()) return write_array(value.as<Array>());
+    if (value.is_integer()) return out_.put(&integer_to_string(cx_, value));
+    if (value.is_object() || value.is_symbol()) return write_string(stringify(cx_, value), false);
+    out_.put(value.is_nil() ? "null" : value.is_truthy() ? "true" : std::string_view("false"));
+  }
+
+  String& finish() { return out_.finish(); }
+
+ private:
+  bool is_of_core_class(const Object& object) const {
+    switch (object.type) {
+      case Type::String: return object.klass == &cx_.builtin(Builtin::String);
+      case Type::Hash: return object.klass == &cx_.builtin(Builtin::Hash);
+      case Type::Array: return object.klass == &cx_.builtin(Builtin::Array);
+      default: return object.type == Type::Float || object.type == Type::BigInteger;
+    }
+  }
+
+  bool can_convert() const { return options_.is_strict && options_.as_json.is_truthy(); }
+  Value convert(Value value, bool is_key) {
+    return call(cx_, options_.as_json, "call"_sym, {value, Value::boolean(is_key)});
+  }
+
+  void write_other(Value value, bool may_convert) {
+    if (!options_.is_strict) {
+      if (responds_to(cx_, value, "to_json"_sym)) return out_.put(&call_to_json(value));
+      return write_string(stringify(cx_, value), false);
+    }
+    if (value.is_symbol()) return write_string(to_string(cx_, Symbol(value)), false);
+    if (&real_class_of(cx_, value) == &module_at(cx_, {"JSON"_sym, "Fragment"_sym}))
+      return out_.put(&to_str(cx_, call(cx_, value, "json"_sym)));
+    if (may_convert && can_convert()) return write(convert(value, false), false);
+    fail(value, join_text(cx_, real_class_of(cx_, value), " not allowed in JSON"));
+  }
+
+  String& call_to_json(Value value) {
+    if (state_ == nullptr) state_ = &create_state(cx_, options_);
+    const ScopeExit restore(
+        [&, depth = std::exchange(state_->options.depth, depth_)] { state_->options.depth = depth; });
+    const Value text = call(cx_, value, "to_json"_sym, {*state_});
+    if (!text.is<String>()) raise_wrong_type(cx_, text, "String");
+    return text.as<String>();
+  }
+
+  void write_fixnum(int64_t number) {
+    char* const out = out_.room_for(20);
+    out_.advance_to(std::to_chars(out, out + 20, number).ptr);
+  }
+
+  void write_float(Value value, bool may_convert) {
+    const double number = value.as_float();
+    if (std::isfinite(number)) return write_finite(number);
+    if (options_.allows_nan) return out_.put(&float_to_string(cx_, number));
+    if (const Value other = may_convert && can_convert() ? convert(value, false) : value; other != value)
+      return write(other, false);
+    fail(value, join_text(cx_, float_to_string(cx_, number), " not allowed in JSON"));
+  }
+
+  void write_finite(double number) {
+    static constexpr size_t longest = 40;
+    char* out = out_.room_for(longest);
+    char* const end = out + longest;
+    const double magnitude = std::abs(number);
+    // A number of up to 15 digits that reads back as this one is its shortest form, and most have few decimals.
+    const auto scaled = magnitude < 1e11 ? static_cast<uint64_t>(std::llrint(magnitude * 1e4)) : 0;
+    if (static_cast<double>(scaled) / 1e4 == magnitude) {
+      if (std::signbit(number)) *out++ = '-';
+      char* const point = std::to_chars(out, end, scaled / 10'000).ptr;
+      out = std::to_chars(point, end, 10'000 + scaled % 10'000).ptr;
+      *point = '.';
+      while (out > point + 2 && out[-1] == '0') --out;
+      return out_.advance_to(out);
+    }
+    const bool is_whole = number == std::trunc(number);
+    const bool is_plain = is_whole ? magnitude < 1e15 : magnitude >= 1e-9;
+    out_.advance_to(
+        std::to_chars(out, end, number, is_plain ? std::chars_format::fixed : std::chars_format::scientific).ptr);
+    if (is_whole && is_plain) out_.put(".0");
+  }
+
+  static bool is_utf8(String& text) {
+    return text.is_ascii() || (text.encoding() == Encoding::Utf8 && text.is_valid());
+  }
+
+  void write_string(String& text, bool may_convert) {
+    if (is_utf8(text)) [[likely]]
+      return write_quoted(text.view());
+    if (may_convert && can_convert())
+      if (const Value other = convert(text, false); other != Value(text)) return write(other, false);
+    String& converted = to_str(cx_, call_primitive(cx_, "json_to_utf8"_sym, nil, {text}));
+    if (!is_utf8(converted)) fail(text, join_text(cx_, "source sequence is illegal/malformed utf-8"));
+    write_quoted(converted.view());
+  }
+
+  // `text` is valid UTF-8.
+  void write_quoted(std::string_view text) {
+    const char* at = text.data();
+    const char* const end = at + text.size();
+    const bool escapes_more = options_.is_ascii_only || options_.is_script_safe;
+    out_.put('"');
+    while (true) {
+      const char* const stop = escapes_more ? find_unsafe(at, end) : find_special(at, end);
+      out_.put({at, stop});
+      if (stop == end) break;
+      const std::string_view character(stop, utf8::character_length({stop, end}));
+      write_escape(utf8::decode(character));
+      at = character.end();
+    }
+    out_.put('"');
+  }
+
+  const char* find_unsafe(const char* at, const char* end) const {
+    for (; at < end && !is_special(*at); ++at) {
+      if (options_.is_ascii_only && static_cast<uint8_t>(*at) >= 0x80) break;
+      const std::string_view rest(at, end);
+      if (options_.is_script_safe && (*at == '/' || rest.starts_with("\u2028") || rest.starts_with("\u2029"))) break;
+    }
+    return at;
+  }
+
+  void write_escape(uint32_t code) {
+    static constexpr std::string_view named = "\"\\\n/\b\f\r\t";
+    if (code > 0xffff) {
+      write_escape(0xd800 + ((code - 0x10000) >> 10));
+      return write_escape(0xdc00 + (code & 0x3ff));
+    }
+    out_.put('\\');
+    for (size_t i = 0; i < named.size(); ++i)
+      if (code == static_cast<uint32_t>(named[i])) return out_.put("\"\\n/bfrt"[i]);
+    out_.put('u');
+    for (int shift = 12; shift >= 0; shift -= 4) out_.put("0123456789abcdef"[code >> shift & 15]);
+  }
+
+  void enter() {
+    if (depth_ >= options_.max_nesting && options_.max_nesting != 0)
+      raise(cx_, module_at(cx_, {"JSON"_sym, "NestingError"_sym}), "nesting of ", depth_,
+            " is too deep. Did you try to serialize objects with circular references?");
+    ++depth_;
+    check_stack(cx_);
+    check_interrupts(cx_);
+  }
+
+  void indent() {
+    if (options_.indent != nullptr)
+      for (int64_t i = 0; i < depth_; ++i) out_.put(options_.indent);
+  }
+
+  void start_item(char before, const String* newline) {
+    out_.put(before);
+    out_.put(newline);
+    indent();
+  }
+
+  void leave(bool is_empty, std::string_view brackets, const String* newline) {
+    --depth_;
+    if (is_empty) return out_.put(brackets);
+    if (newline != nullptr) {
+      out_.put(newline);
+      indent();
+    }
+    out_.put(brackets[1]);
+  }
+
+  void write_array(Array& array) {
+    enter();
+    size_t index = 0;
+    for (; index < array.size(); ++index) {
+      start_item(index == 0 ? '[' : ',', options_.array_newline);
+      write(array[index]);
+    }
+    leave(index == 0, "[]", options_.array_newline);
+  }
+
+  void write_object(Hash& hash) {
+    enter();
+    Value first_key = undefined;
+    bool checks_duplicates = options_.allows_duplicate_key != true;
+    hash.for_each([&](Value key, Value value) {
+      start_item(first_key.is_undefined() ? '{' : ',', options_.object_newline);
+      if (first_key.is_undefined()) first_key = key;
+      if (checks_duplicates &&
+          (key.is_symbol() != first_key.is_symbol() || key.is<String>() != first_key.is<String>())) {
+        checks_duplicates = false;
+        call(cx_, module_at(cx_, {"JSON"_sym}), "on_mixed_keys_hash"_sym,
+             {hash, Value::boolean(options_.allows_duplicate_key.has_value())});
+      }
+      write_key(key, true);
+      out_.put(options_.space_before);
+      out_.put(':');
+      out_.put(options_.space);
+      write(value);
+    });
+    leave(first_key.is_undefined(), "{}", options_.object_newline);
+  }
+
+  void write_key(Value key, bool may_convert) {
+    if (key.is_symbol()) {
+      const Symbol symbol(key);
+      if (key.is_static_symbol() || is_utf8(*key.as<DynamicSymbol>().name)) return write_quoted(symbol.text());
+      return write_string(to_string(cx_, symbol), false);
+    }
+    const bool is_plain_string = key.is<String>() && is_of_core_class(key.as_object());
+    if (is_plain_string && is_utf8(key.as<String>())) return write_quoted(key.as<String>().view());
+    if (may_convert && can_convert() && (!key.is<String>() || !is_utf8(key.as<String>())))
+      return write_key(convert(key, true), false);
+    if (options_.is_strict && !key.is<String>())
+      fail(key, join_text(cx_, real_class_of(cx_, key), " not allowed as object key in JSON"));
+    write_string(is_plain_string ? key.as<String>() : to_str(cx_, call(cx_, key, "to_s"_sym)), false);
+  }
+
+  [[noreturn]] void fail(Value culprit, String& message) {
+    raise(cx_, call(cx_, module_at(cx_, {"JSON"_sym, "GeneratorError"_sym}), "new"_sym, {message, culprit}));
+  }
+
+  Context& cx_;
+  const GeneratorOptions& options_;
+  int64_t depth_;
+  State* state_;
+  Output out_;
+};
+
+}  // namespace
+
+String& generate(Context& cx, Value value, const GeneratorOptions& options, State* state, bool is_itself) {
+  Generator generator(cx, options, state);
+  is_itself ? generator.write_itself(value) : generator.write(value);
+  return generator.finish();
+}
+
+}  // namespace carmine::json

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+// Looks at eight bytes of a string at a time.
+namespace carmine::json {
+
+static_assert(std::endian::native == std::endian::little);
+
+inline constexpr uint64_t high_bits = 0x8080808080808080;
+
+inline uint64_t load_word(const char* bytes) {
+  uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+// Not zero if a byte is a quote, a backslash or a control character. Its lowest set bit lies in the first such.
+constexpr uint64_t special_bytes(uint64_t word) {
+  constexpr uint64_t ones = 0x0101010101010101;
+  // Flipping bit 1 puts the quote just above the control characters, and keeps those together.
+  return (((word ^ ones * 2) - ones * 0x21) | ((word ^ ones * '\\') - ones)) & ~word & high_bits;
+}
+
+constexpr bool is_special(char byte) { return static_cast<uint8_t>(byte) < ' ' || byte == '"' || byte == '\\'; }
+
+// The first special byte, or `end`.
+inline const char* find_special(const char* at, const char* end) {
+  for (; end - at >= 8; at += 8)
+    if (const uint64_t found = special_bytes(load_word(at)); found != 0) return at + std::countr_zero(found) / 8;
+  while (at < end && !is_special(*at)) ++at;
+  return at;
+}
+
+}  // namespace carmine::json
