@@ -1,11 +1,13 @@
 #pragma once
 
+#include "stdlib/date/extension.h"
 #include "stdlib/json/json.h"
 #include "stdlib/modules.h"
 #include "stdlib/strscan/strscan.h"
 
 // clang-format off
 #define CARMINE_EXTENSIONS_ROWS \
+  {"date_core", "stdlib/date/", define_date}, \
   {"digest", "stdlib/digest/digest.rb", [](Context& cx) { run_module(cx, "digest", "define_digest"); }}, \
   {"digest/bubblebabble", "stdlib/digest/bubblebabble.rb", [](Context& cx) { run_module(cx, "digest", "define_bubblebabble"); }}, \
   {"digest/md5", "", [](Context& cx) { run_module(cx, "digest", "define_md5"); }}, \
