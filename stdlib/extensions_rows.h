@@ -16,6 +16,7 @@
   {"digest/sha2", "", [](Context& cx) { run_module(cx, "digest", "define_sha2"); }}, \
   {"json/ext/generator", "stdlib/json/", define_json_generator}, \
   {"json/ext/parser", "", define_json_parser}, \
+  {"psych", "", [](Context& cx) { run_module(cx, "psych", "define_psych"); }}, \
   {"strscan", "", define_string_scanner}, \
   {"zlib", "stdlib/zlib/", [](Context& cx) { run_module(cx, "zlib", "define_zlib"); }},
 // clang-format on
