@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stdlib/cgi/escape.h"
 #include "stdlib/date/extension.h"
 #include "stdlib/json/json.h"
 #include "stdlib/modules.h"
@@ -7,6 +8,7 @@
 
 // clang-format off
 #define CARMINE_EXTENSIONS_ROWS \
+  {"cgi/escape", "stdlib/cgi/", define_cgi_escape}, \
   {"date_core", "stdlib/date/", define_date}, \
   {"digest", "stdlib/digest/digest.rb", [](Context& cx) { run_module(cx, "digest", "define_digest"); }}, \
   {"digest/bubblebabble", "stdlib/digest/bubblebabble.rb", [](Context& cx) { run_module(cx, "digest", "define_bubblebabble"); }}, \
@@ -14,6 +16,7 @@
   {"digest/rmd160", "", [](Context& cx) { run_module(cx, "digest", "define_rmd160"); }}, \
   {"digest/sha1", "", [](Context& cx) { run_module(cx, "digest", "define_sha1"); }}, \
   {"digest/sha2", "", [](Context& cx) { run_module(cx, "digest", "define_sha2"); }}, \
+  {"erb/escape", "", define_erb_escape}, \
   {"json/ext/generator", "stdlib/json/", define_json_generator}, \
   {"json/ext/parser", "", define_json_parser}, \
   {"psych", "", [](Context& cx) { run_module(cx, "psych", "define_psych"); }}, \
