@@ -27,11 +27,17 @@ foreach(part gems specifications)
   file(COPY ${source}/lib/ruby/gems/4.0.0/${part} DESTINATION ${destination}/gems/4.0.0 ${only_ruby})
 endforeach()
 
-# RubyGems would complain, on every run, of each gem whose C extension is missing.
+# RubyGems would complain, on every run, of each gem whose C extension is missing. For a gem whose extension is a folder
+# of our stdlib/, it is told that the extension is built, in the place where it looks on this platform.
+cmake_host_system_information(RESULT processor QUERY OS_PLATFORM)
 file(GLOB gemspecs ${destination}/gems/4.0.0/specifications/*.gemspec)
 foreach(gemspec IN LISTS gemspecs)
   file(STRINGS ${gemspec} extensions REGEX "^ *s\\.extensions = ")
-  if(extensions)
+  cmake_path(GET gemspec STEM LAST_ONLY gem)
+  string(REGEX REPLACE "-[^-]+$" "" name ${gem})
+  if(extensions AND IS_DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/../stdlib/${name})
+    file(WRITE ${destination}/gems/4.0.0/extensions/${processor}-linux/4.0.0-static/${gem}/gem.build_complete "")
+  elseif(extensions)
     file(REMOVE ${gemspec})
   endif()
 endforeach()

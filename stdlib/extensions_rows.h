@@ -20,6 +20,7 @@
   {"json/ext/generator", "stdlib/json/", define_json_generator}, \
   {"json/ext/parser", "", define_json_parser}, \
   {"psych", "", [](Context& cx) { run_module(cx, "psych", "define_psych"); }}, \
+  {"racc/cparse", "stdlib/racc/", nullptr}, \
   {"strscan", "", define_string_scanner}, \
   {"zlib", "stdlib/zlib/", [](Context& cx) { run_module(cx, "zlib", "define_zlib"); }},
 // clang-format on
