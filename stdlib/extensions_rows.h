@@ -4,6 +4,7 @@
 #include "stdlib/date/extension.h"
 #include "stdlib/json/json.h"
 #include "stdlib/modules.h"
+#include "stdlib/rbconfig/sizes.h"
 #include "stdlib/strscan/strscan.h"
 
 // clang-format off
@@ -21,6 +22,7 @@
   {"json/ext/parser", "", define_json_parser}, \
   {"psych", "", [](Context& cx) { run_module(cx, "psych", "define_psych"); }}, \
   {"racc/cparse", "stdlib/racc/", nullptr}, \
+  {"rbconfig/sizeof", "", define_c_sizes}, \
   {"strscan", "", define_string_scanner}, \
   {"zlib", "stdlib/zlib/", [](Context& cx) { run_module(cx, "zlib", "define_zlib"); }},
 // clang-format on

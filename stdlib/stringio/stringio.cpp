@@ -359,15 +359,24 @@ constexpr MethodDefinition functions[] = {method<create_stream_of_class>("new")}
 constexpr MethodDefinition primitives[] = {method<line_reader>("string_io_line_reader"),
                                            method<next_line>("string_io_next_line")};
 
+Module& include_hidden_module(Context& cx, Module& klass, Symbol name) {
+  Module& module = define_module(cx, cx.builtin(Builtin::IO), name);
+  cx.builtin(Builtin::IO).constants.get(name)->is_private = true;
+  include_module(cx, klass, module);
+  return module;
+}
+
 }  // namespace
 
 void define_string_io(Context& cx) {
   Module& klass = define_class(cx, cx.builtin(Builtin::Object), "StringIO"_sym, cx.builtin(Builtin::Object));
   klass.allocator = allocate<StringIO>;
   include_module(cx, klass, cx.builtin(Builtin::Enumerable));
+  // Where io/console puts `getch` and `getpass`, whichever is loaded first.
+  include_hidden_module(cx, klass, "generic_readable"_sym);
+  define_printing_methods(cx, include_hidden_module(cx, klass, "generic_writable"_sym));
   define_methods(cx, klass, methods);
   define_singleton_methods(cx, klass, functions);
-  define_printing_methods(cx, klass);
   define_primitives(cx, primitives);
 }
 
