@@ -2,9 +2,14 @@
 
 # The native parts of the standard library, each on a small input and a large one. ONLY is a pattern that selects some.
 require "harness"
+require "bigdecimal"
+require "cgi/escape"
+require "date"
 require "digest"
+require "json"
 require "stringio"
 require "strscan"
+require "yaml"
 require "zlib"
 
 # The block prepares the input for a size, and returns the work to time.
@@ -53,4 +58,57 @@ end
 time_library("GzipReader") do |size, random|
   bytes = Zlib.gzip(source_text(size, random))
   -> { Zlib::GzipReader.wrap(StringIO.new(bytes)) { |reader| reader.each_line(&:size) } }
+end
+
+def records(count, random)
+  Array.new(count) do |i|
+    { "id" => random.rand(10**9), "name" => "Customer \"#{i}\" of Zürich", "email" => "user#{i}@example.com", "active" => i.odd?,
+      "balance" => random.rand(100_000) / 100.0, "place" => [random.rand * 90, random.rand * 180], "tags" => %w[red green].first(i % 3),
+      "address" => { "street" => "#{random.rand(200)} Long Road", "floor" => nil } }
+  end
+end
+
+{ "JSON.parse" => [:generate, {}], "JSON.parse, pretty with symbols" => [:pretty_generate, { symbolize_names: true }] }.each do |name, (style, options)|
+  time_library(name, total: 50_000, sizes: [1, 5000]) do |size, random|
+    text = JSON.public_send(style, records(size, random))
+    -> { JSON.parse(text, options) }
+  end
+end
+
+%i[generate pretty_generate].each do |style|
+  time_library("JSON.#{style}", total: 50_000, sizes: [1, 5000]) do |size, random|
+    document = records(size, random)
+    -> { JSON.public_send(style, document) }
+  end
+end
+
+time_library("YAML.load", total: 1000, sizes: [1, 1000]) do |size, random|
+  text = YAML.dump(JSON.parse(records(size, random).to_json))
+  -> { YAML.load(text) }
+end
+
+time_library("YAML.dump", total: 1000, sizes: [1, 1000]) do |size, random|
+  document = records(size, random)
+  -> { YAML.dump(document) }
+end
+
+time_library("CGI.escapeHTML", total: 500_000) do |size, random|
+  text = source_text(size, random)
+  -> { CGI.unescapeHTML(CGI.escapeHTML(text)) && CGI.escape(text) }
+end
+
+{ "Date arithmetic" => ->(date) { ((Date.new(date.year, date.month, 1) >> 1) - 1).cweek + (date.next_day - date) },
+  "Date#strftime" => ->(date) { date.strftime("%a, %-d %B %Y") + date.to_s },
+  "Date.parse" => ->(date) { Date.parse(date.to_s) && Date.parse(date.rfc2822) },
+  "Date.iso8601" => ->(date) { Date.iso8601(date.to_s) },
+  "Date.strptime" => ->(date) { Date.strptime(date.to_s, "%Y-%m-%d") } }.each do |name, work|
+  time_library(name, total: 20_000, sizes: [1000]) do |size, random|
+    dates = Array.new(size) { Date.jd(random.rand(2_430_000..2_470_000)) }
+    -> { dates.each(&work) }
+  end
+end
+
+time_library("BigDecimal", total: 200_000, sizes: [6, 2000]) do |digits, random|
+  price, rate = Array.new(2) { "#{random.rand(10**digits)}.#{random.rand(100)}" }
+  -> { (((BigDecimal(price) * BigDecimal(rate)) + 1) / 3).round(2).to_s("F") }
 end

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stdlib/bigdecimal/extension.h"
 #include "stdlib/cgi/escape.h"
 #include "stdlib/date/extension.h"
 #include "stdlib/json/json.h"
@@ -9,6 +10,7 @@
 
 // clang-format off
 #define CARMINE_EXTENSIONS_ROWS \
+  {"bigdecimal", "stdlib/bigdecimal/", define_big_decimal}, \
   {"cgi/escape", "stdlib/cgi/", define_cgi_escape}, \
   {"date_core", "stdlib/date/", define_date}, \
   {"digest", "stdlib/digest/digest.rb", [](Context& cx) { run_module(cx, "digest", "define_digest"); }}, \
