@@ -13,10 +13,17 @@ constexpr auto small_powers = [] {
   return powers;
 }();
 
+struct PowerCache {
+  static constexpr int size = 128;
+  Value powers[size];
+};
+
 Value ten_to(Context& cx, Exponent places) {
   if (places < static_cast<int>(small_powers.size())) return Value::fixnum(small_powers[static_cast<size_t>(places)]);
   if (places > static_cast<int64_t>(most_integer_bits / 4)) raise(cx, Builtin::ArgumentError, "exponent is too large");
-  return power_of_ten(cx, static_cast<int64_t>(places));
+  if (places >= PowerCache::size) return power_of_ten(cx, static_cast<int64_t>(places));
+  Value& power = cx.state<PowerCache>().powers[places];
+  return power.is_nil() ? power = power_of_ten(cx, static_cast<int64_t>(places)) : power;
 }
 
 int64_t count_digits(Context& cx, Value integer) {

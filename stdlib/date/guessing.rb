@@ -143,10 +143,9 @@ class Date
   end
 
   Primitive.adopt def date_guess(given, completes_year)
-    # The commonest form by far needs no guessing.
-    if given.bytesize == 10 && given.ascii_only? && given.match?(/\A\d{4}-\d\d-\d\d\z/)
-      return { year: given.to_i, mon: given[5, 2].to_i, mday: given[8, 2].to_i }
-    end
+    parts = Primitive.date_read_usual(given)
+    return parts if parts
+
     Primitive.raise(ArgumentError, "string should have ASCII compatible encoding") unless given.encoding.ascii_compatible?
 
     text = given.gsub(%r{[^-+',./:@[:alnum:]\[\]]+}, " ")

@@ -21,8 +21,16 @@ class Date
     parts
   end
 
+  # The commonest forms by far, which every reader of ISO 8601 takes alike.
+  Primitive.adopt def date_read_usual(text)
+    return unless text.ascii_only? && text.match?(/\A\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[-+]\d\d:\d\d))?\z/)
+    return Primitive.date_scan(text, "%F") if text.bytesize == 10
+
+    Primitive.date_scan(text, text.include?(".") ? "%FT%T.%N%z" : "%FT%T%z")
+  end
+
   Primitive.adopt def date_read_iso8601(text)
-    Primitive.date_parts_of(
+    Primitive.date_read_usual(text) || Primitive.date_parts_of(
       /\A\s*(?: (?:(?<year>[-+]?\d{2,})-(?<mon>\d\d)|--(?<mon>\d\d))(?:-(?<mday>\d\d))? | ---(?<mday>\d\d)
               | (?<year>[-+]?\d{2,})?-(?<yday>\d{3}) | (?<cwyear>\d{4}|\d\d)?-w(?<cweek>\d\d)-(?<cwday>\d) | -w-(?<cwday>\d) )
        (?: t(?<hour>\d\d):(?<min>\d\d)(?::(?<sec>\d\d)(?:[,.](?<sec_fraction>\d+))?)? (?<zone>z|[-+]\d+(?::?\d\d)?)? )? \s*\z/xi.match(text) ||
@@ -53,6 +61,9 @@ class Date
   end
 
   Primitive.adopt def date_read_httpdate(text)
+    usual = text.match?(/\A\w{3}, \d\d \w{3} \d{4} \d\d:\d\d:\d\d GMT\z/) && Primitive.date_scan(text, "%a, %d %b %Y %T %Z")
+    return usual if usual
+
     month = "(?<month_name>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
     clock = "(?<hour>\\d\\d):(?<min>\\d\\d):(?<sec>\\d\\d)"
     Primitive.date_parts_of(/\A\s* (?<day_name>sun|mon|tue|wed|thu|fri|sat)

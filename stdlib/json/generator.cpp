@@ -64,6 +64,17 @@ class Output {
   char first_bytes_[2048];
 };
 
+// A large document's objects lie all over the heap, and waiting for them takes longer than writing them.
+void prefetch(Value value) {
+  if (value.is_object()) __builtin_prefetch(&value.as_object());
+}
+
+void prefetch_members(Value value) {
+  if (!value.is<Hash>()) return;
+  const std::span<const Value> words = value.as<Hash>().words();
+  for (size_t i = 0; i < std::min<size_t>(words.size(), 32); i += 8) __builtin_prefetch(&words[i]);
+}
+
 class Generator {
  public:
   Generator(Context& cx, const GeneratorOptions& options, State* state)
@@ -225,7 +236,7 @@ class Generator {
 
   void indent() {
     if (options_.indent != nullptr)
-      for (int64_t i = 0; i < depth_; ++i) out_.put(options_.indent);
+      for (int64_t i = 0; i < depth_; ++i) out_.put(options_.indent->view());
   }
 
   void start_item(char before, const String* newline) {
@@ -249,6 +260,8 @@ class Generator {
     size_t index = 0;
     for (; index < array.size(); ++index) {
       start_item(index == 0 ? '[' : ',', options_.array_newline);
+      prefetch(array.at(static_cast<int64_t>(index) + 4));
+      prefetch_members(array.at(static_cast<int64_t>(index) + 2));
       write(array[index]);
     }
     leave(index == 0, "[]", options_.array_newline);
@@ -256,6 +269,8 @@ class Generator {
 
   void write_object(Hash& hash) {
     enter();
+    const std::span<const Value> words = hash.words();
+    for (size_t i = 1; i < std::min<size_t>(words.size(), 96); i += 3) prefetch(words[i]);
     Value first_key = undefined;
     bool checks_duplicates = options_.allows_duplicate_key != true;
     hash.for_each([&](Value key, Value value) {

@@ -64,7 +64,7 @@ class Parser {
   }
 
  private:
-  static constexpr size_t model_count = 16;
+  static constexpr size_t model_count = 31;
 
   Value parse_value() {
     skip_space();
@@ -255,7 +255,7 @@ class Parser {
     }
     at_ = stop + 1;
     NameCache::Entry& entry = names_.entries[hash_bytes(name, 0) % NameCache::size];
-    if (entry.text == nullptr || entry.text->view() != name) [[unlikely]] {
+    if (entry.text == nullptr || !is_same_text(entry.text->view(), name)) [[unlikely]] {
       entry = {&String::create(cx_, name)};
       entry.text->freeze();
     }
@@ -271,7 +271,7 @@ class Parser {
     return String::create(cx_, {start, at_++});
   }
 
-  String& parse_escaped_string(const char* start) {
+  [[gnu::noinline]] String& parse_escaped_string(const char* start) {
     const char* const stop = find_closing_quote();
     String& string = String::with_capacity(cx_, stop - start);
     string.resize(cx_, stop - start);
@@ -345,7 +345,7 @@ class Parser {
     if (static_cast<uint8_t>(*at_) <= ' ' || *at_ == '/') skip_some_space();
   }
 
-  void skip_some_space() {
+  [[gnu::noinline]] void skip_some_space() {
     for (;; skip_comment()) {
       const char* at = at_;
       while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r') {

@@ -2,7 +2,9 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
+#include <string_view>
+
+#include "support/hashing.h"
 
 // Looks at eight bytes of a string at a time.
 namespace carmine::json {
@@ -11,11 +13,7 @@ static_assert(std::endian::native == std::endian::little);
 
 inline constexpr uint64_t high_bits = 0x8080808080808080;
 
-inline uint64_t load_word(const char* bytes) {
-  uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
-}
+inline uint64_t load_word(const char* bytes) { return load_bytes<uint64_t>(bytes); }
 
 // Not zero if a byte is a quote, a backslash or a control character. Its lowest set bit lies in the first such.
 constexpr uint64_t special_bytes(uint64_t word) {
@@ -25,6 +23,15 @@ constexpr uint64_t special_bytes(uint64_t word) {
 }
 
 constexpr bool is_special(char byte) { return static_cast<uint8_t>(byte) < ' ' || byte == '"' || byte == '\\'; }
+
+// As `==`, but without a call.
+inline bool is_same_text(std::string_view left, std::string_view right) {
+  if (left.size() != right.size()) return false;
+  size_t index = 0;
+  while (index + 8 <= left.size() && load_word(&left[index]) == load_word(&right[index])) index += 8;
+  while (index < left.size() && left[index] == right[index]) ++index;
+  return index == left.size();
+}
 
 // The first special byte, or `end`.
 inline const char* find_special(const char* at, const char* end) {

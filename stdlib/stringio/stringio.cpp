@@ -202,7 +202,10 @@ size_t write_text(Context& cx, StringIO& self, String& given) {
   String* string = size > 0 ? modifiable_string(cx, cursor) : nullptr;
   if (string == nullptr) return 0;
   if (cursor.mode.appends) cursor.position = string->size();
-  if (cursor.position == string->size()) {
+  if (cursor.position == string->size() && string->encoding() == Encoding::UsAscii &&
+      text.encoding() != Encoding::Binary) {
+    string->append(cx, text);  // It takes on the encoding of any other text.
+  } else if (cursor.position == string->size()) {
     string->append_bytes(cx, text.view(),
                          text.encoding() == string->encoding() ? text.known_code_range() : CodeRange::Unknown);
   } else {

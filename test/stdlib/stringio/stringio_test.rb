@@ -42,3 +42,9 @@ it "fills a gap with zeros" do
   io.write("abc")
   io.string.should == "abc\0\0abc"
 end
+
+it "lets a US-ASCII string take on the encoding of what is written to it" do
+  io = StringIO.new("".encode("US-ASCII"))
+  io << "a" << "é"
+  io.string.should == "aé"
+end
