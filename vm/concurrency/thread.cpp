@@ -23,22 +23,30 @@ struct Scheduler {
     bool has_lock = false;
   };
 
-  void acquire(Context& cx);
+  void acquire(Thread& thread);
   void release();
+  void pass(Thread& thread);
+  // These two need `mutex`.
+  void take_turn(Thread& thread, std::unique_lock<std::mutex>& guard);
+  void hand_over();
 
   std::mutex mutex;
-  bool is_held = true;
+  std::atomic<bool> is_held = true;
   Waiter* first_waiter = nullptr;
   Waiter* last_waiter = nullptr;
   std::atomic<bool> slice_is_over = false;
   std::atomic<size_t> native_threads = 0;  // Other than the main one.
   Vector<Thread*> threads;
   AttentionHandler attend = nullptr;
+  const Isolate* last_isolate = nullptr;
+  Thread* to_wake = nullptr;
+  int polls_before_waking = 0;
 };
 
 namespace {
 
 constexpr std::chrono::milliseconds time_slice(20);
+constexpr int most_polls_before_waking = 8;
 constexpr size_t thread_machine_stack = size_t{8} << 20;
 
 int open_wake_descriptor() { return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK); }
@@ -49,17 +57,38 @@ void retire(Thread& thread) {
   thread.root_fiber->release_stacks();
 }
 
+void wake_now(Scheduler& scheduler) {
+  if (const Thread* thread = std::exchange(scheduler.to_wake, nullptr)) thread->wake();
+}
+
+void take_over(Context& cx, Fiber& fiber) {
+  fiber.enter(cx);
+  enter_isolate(cx, fiber.thread->isolate);
+}
+
+// `action` gives the lock up, and has it again when it returns.
+template <typename Action>
+void step_outside(Context& cx, Action action) {
+  Fiber& fiber = *cx.fiber;
+  auto outside = [&, &scheduler = *cx.scheduler] { action(scheduler, *fiber.thread); };
+  fiber.leave(cx);
+  heap::run_outside([](void* step) { (*static_cast<decltype(outside)*>(step))(); }, &outside);
+  take_over(cx, fiber);
+}
+
 void* run_thread(void* argument) {
   const heap::ThreadScope scope;
   Thread& thread = *static_cast<Thread*>(argument);
   Context& cx = *thread.engine;
   Scheduler& scheduler = *cx.scheduler;
   heap::run_outside(
-      [](void* engine) { static_cast<Context*>(engine)->scheduler->acquire(*static_cast<Context*>(engine)); }, &cx);
+      [](void* own) { static_cast<Thread*>(own)->engine->scheduler->acquire(*static_cast<Thread*>(own)); }, &thread);
   thread.root_fiber->use_this_machine_stack();
-  thread.root_fiber->enter(cx);
+  take_over(cx, *thread.root_fiber);
   thread.body(cx, thread);
   thread.root_fiber->leave(cx);
+  wake_now(scheduler);
+  while (thread.wakers > 0) sched_yield();
   retire(thread);
   std::erase(scheduler.threads, &thread);
   scheduler.release();
@@ -81,9 +110,32 @@ std::optional<timespec> time_until(Deadline deadline) {
 
 }  // namespace
 
-void Scheduler::acquire(Context& cx) {
+void Scheduler::acquire(Thread& thread) {
+  if (is_held) thread.lock_spinner.spin_until([&] { return !is_held; });
   std::unique_lock guard(mutex);
-  if (!std::exchange(is_held, true)) return;
+  take_turn(thread, guard);
+}
+
+void Scheduler::release() {
+  const std::lock_guard guard(mutex);
+  hand_over();
+}
+
+// It joins the queue before the next thread can run, or that one might pass too and find nobody to pass to. If the
+// queue is empty, whoever the thread is waiting for may need its processor.
+void Scheduler::pass(Thread& thread) {
+  std::unique_lock guard(mutex);
+  hand_over();
+  if (!is_held) {
+    guard.unlock();
+    sched_yield();
+    guard.lock();
+  }
+  take_turn(thread, guard);
+}
+
+void Scheduler::take_turn(Thread& thread, std::unique_lock<std::mutex>& guard) {
+  if (!is_held.exchange(true)) return;
   Waiter waiter;
   (first_waiter == nullptr ? first_waiter : last_waiter->next) = &waiter;
   last_waiter = &waiter;
@@ -92,13 +144,12 @@ void Scheduler::acquire(Context& cx) {
       waiter.turn.wait(guard);
     } else if (waiter.turn.wait_for(guard, time_slice) == std::cv_status::timeout && !waiter.has_lock) {
       slice_is_over = true;
-      cx.stack_limit = nullptr;
+      thread.engine->stack_limit = nullptr;
     }
   }
 }
 
-void Scheduler::release() {
-  const std::lock_guard guard(mutex);
+void Scheduler::hand_over() {
   slice_is_over = false;
   Waiter* next = first_waiter;
   is_held = next != nullptr;
@@ -139,6 +190,14 @@ void Thread::wake() const {
   if (wake_descriptor >= 0) eventfd_write(wake_descriptor, 1);
 }
 
+void Thread::wake_soon() {
+  Scheduler& scheduler = *engine->scheduler;
+  wake_now(scheduler);
+  scheduler.to_wake = this;
+  scheduler.polls_before_waking = most_polls_before_waking;
+  engine->stack_limit = nullptr;
+}
+
 void Thread::request_attention(Context& cx) {
   needs_attention = true;
   cx.stack_limit = nullptr;
@@ -167,10 +226,19 @@ void reset_threads_after_fork(Context& cx) {
   cx.scheduler = &heap::make<Scheduler>();
   cx.scheduler->attend = inherited.attend;
   cx.scheduler->threads.push_back(cx.thread);
+  cx.thread->fiber_scheduler = nil;
+  cx.thread->isolate = nullptr;
   for (Thread* thread : inherited.threads)
     if (thread != cx.thread) retire(*thread);
   close(cx.thread->wake_descriptor);
   cx.thread->wake_descriptor = open_wake_descriptor();
+}
+
+// The main Ractor may have left constants in inline caches that another must not read.
+void enter_isolate(Context& cx, Isolate* isolate) {
+  cx.thread->isolate = isolate;
+  if (std::exchange(cx.scheduler->last_isolate, isolate) == nullptr && isolate != nullptr)
+    for (uint64_t& version : cx.constant_versions) ++version;
 }
 
 Thread& main_thread(Context& cx) { return *cx.scheduler->threads.front(); }
@@ -179,32 +247,36 @@ const Vector<Thread*>& living_threads(Context& cx) { return cx.scheduler->thread
 // A request that comes between the two steps clears the limit again by itself.
 void restore_stack_limit(Context& cx) {
   cx.stack_limit = cx.fiber->stack_end;
-  if (cx.thread->needs_attention || cx.scheduler->slice_is_over) cx.stack_limit = nullptr;
+  if (cx.thread->needs_attention || cx.scheduler->slice_is_over || cx.scheduler->to_wake != nullptr)
+    cx.stack_limit = nullptr;
 }
 
 void poll_interrupts(Context& cx) {
+  if (cx.scheduler->to_wake != nullptr && --cx.scheduler->polls_before_waking == 0) wake_now(*cx.scheduler);
   if (cx.scheduler->slice_is_over) pass_to_other_threads(cx);
   const ScopeExit restore([&] { restore_stack_limit(cx); });
   attend(cx, false);
 }
 
 void pass_to_other_threads(Context& cx) {
-  without_lock(cx, [] {});
+  wake_now(*cx.scheduler);
+  step_outside(cx, [](Scheduler& scheduler, Thread& thread) { scheduler.pass(thread); });
 }
 
 void run_without_lock(Context& cx, void (*work)(void*), void* argument) {
-  Fiber& fiber = *cx.fiber;
-  Scheduler& scheduler = *cx.scheduler;
   int error = 0;
-  auto outside = [&] {
+  Thread* next = std::exchange(cx.scheduler->to_wake, nullptr);
+  if (next != nullptr) ++next->wakers;
+  step_outside(cx, [&](Scheduler& scheduler, Thread& thread) {
     scheduler.release();
+    if (next != nullptr) {
+      next->wake();
+      --next->wakers;
+    }
     work(argument);
     error = errno;
-    scheduler.acquire(cx);
-  };
-  fiber.leave(cx);
-  heap::run_outside([](void* action) { (*static_cast<decltype(outside)*>(action))(); }, &outside);
-  fiber.enter(cx);
+    scheduler.acquire(thread);
+  });
   errno = error;
 }
 
@@ -214,8 +286,12 @@ WaitResult wait(Context& cx, Deadline deadline, std::span<pollfd> descriptors) {
   std::vector<pollfd> polled(descriptors.begin(), descriptors.end());
   polled.push_back({thread.wake_descriptor, POLLIN, 0});
   int ready = 0;
+  const bool has_company = cx.scheduler->threads.size() > 1 && !deadline;
   thread.is_waiting = true;
   without_lock(cx, [&] {
+    if (has_company &&
+        thread.event_spinner.spin_until([&] { return (ready = poll(polled.data(), polled.size(), 0)) != 0; }))
+      return;
     const std::optional<timespec> timeout = time_until(deadline);
     ready = ppoll(polled.data(), polled.size(), timeout ? &*timeout : nullptr, nullptr);
   });

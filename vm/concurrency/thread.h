@@ -2,6 +2,7 @@
 
 #include <poll.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <optional>
@@ -12,7 +13,33 @@
 // A Ruby thread is a native thread, which runs only while it holds its engine's lock.
 namespace carmine {
 
+struct Isolate;
 struct ThreadDetails;
+
+// Waking a sleeping thread takes longer than most hand-offs do, so a wait first stays awake for a moment. It does
+// that ever more rarely while it does not pay, as on a busy machine.
+class Spinner {
+ public:
+  template <typename Ready>
+  bool spin_until(Ready is_ready) {
+    if (skips_left_ > 0) {
+      --skips_left_;
+      return false;
+    }
+    const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(30);
+    bool ready = false;
+    bool in_time = true;
+    for (; !ready && in_time; in_time = std::chrono::steady_clock::now() < end) ready = is_ready();
+    // Ready but late means that the other thread had to take this one's processor.
+    failures_ = ready && in_time ? failures_ / 2 : std::min(failures_ + 1, 8U);
+    skips_left_ = (1U << failures_) / 2;
+    return ready;
+  }
+
+ private:
+  uint32_t failures_ = 0;
+  uint32_t skips_left_ = 0;
+};
 
 struct Thread : NativeObject<Thread> {
   static constexpr std::string_view type_name = "VM/thread";
@@ -21,6 +48,10 @@ struct Thread : NativeObject<Thread> {
   static Thread& create(Context& cx, Module& klass);
   // Runs `its_body` on a new native thread. Raises ThreadError if the system has none.
   void start(Context& cx, Body its_body);
+
+  // As `wake`, for the thread that holds the lock. If that is about to wait, it lets go first, so that this one does
+  // not wake only to find the lock taken.
+  void wake_soon();
 
   // Both may be called from any thread, and from a signal handler.
   // Ends its current or next `wait`.
@@ -31,12 +62,17 @@ struct Thread : NativeObject<Thread> {
   Fiber* root_fiber = nullptr;
   Fiber* fiber = nullptr;            // The one that it is running.
   ThreadDetails* details = nullptr;  // What Thread's methods keep.
+  Isolate* isolate = nullptr;        // Null in the main Ractor.
+  Value fiber_scheduler;
   Body body = nullptr;
   Context* engine = nullptr;
   void* collector_handle = nullptr;
+  Spinner event_spinner;
+  Spinner lock_spinner;
   int wake_descriptor = -1;
   bool is_waiting = false;
   std::atomic<bool> needs_attention = false;
+  std::atomic<int> wakers = 0;  // Those without the lock that are about to use `wake_descriptor`.
 };
 
 // Delivers a thread's interrupts and signals, on that thread. It may raise.
@@ -49,6 +85,8 @@ void adopt_main_thread(Context& cx);
 void retire_main_thread(Context& cx);
 // In the child of a `fork`: the calling thread is the main one, and the only one.
 void reset_threads_after_fork(Context& cx);
+// Moves the current thread to a Ractor, which is null for the main one.
+void enter_isolate(Context& cx, Isolate* isolate);
 Thread& main_thread(Context& cx);
 // The main one first.
 const Vector<Thread*>& living_threads(Context& cx);
