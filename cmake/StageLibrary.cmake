@@ -23,6 +23,8 @@ endif()
 
 # Nothing that was compiled for CRuby, or describes its build, is taken. The build looks for the last folder copied.
 set(only_ruby REGEX "\\.(so|o|a|gem)$" EXCLUDE REGEX "/4\\.0\\.0/[a-z0-9_]+-linux[a-z-]*$" EXCLUDE)
+# Off CRuby, Fiddle requires this file, which needs the ffi gem. Our extension answers to its name.
+list(APPEND only_ruby REGEX "/fiddle/ffi_backend\\.rb$" EXCLUDE)
 foreach(part gems specifications)
   file(COPY ${source}/lib/ruby/gems/4.0.0/${part} DESTINATION ${destination}/gems/4.0.0 ${only_ruby})
 endforeach()
