@@ -141,7 +141,7 @@ Module* internal_super_of(Context& cx, Value /*self*/, Value module) {
 Array& all_objects(Context& cx, Value /*self*/) { return living_objects(cx, nullptr); }
 Symbol type_of(Context& cx, Value /*self*/, Value object) { return type_tag_of(cx, object); }
 std::optional<uint64_t> address_of(Context& /*cx*/, Value /*self*/, Value object) {
-  return object.is_object() && !object.is_symbol() ? std::optional(object.bits()) : std::nullopt;
+  return object.is_object() ? std::optional(object.bits()) : std::nullopt;
 }
 
 constexpr MethodDefinition functions[] = {

@@ -7,7 +7,7 @@ def c_function(name, parameters, result) = Fiddle::Function.new(Fiddle::Handle::
 it "passes and returns each kind of value" do
   c_function("strlen", [:voidp], :size_t).call("hello").should == 5
   c_function("labs", [:long], :long).call(-2**62).should == 2**62
-  c_function("strtoull", %i[const_string voidp int], :ulong_long).call("ffffffffffffffff", nil, 16).should == 2**64 - 1
+  c_function("strtoull", %i[const_string voidp int], Fiddle::TYPE_ULONG_LONG).call("ffffffffffffffff", nil, 16).should == 2**64 - 1
   c_function("strchr", %i[const_string int], :const_string).call("abc", 98).should == "bc"
   Fiddle::Function.new(Fiddle.dlopen("libm.so.6")["powf"], %i[float float], :float).call(2, 0.5).round(5).should == 1.41421
 end
