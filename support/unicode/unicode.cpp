@@ -22,11 +22,6 @@ struct CaseRun {
   int32_t delta;
 };
 
-struct CaseExpansion {
-  uint32_t code;
-  uint32_t codes[3];
-};
-
 struct GraphemeSpan {
   uint32_t first;
   uint32_t last;
@@ -49,7 +44,7 @@ std::optional<Mapped> look_up(std::span<const CaseRun> runs, std::span<const Cas
   if (run != nullptr && ((code - run->first) & (run->stride - 1)) == 0) return Mapped{{code + run->delta}};
   const auto found = std::ranges::lower_bound(expansions, code, {}, &CaseExpansion::code);
   if (found == expansions.end() || found->code != code) return std::nullopt;
-  return Mapped{{found->codes[0], found->codes[1], found->codes[2]}};
+  return found->mapped;
 }
 
 Class class_of(uint32_t code) {
@@ -84,6 +79,12 @@ Mapped map_case(Case target, uint32_t code) {
   if (const std::optional<Mapped> special = look_up({}, swap_expansions, code)) return *special;
   return look_up(lower_runs, lower_expansions, code).value_or(map_case(Case::Upper, code));
 }
+
+uint32_t next_in_case_ring(uint32_t code) {
+  return look_up(next_in_ring_runs, {}, code).value_or(Mapped{{code}}).codes[0];
+}
+
+std::span<const CaseExpansion> long_foldings() { return all_long_foldings; }
 
 bool GraphemeSegmenter::continues_with(Class next) const {
   if (is_control(previous_) || is_control(next)) return previous_ == CarriageReturn && next == LineFeed;

@@ -23,6 +23,15 @@ struct Mapped {
 };
 // The full mapping, without regard to language or context.
 Mapped map_case(Case target, uint32_t code);
+// The characters that fold alike form a ring, such as `K`, `k` and the Kelvin sign. Most are alone in theirs.
+uint32_t next_in_case_ring(uint32_t code);
+
+struct CaseExpansion {
+  uint32_t code;
+  Mapped mapped;
+};
+// The characters that fold to several.
+std::span<const CaseExpansion> long_foldings();
 
 // Finds where extended grapheme clusters start, by the rules of Unicode Standard Annex #29.
 class GraphemeSegmenter {

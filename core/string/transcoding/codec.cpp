@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include "core/string/transcoding/code_pages.h"
+
 namespace carmine {
 namespace {
 
@@ -65,7 +67,10 @@ Codec::Codec(Encoding encoding) : decoding_{encoding, Encoding::Utf8}, encoding_
   const std::string_view name = name_of(encoding);
   if (is_unicode(encoding) || name == "ISO-8859-1") {
     first_different_ = is_unicode(encoding) ? UINT32_MAX : 0x100;
-    is_available_ = !name.starts_with("UTF8-");  // These variants have tables of their own.
+    is_available_ = !name.starts_with("UTF8-") || name == "UTF8-MAC";  // The carriers have emoji of their own.
+  } else if (const CodePage* page = std::ranges::find(code_pages, name, &CodePage::name);
+             page != std::end(code_pages)) {
+    decoding_.upper_half = encoding_.upper_half = page->upper_half;
   } else if (encoding > Encoding::UsAscii) {
     const Spelling* spelling = std::ranges::find(spellings, name, &Spelling::ruby);
     const std::string known_as(spelling != std::end(spellings) ? spelling->iconv : name);
@@ -90,10 +95,19 @@ bool Codec::open(Direction& direction, const char* from, const char* to) {
 }
 
 std::optional<uint32_t> Codec::look_up(Direction& direction, uint32_t code) {
-  if (direction.descriptor == nullptr) return std::nullopt;
+  if (direction.descriptor == nullptr) return look_up_in_code_page(direction, code);
   Answer& answer = direction.answers[(code ^ code >> 12) % answer_count];
   if (answer.question != code) answer = {code, ask(direction, code)};
   return answer.result != 0 || code == 0 ? std::optional(answer.result) : std::nullopt;
+}
+
+std::optional<uint32_t> Codec::look_up_in_code_page(const Direction& direction, uint32_t code) {
+  const std::u16string_view half = direction.upper_half;
+  if (half.empty() || code >= CodePage::unassigned) return std::nullopt;
+  if (direction.to == Encoding::Utf8)
+    return half[code - 0x80] != CodePage::unassigned ? std::optional(half[code - 0x80]) : std::nullopt;
+  const size_t index = half.find(static_cast<char16_t>(code));
+  return index != half.npos ? std::optional(0x80 + index) : std::nullopt;
 }
 
 uint32_t Codec::ask(Direction& direction, uint32_t code) {

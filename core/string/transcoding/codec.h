@@ -30,12 +30,14 @@ class Codec {
     Encoding from;
     Encoding to;
     iconv_t descriptor = nullptr;
+    std::u16string_view upper_half;  // Of a code page, in place of the descriptor.
     Answer* answers = nullptr;
   };
 
   bool is_same(uint32_t code) const { return code < first_different_; }
   static bool open(Direction& direction, const char* from, const char* to);
   static std::optional<uint32_t> look_up(Direction& direction, uint32_t code);
+  static std::optional<uint32_t> look_up_in_code_page(const Direction& direction, uint32_t code);
   static uint32_t ask(Direction& direction, uint32_t code);
 
   Direction decoding_;

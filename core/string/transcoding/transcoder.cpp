@@ -47,6 +47,13 @@ bool are_siblings(Encoding left, Encoding right) {
   return name_of(right) == (name_of(left) == "EUC-JP" ? "Shift_JIS" : "Windows-31J") && name_of(left) != "EUC-JIS-2004";
 }
 
+// Ruby's converters spell Windows' code pages in capitals.
+std::string converter_name(Encoding encoding) {
+  std::string name(name_of(encoding));
+  if (name.starts_with("Windows-") && is_single_byte(encoding)) name.replace(0, name.find('-'), "WINDOWS");
+  return name;
+}
+
 String& character_in(Context& cx, Encoding encoding, uint32_t code) {
   char bytes[longest_character];
   return String::create(cx, {bytes, encode_character(encoding, code, bytes)}, encoding);
@@ -111,7 +118,7 @@ Transcoder::Status Transcoder::run(Context& cx, std::string_view& input, bool is
   while (!input.empty()) {
     if (output_->size() > limit) return Status::OutputFull;
     if (is_plain && convert_plain_stretch(cx, input, limit - output_->size())) continue;
-    const Wire::Reading reading = source_.read(input);
+    const Wire::Reading reading = source_.read(input, is_last);
     if (reading.kind == Kind::Partial && !is_last) {
       held_->append_bytes(cx, std::exchange(input, {}));
     } else if (reading.kind >= Kind::Partial) {
@@ -263,9 +270,11 @@ Object& Transcoder::make_failure(Context& cx) const {
       say(hexadecimal("U+%04X", utf8::decode(problem_.bytes->view())));
     else
       say(bytes);
-    if (path_size_ > 2) say(" to ", name_of(problem_.to), " in conversion");
-    for (size_t i = 0; i < path_size_; ++i)
-      say(i == 0 ? " from " : " to ", path_size_ > 2 ? name_of(path_[i]) : display_name(path_[i]));
+    const auto is_respelled = [](Encoding step) { return converter_name(step) != name_of(step); };
+    if (path_size_ > 2 || std::ranges::any_of(path(), is_respelled))
+      say(" to ", converter_name(problem_.to), " in conversion");
+    say(" from ", name_of(path_[0]));
+    for (Encoding step : path().subspan(1)) say(" to ", converter_name(step));
   }
   const Symbol name = status_ == Status::Undefined ? "UndefinedConversionError"_sym : "InvalidByteSequenceError"_sym;
   Object& error = make_error_of(cx, error_class(cx, name), message);

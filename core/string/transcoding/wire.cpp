@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "support/unicode/decomposition.h"
+
 namespace carmine {
 namespace {
 
@@ -30,19 +32,34 @@ Wire::Wire(Encoding encoding) : encoding_(encoding), base_(encoding) {
   }
   if (encoding <= Encoding::Utf32) return;
   const std::string_view name = name_of(encoding);
+  if (name == "UTF8-MAC") framing_ = Framing::Decomposed;
   if (name.ends_with("ISO-2022-JP") || name.starts_with("CP5022")) {
     framing_ = is_dummy(encoding) ? Framing::Escapes : Framing::Prefixes;
     base_ = find_encoding(name.starts_with("CP") ? "CP51932" : "EUC-JP").value_or(encoding);
   }
 }
 
-Reading Wire::read(std::string_view input) {
+Reading Wire::read(std::string_view input, bool is_last) {
+  if (framing_ == Framing::Decomposed) return read_decomposed(input, is_last);
   if (framing_ == Framing::Escapes) return read_escaped(input);
   if (framing_ == Framing::ByteOrderMark && !has_started_) return read_byte_order_mark(input);
   if (framing_ != Framing::Prefixes) return read_stateless(base_, input);
   Reading reading = read_stateless(encoding_, input);
   if (reading.code >= 0x80 && input[0] != kanji_prefix) reading.kind = Reading::Kind::Invalid;
   reading.code &= 0xffff;
+  return reading;
+}
+
+Reading Wire::read_decomposed(std::string_view input, bool is_last) const {
+  Reading reading = read_stateless(base_, input);
+  while (reading.kind == Reading::Kind::Character) {
+    const std::string_view rest = input.substr(reading.length);
+    const Reading next = rest.empty() ? Reading{Reading::Kind::Partial} : read_stateless(base_, rest);
+    if (next.kind == Reading::Kind::Partial && !is_last) return next;
+    const std::optional<uint32_t> whole = unicode::compose_for_mac(reading.code, next.code);
+    if (!whole) break;
+    reading = {reading.kind, reading.length + next.length, *whole};
+  }
   return reading;
 }
 
@@ -86,6 +103,11 @@ void Wire::shift_to(Context& cx, String& out, CharacterSet set) {
 
 bool Wire::write(Context& cx, String& out, uint32_t code) {
   char bytes[longest_character];
+  if (framing_ == Framing::Decomposed) {
+    for (uint32_t part : unicode::decompose_for_mac(code))
+      out.append_bytes(cx, {bytes, encode_character(base_, part, bytes)});
+    return true;
+  }
   if (framing_ == Framing::ByteOrderMark && !has_started_)
     out.append_bytes(cx, {bytes, encode_character(base_, byte_order_mark, bytes)});
   has_started_ = true;

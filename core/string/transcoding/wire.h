@@ -5,7 +5,8 @@
 namespace carmine {
 
 // One direction of a stream of text. It carries the characters of a stateless encoding, its base. A dummy encoding
-// adds a byte order mark to them, or shifts between character sets with escape sequences.
+// adds a byte order mark to them, or shifts between character sets with escape sequences. UTF8-MAC takes
+// letters apart.
 class Wire {
  public:
   // What lies at the start of some input.
@@ -27,16 +28,17 @@ class Wire {
 
   bool is_stateless() const { return framing_ == Framing::None; }
 
-  Reading read(std::string_view input);
+  Reading read(std::string_view input, bool is_last);
   // Returns false if it cannot carry this character of its base.
   bool write(Context& cx, String& out, uint32_t code);
   void finish(Context& cx, String& out);
 
  private:
-  enum class Framing : uint8_t { None, ByteOrderMark, Escapes, Prefixes };
+  enum class Framing : uint8_t { None, Decomposed, ByteOrderMark, Escapes, Prefixes };
   enum class CharacterSet : uint8_t { Ascii, Kanji, Kana };
 
   Reading read_byte_order_mark(std::string_view input);
+  Reading read_decomposed(std::string_view input, bool is_last) const;
   Reading read_escaped(std::string_view input);
   void shift_to(Context& cx, String& out, CharacterSet set);
 

@@ -1,15 +1,40 @@
 # frozen_string_literal: true
 
-# Prints properties.inc from the Unicode Character Database as a Ruby of the version that we follow knows it:
+# Prints properties.inc, given the folder that https://www.unicode.org/Public/17.0.0/ucd/UCD.zip unpacks to:
 #
-#   ruby frontend/regexp/unicode/generate_properties.rb > frontend/regexp/unicode/properties.inc
-require "rbconfig"
+#   ruby frontend/regexp/unicode/generate_properties.rb FOLDER > frontend/regexp/unicode/properties.inc
+require_relative "../../../support/unicode/database"
 
-EVERY_CHARACTER = [*0..0xd7ff, *0xe000..0x10ffff].pack("U*").freeze
-NAMES = File.read(File.join(__dir__, "property_names.txt")).split.sort.freeze
+DATABASE = Database.from_command_line
 
-# The codes at which a property starts and stops holding, in turn.
-def boundaries_of(name) = EVERY_CHARACTER.scan(/\p{#{name}}+/).flat_map { |run| [run.ord, run[-1].ord + 1] }
+def prefixed(prefix, sets) = sets.transform_keys { |name| prefix + name }
+def with_remainder(name, sets) = sets.merge(name => DATABASE.complement(*sets.values))
+
+def with_aliases(sets, synonyms)
+  sets.flat_map { |name, set| (synonyms.find { |names| names.include?(name) } || [name]).product([set]) }.to_h
+end
+
+def value_aliases(property) = DATABASE.rows("PropertyValueAliases").filter_map { |owner, *names| names if owner == property }
+
+# An age includes those before it.
+def ages
+  added = DATABASE.sets("DerivedAge")
+  added.to_h { |age, _| [age, DATABASE.union(*added.select { |other, _| other.to_f <= age.to_f }.values)] }
+end
+
+def properties
+  [
+    { "Any" => Database::EVERYTHING, "Assigned" => DATABASE.complement(DATABASE.categories["Cn"]) },
+    with_aliases(DATABASE.categories, value_aliases("gc")),
+    with_aliases(with_remainder("Unknown", DATABASE.sets("Scripts")), value_aliases("sc")),
+    with_aliases(DATABASE.binary_properties, DATABASE.rows("PropertyAliases")),
+    DATABASE.posix_classes,
+    prefixed("Age=", ages),
+    prefixed("In", with_remainder("No_Block", DATABASE.sets("Blocks"))),
+    prefixed("Grapheme_Cluster_Break=", DATABASE.grapheme_breaks),
+    prefixed("InCB=", DATABASE.conjunct_breaks)
+  ].reduce(:merge).transform_keys { |name| name.downcase.delete(" _-") }
+end
 
 def print_table(declaration, items)
   puts "constexpr #{declaration}[] = {"
@@ -22,12 +47,12 @@ end
 
 pool = []
 offsets = Hash.new { |known, boundaries| known[boundaries] = pool.size.tap { pool.concat(boundaries) } }
-entries = NAMES.map do |name|
-  boundaries = boundaries_of(name)
+entries = properties.sort.map do |name, set|
+  boundaries = set.flat_map { |range| [range.begin, range.end + 1] }
   "{\"#{name}\",#{offsets[boundaries]},#{boundaries.size}}"
 end
 
-puts "// Made by generate_properties.rb from the Unicode Character Database #{RbConfig::CONFIG["UNICODE_VERSION"]}."
+puts "// Made by generate_properties.rb from the Unicode Character Database #{DATABASE.version}."
 puts "// Data copyright Unicode, Inc., under the Unicode License: https://www.unicode.org/license.txt"
 print_table "Entry entries", entries
 print_table("int32_t boundary_steps", [0, *pool].each_cons(2).map { |previous, code| code - previous })
