@@ -104,7 +104,7 @@ Symbol to_symbol(Context& cx, Value value) {
 }
 
 int64_t convert_to_int64(Context& cx, Value value) {
-  if (value.is_nil()) raise(cx, Builtin::TypeError, "no implicit conversion from nil to integer");
+  if (value.is_nil()) raise(cx, Builtin::TypeError, "no implicit conversion of nil into Integer");
   if (value.is_float()) {
     const double number = value.as_float();
     if (number >= -0x1p63 && number < 0x1p63) return static_cast<int64_t>(number);
@@ -124,9 +124,8 @@ int64_t convert_to_int64(Context& cx, Value value) {
 
 double convert_to_double(Context& cx, Value value) {
   if (value.is_integer()) return integer_to_double(value);
-  if (value.is<String>()) raise(cx, Builtin::TypeError, "no implicit conversion to float from string");
-  if (!value.is_truthy() || value == true_value)
-    raise(cx, Builtin::TypeError, "no implicit conversion to float from ", type_name(cx, value));
+  if (value.is<String>() || !value.is_truthy() || value == true_value)
+    raise(cx, Builtin::TypeError, "no implicit conversion of ", type_name(cx, value), " into Float");
   return convert(cx, value, by_to_f).as_float();
 }
 

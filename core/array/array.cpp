@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/core.h"
+#include "vm/calls/dispatch.h"
 
 namespace carmine {
 namespace {
@@ -30,6 +31,11 @@ Array& replace(Context& cx, Array& self, Value other) {
 
 Array& clear(Context& cx, Array& self) {
   self.resize(cx, 0);
+  return self;
+}
+
+Array& freeze(Context& /*cx*/, Array& self) {
+  self.freeze();
   return self;
 }
 
@@ -153,6 +159,7 @@ Array& append_rest(Context& cx, Value /*self*/, Array& array, Array& source, int
 void store(Context& cx, Value /*self*/, Array& array, int64_t index, Value element) { array.set(cx, index, element); }
 
 constexpr MethodDefinition class_methods[] = {
+    intrinsic<start_new>("new"),
     method<from_elements>("[]"),
     method<try_convert_array>("try_convert"),
 };
@@ -161,6 +168,7 @@ constexpr MethodDefinition methods[] = {
     method<replace>("replace"),
     private_method<replace>("initialize_copy"),
     method<clear>("clear"),
+    method<freeze>("freeze"),
     method<size>("length", "size"),
     method<is_empty>("empty?"),
     method<itself>("to_ary", "deconstruct"),

@@ -178,7 +178,7 @@ Extent prepare_fill(Context& cx, Array& self, Value from, Value length) {
     extent.length = length.is_nil() ? size_of(self) - extent.start : to_int64(cx, length);
   }
   check_frozen(cx, self);
-  if (extent.length <= 0) return {0, 0};
+  if (extent.length < 0) return {0, 0};
   const size_t end = checked_array_size(cx, __int128_t{extent.start} + extent.length);
   if (end > self.size()) self.resize(cx, end);
   return extent;

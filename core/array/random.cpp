@@ -15,7 +15,7 @@ Value generator_from(Context& cx, Keywords keywords) {
 
 Array& shuffle_in_place(Context& cx, Array& self, Keywords keywords) {
   const Value generator = generator_from(cx, keywords);
-  check_frozen(cx, self);
+  if (try_shuffle(cx, generator, self.mutable_elements(cx))) return self;
   const size_t size = self.size();
   for (size_t left = size; left > 1; --left) {
     const size_t chosen = random_index(cx, generator, left);

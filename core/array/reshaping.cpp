@@ -35,13 +35,15 @@ Array& rotate(Context& cx, Array& self, std::optional<int64_t> count) {
 }
 
 Array* compact_in_place(Context& cx, Array& self) {
+  check_frozen(cx, self);
+  if (std::ranges::find(self.elements(), nil) == self.elements().end()) return nullptr;
   const size_t removed = std::ranges::remove(self.mutable_elements(cx), nil).size();
   self.resize(cx, self.size() - removed);
-  return removed > 0 ? &self : nullptr;
+  return &self;
 }
 
 Array& compact(Context& cx, Array& self) {
-  Array& result = Array::create(cx, self.elements());
+  Array& result = self.duplicate(cx);
   compact_in_place(cx, result);
   return result;
 }

@@ -153,7 +153,9 @@ class Array
     while low < high
       middle = (low + high - bias) >> 1
       answer = yield middle
-      found = middle if Primitive.identical(answer, true)
+      next low = middle + 1 unless answer
+      next found = high = middle if Primitive.identical(answer, true)
+
       direction = Primitive.search_direction(answer)
       return middle if direction == 0
 

@@ -76,12 +76,7 @@ module Enumerable
     is_quiet = !block_given? && Primitive.is_a(pattern, Regexp) && Primitive.is_built_in(pattern, :===)
     result = []
     each do |element|
-      matches = if is_quiet
-                  text = Primitive.is_a(element, Symbol) ? element : Primitive.try_to_str(element)
-                  text && pattern.match?(text)
-                else
-                  pattern === element
-                end
+      matches = is_quiet ? Primitive.regexp_accepts_quietly(pattern, element) : pattern === element
       Primitive.array_append(result, block_given? ? yield(element) : element) if matches ? keeps_matches : keeps_others
       nil
     end

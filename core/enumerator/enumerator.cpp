@@ -1,6 +1,8 @@
 // Making enumerators. Their state is in hidden fields, and their methods are in the prelude.
 #include "core/enumerator/enumerator.h"
 
+#include <algorithm>
+
 #include "core/core.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
@@ -13,6 +15,7 @@ namespace {
 struct EnumeratorClasses {
   Module* lazy;
   Module* arithmetic_sequence;
+  uint32_t shape;  // What `create` leaves, once it has run.
 };
 
 // As a size, this stands for asking the receiver.
@@ -20,11 +23,16 @@ constexpr Symbol size_of_receiver = "size_of_receiver"_sym;
 
 Value create(Context& cx, Module& klass, Value receiver, Symbol name, Arguments arguments, Value size) {
   Object& enumerator = allocate_plain_object(cx, klass).as_object();
-  force_field(cx, enumerator, "receiver"_sym, receiver);
-  force_field(cx, enumerator, "method"_sym, name);
-  force_field(cx, enumerator, "arguments"_sym, Array::create(cx, arguments));
-  force_field(cx, enumerator, "has_keywords"_sym, Value::boolean(arguments.has_keywords()));
-  force_field(cx, enumerator, "size"_sym, size);
+  constexpr Symbol names[] = {"receiver"_sym, "method"_sym, "arguments"_sym, "has_keywords"_sym, "size"_sym};
+  const Value values[] = {receiver, name, Array::create(cx, arguments), Value::boolean(arguments.has_keywords()), size};
+  uint32_t& shape = cx.state<EnumeratorClasses>().shape;
+  if (shape != 0 && enumerator.inline_capacity >= std::size(values)) {
+    std::ranges::copy(values, enumerator.fields);
+    enumerator.shape = shape;
+  } else {
+    for (size_t i = 0; i < std::size(values); ++i) force_field(cx, enumerator, names[i], values[i]);
+    shape = enumerator.shape;
+  }
   return enumerator;
 }
 

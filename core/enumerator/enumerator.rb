@@ -22,9 +22,16 @@ class Enumerator
   class Generator
     include Enumerable
 
-    def initialize(&block)
-      Primitive.raise LocalJumpError, "no block given" unless block_given?
-      @block = block
+    def initialize(body = (none = true; nil), &block)
+      Primitive.raise LocalJumpError, "no block given" if none && !block_given?
+      Primitive.raise TypeError, "wrong argument type #{Primitive.class_of(body)} (expected Proc)" unless none || Primitive.is_a(body, Proc)
+      @block = body || block
+      self
+    end
+
+    def initialize_copy(other)
+      super
+      @block or Primitive.raise ArgumentError, "uninitialized generator"
       self
     end
 

@@ -59,7 +59,7 @@ class Enumerator
 
   Primitive.adopt def next_by_fiber
     unless @fiber&.alive?
-      @fiber = Fiber.new do
+      @fiber = Fiber.new(blocking: true) do
         result = each do |*values|
           Fiber.yield(values)
           fed = @feed
@@ -72,4 +72,6 @@ class Enumerator
     end
     @fiber.resume
   end
+
+  [Chain, Product].each { |klass| klass.undef_method(:next, :next_values, :peek, :peek_values, :feed) }
 end

@@ -8,6 +8,11 @@ class Enumerator
   # An operation makes a new Lazy whose `@stage` draws from this one. Between stages each element goes with a flag that
   # says whether it is several values packed into an Array, since some operations spread those over their block.
   class Lazy
+    %i[
+      collect collect_concat drop drop_while filter filter_map find_all flat_map grep grep_v map reject select take take_while
+      uniq with_index zip
+    ].each { |name| private alias_method(:"_enumerable_#{name}", name) }
+
     def initialize(source, size = nil, &block)
       Primitive.raise ArgumentError, "tried to call lazy new without a block" unless block_given?
       generator = Generator.new { |output, *arguments| source.each(*arguments) { |*values| block.call(output, *values) } }
@@ -203,9 +208,10 @@ class Enumerator
     def to_enum(name = :each, *arguments, **keywords, &size)
       name = Primitive.to_symbol(name)
       lazy = Primitive.lazy_to_enum(name, *arguments, **keywords, &size)
-      return lazy unless Lazy.method_defined?(name, false) && Enumerator.method_defined?(name)
+      eager_name = :"_enumerable_#{name}"
+      return lazy unless Lazy.private_method_defined?(eager_name)
 
-      Primitive.set_field(lazy, :receiver, eager)
+      Primitive.set_field(lazy, :method, eager_name)
       Primitive.shown_as(lazy, name, Primitive.get_field(lazy, :arguments))
     end
     alias enum_for to_enum

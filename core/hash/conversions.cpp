@@ -1,4 +1,6 @@
 // A Hash as arrays and as text.
+#include <algorithm>
+
 #include "core/enumerable/contents.h"
 #include "core/hash/hash.h"
 #include "core/string/string.h"
@@ -12,7 +14,12 @@ Array& column(Context& cx, Hash& self) {
   Array& result = Array::with_capacity(cx, self.size());
   if (self.empty()) return result;
   Value* next = result.extend(cx, self.size()).data();
-  for (const Hash::Entry& entry : std::span(&self.entry_at(0), self.words().size() / 3))
+  const std::span entries(&self.entry_at(0), self.words().size() / 3);
+  if (entries.size() == self.size()) {
+    std::ranges::transform(entries, next, Part);
+    return result;
+  }
+  for (const Hash::Entry& entry : entries)
     if (!entry.key.is_undefined()) *next++ = entry.*Part;
   return result;
 }
@@ -79,6 +86,8 @@ constexpr MethodDefinition methods[] = {
 };
 
 }  // namespace
+
+Array& keys_of(Context& cx, Hash& hash) { return column<&Hash::Entry::key>(cx, hash); }
 
 void define_hash_conversions(Context& cx) { define_methods(cx, Builtin::Hash, methods); }
 

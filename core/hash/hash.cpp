@@ -176,6 +176,11 @@ Hash& clear(Context& cx, Hash& self) {
   return self;
 }
 
+Hash& freeze(Context& /*cx*/, Hash& self) {
+  self.freeze();
+  return self;
+}
+
 Hash& rehash(Context& cx, Hash& self) {
   self.rehash(cx);
   return self;
@@ -267,6 +272,7 @@ constexpr MethodDefinition methods[] = {
     method<delete_key>("delete"),
     method<shift>("shift"),
     method<clear>("clear"),
+    method<freeze>("freeze"),
     method<rehash>("rehash"),
     method<is_by_identity>("compare_by_identity?"),
     method<compare_by_identity>("compare_by_identity"),

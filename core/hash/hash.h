@@ -8,6 +8,8 @@ void define_hash_comparisons(Context& cx);
 void define_hash_conversions(Context& cx);
 void define_hash_iteration(Context& cx);
 
+Array& keys_of(Context& cx, Hash& hash);
+
 // An empty Hash that compares keys as `model` does.
 inline Hash& create_hash_like(Context& cx, const Hash& model, size_t capacity = 0) {
   Hash& hash = Hash::create(cx, capacity);

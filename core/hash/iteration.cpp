@@ -60,7 +60,10 @@ void add_to_group(Context& cx, Value /*self*/, Hash& groups, Value key, Value el
 // For `tally`.
 void count(Context& cx, Value /*self*/, Hash& counts, Value key) {
   const int64_t position = counts.position_of(cx, key);
-  if (position < 0) return counts.set(cx, key, Value::fixnum(1));
+  if (position < 0) {
+    counts.insert(cx, key, Value::fixnum(1));
+    return;
+  }
   const Value old = counts.entry_at(position).value;
   if (!old.is_integer()) raise_wrong_type(cx, old, "Integer");
   counts.set_value_at(cx, position,

@@ -1,3 +1,4 @@
+#include "core/arity.h"
 #include "core/core.h"
 #include "core/marshal/format.h"
 #include "vm/calls/call.h"
@@ -32,7 +33,7 @@ Value load(Context& cx, Value /*self*/, Value source, std::optional<Value> visit
 }
 
 constexpr MethodDefinition functions[] = {method<dump>("dump")};
-constexpr MethodDefinition singleton_methods[] = {method<load>("load", "restore")};
+constexpr MethodDefinition singleton_methods[] = {requiring_one(method<load>("load", "restore"))};
 
 }  // namespace
 

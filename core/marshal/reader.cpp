@@ -383,7 +383,10 @@ class Reader {
     extend(object, wrapping);
     if (!responds_to(cx_, object, "marshal_load"_sym, true))
       raise(cx_, Builtin::TypeError, "instance of ", klass, " needs to have method 'marshal_load'");
-    call(cx_, object, "marshal_load"_sym, {read()});
+    const Value contents = read();
+    call(cx_, object, "marshal_load"_sym, {contents});
+    for (Symbol name : field_names(cx_, contents))
+      if (name.text().starts_with('@')) set_field(cx_, object, name, get_field(cx_, contents, name));
     return object;
   }
 

@@ -207,6 +207,8 @@ class Writer {
   void write_user_object(Object& object) {
     remember(object);
     const Value contents = call(cx_, object, "marshal_dump"_sym);
+    if (&real_class_of(cx_, contents) == &real_class_of(cx_, object))
+      raise(cx_, Builtin::RuntimeError, real_class_of(cx_, object), "#marshal_dump returned same class instance");
     put(Tag::UserObject);
     write_class_name(object.klass->real_class());
     write(contents);

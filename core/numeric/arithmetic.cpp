@@ -89,8 +89,9 @@ struct DivisionWithModulo {
   }
   static Value of_floats(Context& cx, double dividend, double divisor) {
     const double modulo = Modulo::of_floats(cx, dividend, divisor);
-    const double remainder = std::isinf(dividend) && !std::isinf(divisor) ? 0 : std::fmod(dividend, divisor);
-    const double truncated = std::round((dividend - remainder) / divisor);
+    const double remainder = std::fmod(dividend, divisor);
+    const double truncated =
+        std::isinf(dividend) && !std::isinf(divisor) ? dividend : std::round((dividend - remainder) / divisor);
     const bool rounds_down = remainder != 0 && (remainder < 0) != (divisor < 0);
     return Array::of(cx, {integer_from_double(cx, rounds_down ? truncated - 1 : truncated), make_float(cx, modulo)});
   }
@@ -100,6 +101,7 @@ struct FloatDivision {
   static constexpr Symbol name = "fdiv"_sym;
   static double of_integers(Context& /*cx*/, Value dividend, Value divisor) { return integer_ratio(dividend, divisor); }
   static double of_rationals(Context& cx, Value dividend, Value divisor) {
+    if (numerator_of(dividend) == zero && numerator_of(divisor) != zero) return 0;
     return integer_ratio(integer_multiply(cx, numerator_of(dividend), denominator_of(divisor)),
                          integer_multiply(cx, denominator_of(dividend), numerator_of(divisor)));
   }
@@ -155,6 +157,14 @@ Value rational_fdiv(Context& cx, Value self, Value other) {
   return call(cx, operate<Division>(cx, self, other), "to_f"_sym);
 }
 
+// The modulus has at most 32 bits.
+int64_t small_modular_power(uint64_t base, uint64_t exponent, uint64_t modulus) {
+  uint64_t result = 1 % modulus;
+  for (; exponent != 0; exponent >>= 1, base = base * base % modulus)
+    if ((exponent & 1) != 0) result = result * base % modulus;
+  return static_cast<int64_t>(result);
+}
+
 Value pow(Context& cx, Value self, Value exponent, std::optional<Value> modulus) {
   if (!modulus) return operate<Power>(cx, self, exponent);
   if (!exponent.is_integer())
@@ -164,6 +174,9 @@ Value pow(Context& cx, Value self, Value exponent, std::optional<Value> modulus)
   if (!modulus->is_integer())
     raise(cx, Builtin::TypeError, "Integer#pow() 2nd argument not allowed unless all arguments are integers");
   if (*modulus == zero) raise_zero_division(cx);
+  if (exponent.is_fixnum() && modulus->is_fixnum() && modulus->as_fixnum() > 0 && modulus->as_fixnum() <= UINT32_MAX)
+    return Value::fixnum(small_modular_power(integer_modulo(cx, self, *modulus).as_fixnum(), exponent.as_fixnum(),
+                                             modulus->as_fixnum()));
   const Value power = compute_integer(cx, mpz_powm, IntegerView(self), IntegerView(exponent), IntegerView(*modulus));
   return integer_modulo(cx, power, *modulus);
 }

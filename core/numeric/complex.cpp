@@ -136,7 +136,9 @@ Complex& power_on_axis(Context& cx, Complex& base, Value exponent) {
   const Value magnitude = number_power(cx, is_imaginary ? base.imaginary : base.real, exponent);
   const int64_t quarter_turns = is_imaginary ? integer_modulo(cx, exponent, Value::fixnum(4)).as_fixnum() : 0;
   const Value part = quarter_turns < 2 ? magnitude : number_negate(cx, magnitude);
-  return quarter_turns % 2 == 0 ? Complex::create(cx, part) : Complex::create(cx, zero, part);
+  const Value nothing =
+      integer_sign(exponent) < 0 && magnitude.is<Rational>() ? Rational::of_lowest_terms(cx, zero) : zero;
+  return quarter_turns % 2 == 0 ? Complex::create(cx, part, nothing) : Complex::create(cx, nothing, part);
 }
 
 Value power(Context& cx, Complex& self, Value other) {
@@ -146,8 +148,13 @@ Value power(Context& cx, Complex& self, Value other) {
     exponent = complex->real;
   if (exponent == one) return Complex::create(cx, self.real, self.imaginary);
   if (!is_numeric(cx, exponent)) return coerce_and_call(cx, self, "**"_sym, other);
-  if (is_zero(cx, self.real) && is_zero(cx, self.imaginary)) return Complex::create(cx, zero);
-  if (exponent.is_integer() && (integer_sign(exponent) > 0 || !exponent.is_fixnum()) &&
+  if (is_zero(cx, self.real) && is_zero(cx, self.imaginary)) {
+    if (exponent.is_integer() && integer_sign(exponent) < 0) raise_zero_division(cx);
+    return Complex::create(cx, zero);
+  }
+  if (exponent.is_integer() &&
+      (integer_sign(exponent) > 0 || !exponent.is_fixnum() ||
+       (self.real.is_integer() && self.imaginary.is_integer())) &&
       (is_zero(cx, self.real) || is_zero(cx, self.imaginary)))
     return power_on_axis(cx, self, exponent);
   if (exponent.is_fixnum()) {
@@ -339,7 +346,8 @@ Complex& Complex::create(Context& cx, Value real, Value imaginary) {
 }
 
 Complex& Complex::polar(Context& cx, Value magnitude, Value angle) {
-  if (is_exact_zero(cx, magnitude) || is_exact_zero(cx, angle)) return create(cx, magnitude, make_float(cx, 0));
+  if (magnitude == make_float(cx, 0) || is_exact_zero(cx, magnitude) || is_exact_zero(cx, angle))
+    return create(cx, magnitude, make_float(cx, 0));
   const double radians = to_double(cx, angle);
   if (radians == std::numbers::pi) return create(cx, number_negate(cx, magnitude), make_float(cx, 0));
   if (radians == std::numbers::pi / 2) return create(cx, make_float(cx, 0), magnitude);

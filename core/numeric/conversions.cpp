@@ -148,6 +148,9 @@ constexpr MethodDefinition functions[] = {
     method<kernel_complex>("Complex"),
 };
 
+constexpr MethodDefinition rational_class_methods[] = {private_method<kernel_rational>("convert")};
+constexpr MethodDefinition complex_class_methods[] = {private_method<kernel_complex>("convert")};
+
 constexpr MethodDefinition string_methods[] = {
     method<parse_rational_leniently>("to_r"),
     method<parse_complex_leniently>("to_c"),
@@ -161,6 +164,10 @@ double convert_as_float(Context& cx, Value value) { return float_of(cx, value, F
 void define_number_conversions(Context& cx) {
   define_module_functions(cx, Builtin::Kernel, functions);
   define_methods(cx, Builtin::String, string_methods);
+  define_singleton_methods(cx, Builtin::Rational, rational_class_methods);
+  define_singleton_methods(cx, Builtin::Complex, complex_class_methods);
+  for (Builtin klass : {Builtin::Rational, Builtin::Complex})
+    add_method(cx, singleton_class_of(cx, cx.builtin(klass)), "allocate"_sym, {});
 }
 
 }  // namespace carmine

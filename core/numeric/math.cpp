@@ -72,8 +72,10 @@ double logarithm(Context& cx, Value x, std::string_view name) {
 }
 
 double log(Context& cx, Value /*self*/, Value x, std::optional<Value> base) {
-  const double natural = logarithm<std::log>(cx, x, "log");
-  return base ? natural / logarithm<std::log>(cx, *base, "log") : natural;
+  if (!base) return logarithm<std::log>(cx, x, "log");
+  const double dividend = logarithm<std::log2>(cx, x, "log");
+  const double divisor = logarithm<std::log2>(cx, *base, "log");
+  return divisor == 0 && std::isfinite(dividend) ? NAN : dividend / divisor;
 }
 double log2(Context& cx, Value /*self*/, Value x) { return logarithm<std::log2>(cx, x, "log2"); }
 double log10(Context& cx, Value /*self*/, Value x) { return logarithm<std::log10>(cx, x, "log10"); }

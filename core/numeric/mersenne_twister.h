@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -21,6 +22,14 @@ struct MersenneTwister {
     word ^= word << 7 & 0x9d2c5680;
     word ^= word << 15 & 0xefc60000;
     return word ^ word >> 18;
+  }
+
+  // `limit` is not 0.
+  uint32_t up_to(uint32_t limit) {
+    const uint32_t mask = UINT32_MAX >> std::countl_zero(limit);
+    uint32_t drawn = next() & mask;
+    while (drawn > limit) drawn = next() & mask;
+    return drawn;
   }
 
   bool operator==(const MersenneTwister&) const = default;

@@ -63,6 +63,8 @@ Array& divmod(Context& cx, Value self, Value other) {
 }
 
 Value remainder(Context& cx, Value self, Value other) {
+  if (self.is_fixnum() && other.is_fixnum() && other != zero)
+    return Value::fixnum(self.as_fixnum() % other.as_fixnum());
   if (!is_numeric(cx, other)) std::tie(self, other) = coerce_pair(cx, self, other);
   const Value result = call(cx, self, "%"_sym, {other});
   const bool signs_differ = !equal(cx, result, zero) && ((is_negative(cx, self) && is_positive(cx, other)) ||
@@ -129,6 +131,8 @@ constexpr MethodDefinition methods[] = {
     method<polar>("polar"),
 };
 
+constexpr MethodDefinition integer_methods[] = {method<remainder>("remainder")};
+
 }  // namespace
 
 int to_int32(Context& cx, Value value) {
@@ -141,6 +145,7 @@ int to_int32(Context& cx, Value value) {
 void define_numeric(Context& cx) {
   include_module(cx, cx.builtin(Builtin::Numeric), cx.builtin(Builtin::Comparable));
   define_methods(cx, Builtin::Numeric, methods);
+  define_methods(cx, Builtin::Integer, integer_methods);
   for (Builtin klass : {Builtin::Integer, Builtin::Float, Builtin::Rational, Builtin::Complex}) undefine_new(cx, klass);
   for (auto define :
        {define_arithmetic, define_rounding, define_stepping, define_integer, define_integer_bits, define_float,

@@ -87,6 +87,8 @@ class Source {
  public:
   Source(Context& cx, Value generator) : cx_(cx), generator_(generator), random_(built_in_generator(cx, generator)) {}
 
+  bool is_built_in() const { return random_ != nullptr; }
+
   // In [0, 1).
   double fraction() {
     const uint64_t high = word() >> 5;
@@ -102,6 +104,7 @@ class Source {
 
   uint64_t up_to(uint64_t limit) {
     if (limit == 0) return 0;
+    if (random_ != nullptr && limit <= UINT32_MAX) return random_->twister->up_to(static_cast<uint32_t>(limit));
     const uint32_t bound[] = {static_cast<uint32_t>(limit), static_cast<uint32_t>(limit >> 32)};
     uint32_t words[2] = {};
     fill_up_to({bound, bound[1] != 0 ? 2U : 1U}, words);
@@ -298,11 +301,11 @@ Random& marshal_load(Context& cx, Random& self, Array& parts) {
 }
 
 constexpr MethodDefinition generator_methods[] = {method<rand>("rand"), method<bytes>("bytes"), method<seed>("seed")};
+constexpr MethodDefinition base_methods[] = {private_method<initialize>("initialize")};
 constexpr MethodDefinition formatter_methods[] = {method<random_number>("random_number", "rand")};
 constexpr MethodDefinition kernel_functions[] = {method<kernel_rand>("rand"), method<srand>("srand")};
 
 constexpr MethodDefinition methods[] = {
-    private_method<initialize>("initialize"),
     private_method<initialize_copy>("initialize_copy"),
     method<is_equal>("=="),
     private_method<state>("state"),
@@ -319,11 +322,24 @@ constexpr MethodDefinition singleton_methods[] = {
 }  // namespace
 
 uint64_t random_index(Context& cx, Value generator, uint64_t limit) {
-  if (built_in_generator(cx, generator) != nullptr) return Source(cx, generator).up_to(limit - 1);
+  if (Source source(cx, generator); source.is_built_in()) return source.up_to(limit - 1);
   const int64_t index = to_int64(cx, to_integer(cx, call_public(cx, generator, "rand"_sym, {make_integer(cx, limit)})));
   if (index < 0 || static_cast<uint64_t>(index) >= limit)
     raise(cx, Builtin::RangeError, "random number too ", index < 0 ? "small " : "big ", index);
   return index;
+}
+
+bool try_shuffle(Context& cx, Value generator, std::span<Value> elements) {
+  Random* random = built_in_generator(cx, generator);
+  if (random == nullptr) return false;
+  MersenneTwister& twister = *random->twister;
+  // A draw that is too large swaps an element with itself, since a branch on it would often be mispredicted.
+  for (auto last = static_cast<uint32_t>(std::max<size_t>(elements.size(), 1) - 1); last > 0;) {
+    const uint32_t drawn = twister.next() & UINT32_MAX >> std::countl_zero(last);
+    std::swap(elements[last], elements[std::min(drawn, last)]);
+    last -= drawn <= last ? 1 : 0;
+  }
+  return true;
 }
 
 void forget_random_seed(Context& cx) { cx.state<DefaultGenerator>().random->twister = nullptr; }
@@ -335,12 +351,12 @@ void define_random(Context& cx) {
   Module& klass = define_class(cx, object, "Random"_sym, base);
   klass.allocator = allocate<Random>;
   set_constant(cx, klass, "Base"_sym, base);
-  klass.constants.get("Base"_sym)->is_private = true;
   Module& formatter = define_module(cx, klass, "Formatter"_sym);
   define_methods(cx, formatter, formatter_methods);
   include_module(cx, base, formatter);
   include_module(cx, singleton_class_of(cx, base), formatter);
   define_methods(cx, base, generator_methods);
+  define_methods(cx, base, base_methods);
   define_methods(cx, klass, methods);
   define_singleton_methods(cx, klass, generator_methods);
   define_singleton_methods(cx, klass, singleton_methods);

@@ -124,6 +124,8 @@ constexpr MethodDefinition methods[] = {
     method<to_f>("to_f"),
     method<itself>("to_r"),
     method<rationalize>("rationalize"),
+    method<is_positive>("positive?"),
+    method<is_negative>("negative?"),
     method<abs>("abs", "magnitude"),
     method<coerce>("coerce"),
     method<hash>("hash"),

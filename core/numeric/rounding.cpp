@@ -1,6 +1,8 @@
 // `floor`, `ceil`, `truncate` and `round`, for every real number.
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <cstdlib>
 
 #include "core/numeric/numeric.h"
 #include "core/numeric/parsing.h"
@@ -28,6 +30,13 @@ bool rounds_away(Rounding mode, bool negative, int against_half, bool inner_is_o
 // `divisor` is positive.
 Value rounded_quotient(Context& cx, Value dividend, Value divisor, Rounding mode) {
   const bool negative = integer_sign(dividend) < 0;
+  if (dividend.is_fixnum() && divisor.is_fixnum()) {
+    const auto [quotient, remainder] = std::div(std::abs(dividend.as_fixnum()), divisor.as_fixnum());
+    const auto against_half = static_cast<int>(std::clamp<int64_t>(2 * remainder - divisor.as_fixnum(), -1, 1));
+    const int64_t magnitude =
+        quotient + (remainder != 0 && rounds_away(mode, negative, against_half, quotient % 2 != 0) ? 1 : 0);
+    return make_integer(cx, negative ? -magnitude : magnitude);
+  }
   auto [quotient, remainder] = integer_divmod(cx, integer_abs(cx, dividend), divisor);
   const int against_half = integer_compare(integer_shift_left(cx, remainder, 1), divisor);
   if (remainder != zero && rounds_away(mode, negative, against_half, integer_is_odd(quotient)))
@@ -87,6 +96,9 @@ Value round_float(Context& cx, double number, int digits, Rounding mode) {
   // A lower bound on the digits before the point tells when those that are asked for hold all that a Float has.
   const int exponent = std::ilogb(number) + 1;
   if (digits >= DBL_DECIMAL_DIG - (exponent > 0 ? exponent / 4 : exponent / 3 - 1)) return make_float(cx, number);
+  // What is far too small to show loses its sign too.
+  const bool is_negligible = digits < -(exponent > 0 ? exponent / 3 + 1 : exponent / 4);
+  if (is_negligible && !rounds_away(mode, number < 0, -1, false)) return make_float(cx, 0);
   constexpr double scales[DBL_DIG] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
   if (digits < DBL_DIG) return make_float(cx, round_to_decimals(number, scales[digits], mode));
   return make_float(cx, real_to_double(round_exact(cx, Rational::of_double(cx, number), digits, mode)));

@@ -56,7 +56,7 @@ class Range
     self
   end
 
-  def size = Primitive.range_size
+  def size = Primitive.range_fixnum_count || Primitive.range_size
 
   Primitive.adopt def range_size
     first = Primitive.range_begin
@@ -95,8 +95,9 @@ class Range
   end
 
   def first(count = (none = true))
-    Primitive.raise RangeError, "cannot get the first element of beginless range" if Primitive.range_begin.nil?
-    return Primitive.range_begin if none
+    first = Primitive.range_begin
+    Primitive.raise RangeError, "cannot get the first element of beginless range" if !first && first.nil?
+    return first if none
 
     count = Primitive.to_long(count)
     Primitive.raise ArgumentError, "negative array size (or size too big)" if count < 0
@@ -105,8 +106,10 @@ class Range
   end
 
   def last(count = (none = true))
-    Primitive.raise RangeError, "cannot get the last element of endless range" if Primitive.range_end.nil?
-    return Primitive.range_end if none
+    limit = Primitive.range_end
+    Primitive.raise RangeError, "cannot get the last element of endless range" if !limit && limit.nil?
+    return limit if none
+    return reverse_each.first(count).reverse if Primitive.range_begin.nil? && Primitive.is_a(limit, Integer)
     return to_a.last(count) unless (last = Primitive.range_last_integer) && Primitive.is_built_in(self, :each)
 
     count = Primitive.to_long(count)

@@ -137,15 +137,29 @@ bool is_linear(Context& cx, Range& self) {
          !try_to_integer(cx, self.end).is_nil();
 }
 
+// Nil unless both bounds are fixnums.
+Value fixnum_count(Context& cx, Range& self) {
+  if (!self.begin.is_fixnum() || !self.end.is_fixnum()) return nil;
+  const __int128_t distance = __int128_t{self.end.as_fixnum()} - self.begin.as_fixnum();
+  return make_wide_integer(cx, std::max<__int128_t>(distance + (self.excludes_end ? 0 : 1), 0));
+}
+
+// Nil unless both bounds are fixnums, and something lies between them.
+Value fixnum_maximum(Context& /*cx*/, Range& self) {
+  if (!self.begin.is_fixnum() || !self.end.is_fixnum()) return nil;
+  const int64_t last = self.end.as_fixnum() - (self.excludes_end ? 1 : 0);
+  return last >= self.begin.as_fixnum() ? Value::fixnum(last) : nil;
+}
+
 // Null unless both bounds are fixnums.
 Array* fixnums(Context& cx, Range& self) {
-  if (!self.begin.is_fixnum() || !self.end.is_fixnum()) return nullptr;
-  const int64_t first = self.begin.as_fixnum();
-  const __int128_t count =
-      std::max<__int128_t>(__int128_t{self.end.as_fixnum()} - first + (self.excludes_end ? 0 : 1), 0);
-  if (count > Array::max_size) raise(cx, Builtin::RangeError, "range too big to convert into an array");
-  Array& numbers = Array::with_capacity(cx, static_cast<size_t>(count));
-  for (int64_t i = 0; i < count; ++i) numbers.push(cx, Value::fixnum(first + i));
+  const Value count = fixnum_count(cx, self);
+  if (count.is_nil()) return nullptr;
+  if (!count.is_fixnum() || count.as_fixnum() > int64_t{Array::max_size})
+    raise(cx, Builtin::RangeError, "range too big to convert into an array");
+  Array& numbers = Array::with_capacity(cx, count.as_fixnum());
+  int64_t next = self.begin.as_fixnum();
+  for (Value& number : numbers.extend(cx, count.as_fixnum())) number = Value::fixnum(next++);
   return &numbers;
 }
 
@@ -192,6 +206,8 @@ constexpr MethodDefinition primitives[] = {
     method<is_linear>("range_is_linear"),
     method<covers_value>("range_covers"),
     method<fixnums>("range_fixnums"),
+    method<fixnum_count>("range_fixnum_count"),
+    method<fixnum_maximum>("range_fixnum_maximum"),
     method<order_bounds>("range_order"),
     method<last_integer>("range_last_integer"),
     method<float_ordinal>("float_ordinal"),

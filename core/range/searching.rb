@@ -30,16 +30,19 @@ class Range
     first if limit.nil? || Primitive.order(first, limit) < (Primitive.range_excludes_end ? 0 : 1)
   end
 
-  def max(*arguments)
+  def max(count = (none = true))
+    maximum = Primitive.range_fixnum_maximum if none && !block_given?
+    return maximum if maximum
+
     first = Primitive.range_begin
     limit = Primitive.range_end
     excludes_limit = Primitive.range_excludes_end
     Primitive.raise RangeError, "cannot get the maximum of endless range" if limit.nil?
-    return reverse_each.first(*arguments) unless block_given? || arguments.empty?
+    return reverse_each.first(count) unless block_given? || none
 
     if block_given? || (excludes_limit && !Primitive.is_a(limit, Numeric))
       Primitive.raise RangeError, "cannot get the maximum of beginless range with custom comparison method" if first.nil?
-      return super
+      return none ? super() : super
     end
     order = first.nil? ? -1 : Primitive.order(first, limit)
     return if order > 0
@@ -56,6 +59,9 @@ class Range
 
   def bsearch(&block)
     low = Primitive.range_begin
+    count = Primitive.range_fixnum_count
+    return Primitive.binary_search(low, low + count, 1, &block) if count && block_given?
+
     high = Primitive.range_end
     has_floats = Primitive.steps_by_floats(low, high, nil)
     unless has_floats || ((low || high) && [low, high].all? { |bound| bound.nil? || Primitive.is_a(bound, Integer) })

@@ -107,6 +107,14 @@ Value assign_last_match(Context& cx, Symbol /*name*/, Value value) {
   return nil;
 }
 
+// As `===`, but it leaves `$~` alone.
+bool accepts_quietly(Context& cx, Value /*self*/, Regexp& regexp, Value element) {
+  String* text = element.is<String>()  ? &element.as<String>()
+                 : element.is_symbol() ? &to_string(cx, Symbol(element))
+                                       : try_to_str(cx, element);
+  return text != nullptr && has_match(cx, regexp, *text);
+}
+
 constexpr MethodDefinition regexp_methods[] = {
     method<match_index>("=~"),
     method<matches>("match?"),
@@ -119,6 +127,7 @@ constexpr MethodDefinition singleton_methods[] = {method<last_match_or_group>("l
 
 constexpr MethodDefinition primitives[] = {
     method<match>("regexp_match"),
+    method<accepts_quietly>("regexp_accepts_quietly"),
     method<to_regexp>("regexp_of_pattern"),
     method<last_match_group>("last_match_group"),
 };

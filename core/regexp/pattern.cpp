@@ -1,6 +1,7 @@
 #include "core/regexp/pattern.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/regexp/matchers/backtracker.h"
 #include "core/regexp/matchers/oniguruma.h"
@@ -28,31 +29,48 @@ struct RecentPatterns {
   };
 
   Entry entries[128];
+  Pattern* latest;
 };
 
 }  // namespace
 
 Pattern& Pattern::parse(Context& cx, String& source, Encoding encoding, unsigned options) {
-  auto& recent = cx.state<RecentPatterns>().entries;
-  RecentPatterns::Entry& entry = recent[(source.hash(cx) + options) % std::size(recent)];
+  auto& recent = cx.state<RecentPatterns>();
+  RecentPatterns::Entry& entry = recent.entries[(source.hash(cx) + options) % std::size(recent.entries)];
   if (entry.source != nullptr && entry.source->view() == source.view() && entry.encoding == encoding &&
       entry.options == options)
     return *entry.pattern;
 
   Pattern& pattern = *new (heap::allocate_bytes(sizeof(Pattern))) Pattern;
-  constexpr size_t bytes_per_character = 64;  // Of its tree and matchers, roughly.
+  constexpr size_t bytes_per_character = 64;  // Of its matchers, roughly.
   heap::count_outside_bytes(bytes_per_character * (source.size() + 16));
   heap::on_collection(&pattern, [](void* block, void*) { static_cast<Pattern*>(block)->~Pattern(); });
-  regexp::Tree& tree = pattern.tree_ = regexp::parse(source.view(), encoding,
-                                                     {.ignores_case = (options & Regexp::IgnoreCase) != 0,
-                                                      .is_extended = (options & Regexp::Extended) != 0,
-                                                      .is_multiline = (options & Regexp::Multiline) != 0,
-                                                      .most_depth = affordable_depth(cx)});
+  if (Pattern* previous = std::exchange(recent.latest, &pattern)) previous->drop_root();
+  pattern.source_ = source.view();
+  pattern.encoding_ = encoding;
+  pattern.options_ = {.ignores_case = (options & Regexp::IgnoreCase) != 0,
+                      .is_extended = (options & Regexp::Extended) != 0,
+                      .is_multiline = (options & Regexp::Multiline) != 0,
+                      .most_depth = affordable_depth(cx)};
+  regexp::Tree& tree = pattern.tree_ = regexp::parse(pattern.source_, encoding, pattern.options_);
   // Only Oniguruma can tell whether a recursion ends.
   if (tree.error.empty() && tree.has_calls)
-    compile_with_oniguruma(tree, tree.fixed_encoding.value_or(Encoding::UsAscii), tree.error);
+    compile_with_oniguruma(pattern, tree.fixed_encoding.value_or(Encoding::UsAscii), tree.error);
   if (tree.error.empty()) entry = {&source.frozen_copy(cx), &pattern, encoding, options};
   return pattern;
+}
+
+const regexp::Tree& Pattern::whole_tree() {
+  if (!std::exchange(has_root_, true)) tree_.root = regexp::parse(source_, encoding_, options_).root;
+  return tree_;
+}
+
+// A deep one stays, since there may not be enough stack for parsing it when it is wanted again.
+void Pattern::drop_root() {
+  constexpr int most_depth = 16;
+  if (tree_.depth > most_depth) return;
+  tree_.root = {};
+  has_root_ = false;
 }
 
 const regexp::GroupName* Pattern::find_name(std::string_view name) const {
@@ -64,10 +82,11 @@ Matcher& Pattern::compile(Context& cx, Encoding encoding) {
   if (tree_.depth > affordable_depth(cx)) raise_stack_overflow(cx);
   std::string error;
   const Encoding target = tree_.fixed_encoding.value_or(encoding);
-  std::unique_ptr<Matcher> matcher = compile_backtracker(tree_, target);
-  if (matcher == nullptr) matcher = compile_with_oniguruma(tree_, target, error);
+  std::unique_ptr<Matcher> matcher = compile_backtracker(*this, target);
+  if (matcher == nullptr) matcher = compile_with_oniguruma(*this, target, error);
   if (matcher == nullptr) raise(cx, Builtin::RegexpError, error);
   matchers_.push_back({encoding, std::move(matcher)});
+  drop_root();
   return *matchers_.back().matcher;
 }
 

@@ -14,7 +14,9 @@ class Pattern {
   // Its tree tells of any error. `options` are Regexp's.
   static Pattern& parse(Context& cx, String& source, Encoding encoding, unsigned options);
 
+  // All but its root, which is far larger than the source, and so is dropped when another pattern is parsed.
   const regexp::Tree& tree() const { return tree_; }
+  const regexp::Tree& whole_tree();
   // Group 0 included.
   size_t group_count() const { return tree_.group_count + 1; }
   // Null if no group has the name.
@@ -35,6 +37,12 @@ class Pattern {
 
   Matcher& compile(Context& cx, Encoding encoding);
 
+  void drop_root();
+
+  std::string source_;
+  regexp::ParseOptions options_;
+  Encoding encoding_ = Encoding::UsAscii;
+  bool has_root_ = true;
   regexp::Tree tree_;
   std::vector<Compiled> matchers_;
 };

@@ -1,4 +1,6 @@
 // Between text and a Regexp's source: `escape`, `to_s` and `inspect`.
+#include <algorithm>
+#include <array>
 #include <cstdio>
 
 #include "core/regexp/pattern.h"
@@ -44,12 +46,17 @@ void append_hexadecimal(Context& cx, String& string, const char* format, uint32_
 
 // So that it could stand between slashes. Characters that `result`'s encoding lacks are escaped.
 void append_source(Context& cx, String& result, std::string_view source, Encoding encoding) {
+  const auto is_plain = [](char byte) { return ascii::is_printable(byte) && byte != '/'; };
+  if (unit_length(encoding) == 1 && std::ranges::all_of(source, is_plain))
+    return result.append_bytes(cx, source, CodeRange::Ascii);
   bool is_escaped = false;
   for_each_character(source, encoding, [&](std::string_view bytes, std::optional<uint32_t> code) {
     const auto letter = static_cast<char>(code.value_or(0));
-    if (!code) {
+    if (is_escaped && code.value_or(0x80) >= 0x80 && is_ascii_compatible(encoding)) {
+      result.append_bytes(cx, bytes);
+    } else if (!code) {
       for (char byte : bytes) append_hexadecimal(cx, result, "\\x%02X", static_cast<uint8_t>(byte));
-    } else if (*code >= 0x80 && encoding == result.encoding() && encoding != Encoding::Binary) {
+    } else if (*code >= 0x80 && encoding == result.encoding()) {
       result.append_bytes(cx, bytes);
     } else if (*code >= 0x80 && is_unicode(encoding)) {
       append_hexadecimal(cx, result, *code > 0xffff ? "\\u{%X}" : "\\u%04X", *code);
@@ -91,16 +98,38 @@ Unwrapped unwrap(Context& cx, Regexp& regexp) {
   return {rest, options};
 }
 
+// The letter that follows the backslash, or 0 for a byte that needs none.
+constexpr std::array<char, 256> escapes = [] {
+  constexpr std::string_view special = "[]{}()|-*.\\?+^$# \t\n\r\f\v";
+  constexpr std::string_view spelled = "[]{}()|-*.\\?+^$# tnrfv";
+  std::array<char, 256> table{};
+  for (size_t i = 0; i < special.size(); ++i) table[special[i]] = spelled[i];
+  return table;
+}();
+
+// For text in which a byte that looks like ASCII is.
+void escape_bytes(Context& cx, String& result, std::string_view text) {
+  result.resize(cx, text.size() + std::ranges::count_if(text, [](uint8_t byte) { return escapes[byte] != 0; }));
+  char* out = result.mutable_data(cx);
+  for (const char byte : text) {
+    const char letter = escapes[static_cast<uint8_t>(byte)];
+    if (letter != 0) *out++ = '\\';
+    *out++ = letter != 0 ? letter : byte;
+  }
+}
+
 }  // namespace
 
 String& escape_regexp(Context& cx, String& text) {
-  constexpr std::string_view special = "[]{}()|-*.\\?+^$# \t\n\r\f\v";
-  constexpr std::string_view spelled = "[]{}()|-*.\\?+^$# tnrfv";
-  String& result = String::with_capacity(cx, text.size(), text.is_ascii() ? Encoding::UsAscii : text.encoding());
+  String& result =
+      String::with_capacity(cx, text.size() + text.size() / 4, text.is_ascii() ? Encoding::UsAscii : text.encoding());
+  if (result.encoding() <= Encoding::UsAscii) {
+    escape_bytes(cx, result, text.view());
+    return result;
+  }
   for_each_character(text.view(), text.encoding(), [&](std::string_view bytes, std::optional<uint32_t> code) {
-    const size_t index = code && *code < 0x80 ? special.find(static_cast<char>(*code)) : special.npos;
-    if (index == special.npos) return result.append_bytes(cx, bytes);
-    const char escape[] = {'\\', spelled[index]};
+    if (!code || *code >= 0x80 || escapes[*code] == 0) return result.append_bytes(cx, bytes);
+    const char escape[] = {'\\', escapes[*code]};
     append_ascii(cx, result, {escape, sizeof escape});
   });
   return result;
@@ -118,7 +147,8 @@ String& regexp_to_string(Context& cx, Regexp& regexp) {
 }
 
 String& inspect_regexp(Context& cx, String& source, unsigned options) {
-  const bool is_shown_as_is = is_ascii_compatible(source.encoding()) &&
+  const bool is_shown_as_is = is_ascii_compatible(source.encoding()) && source.encoding() != Encoding::Binary &&
+                              source.is_valid() &&
                               source.encoding() == default_internal(cx).value_or(default_external(cx));
   String& result = String::create(cx, "/", is_shown_as_is ? source.encoding() : Encoding::UsAscii);
   append_source(cx, result, source.view(), source.encoding());

@@ -73,10 +73,11 @@ Set& replace(Context& cx, Set& self, Value other) {
 }
 
 // Returns false, having done nothing, unless `source` is an Array or a Set.
-bool add_all(Context& cx, Set& self, Value source) {
-  auto add_one = [&](Value element, Value /*unused*/ = nil) { add(cx, self, element); };
-  if (source.is<Array>()) for_each_element(source.as<Array>(), add_one);
-  if (source.is<Set>()) source.as<Set>().table->for_each(add_one);
+template <Set& (*Change)(Context&, Set&, Value)>
+bool change_all(Context& cx, Set& self, Value source) {
+  auto change_one = [&](Value element, Value /*unused*/ = nil) { Change(cx, self, element); };
+  if (source.is<Array>()) for_each_element(source.as<Array>(), change_one);
+  if (source.is<Set>()) source.as<Set>().table->for_each(change_one);
   return source.is<Array>() || source.is<Set>();
 }
 
@@ -97,11 +98,7 @@ Set& compare_by_identity(Context& cx, Set& self) {
   return reset(cx, self);
 }
 
-Array& to_a(Context& cx, Set& self) {
-  Array& elements = Array::with_capacity(cx, self.table->size());
-  self.table->for_each([&](Value element, Value /*unused*/) { elements.push(cx, element); });
-  return elements;
-}
+Array& to_a(Context& cx, Set& self) { return keys_of(cx, *self.table); }
 
 String& join(Context& cx, Set& self, std::optional<Value> separator) {
   return join_array(cx, to_a(cx, self), separator.value_or(nil));
@@ -174,7 +171,7 @@ String& inspect_set(Context& cx, Set& self) {
 Set& common_with(Context& cx, Set& self, Value value) {
   Set* smaller = &self;
   Set* larger = &value.as<Set>();
-  if (size(cx, *larger) < size(cx, *smaller)) std::swap(smaller, larger);
+  if (size(cx, *larger) <= size(cx, *smaller)) std::swap(smaller, larger);
   Set& result = create_set(cx, real_class_of(cx, self), Hash::create(cx));
   smaller->table->for_each([&](Value element, Value /*unused*/) {
     if (includes(cx, *larger, element)) add(cx, result, element);
@@ -218,9 +215,15 @@ constexpr MethodDefinition methods[] = {
 };
 
 constexpr MethodDefinition primitives[] = {
-    method<common_with>("set_common_with"), method<table_of>("set_table"),        method<add_to>("set_add"),
-    method<add_all>("set_add_all"),         method<includes>("set_includes"),     method<remove>("set_remove"),
-    method<replace>("set_replace"),         method<empty_like>("set_empty_like"),
+    method<common_with>("set_common_with"),
+    method<table_of>("set_table"),
+    method<add_to>("set_add"),
+    method<change_all<add>>("set_add_all"),
+    method<change_all<remove>>("set_remove_all"),
+    method<includes>("set_includes"),
+    method<remove>("set_remove"),
+    method<replace>("set_replace"),
+    method<empty_like>("set_empty_like"),
 };
 
 }  // namespace

@@ -79,7 +79,7 @@ class Set
 
   def subtract(source)
     Primitive.check_frozen(self)
-    Primitive.set_each_in(source) { |element| Primitive.set_remove(element) }
+    Primitive.set_each_in(source) { |element| Primitive.set_remove(element) } unless Primitive.set_remove_all(source)
     self
   end
 

@@ -78,6 +78,13 @@ Bookmark& bookmark_in(Context& cx, String& string) {
   return *bookmark = {owner};
 }
 
+uint32_t widest_code(Scheme scheme) {
+  if (scheme <= Scheme::Dummy) return 0xff;
+  if (scheme == Scheme::Utf8) return 0x10ffff;
+  if (scheme == Scheme::EucJp) return 0xffffff;
+  return scheme == Scheme::EucKr || (scheme >= Scheme::ShiftJis && scheme <= Scheme::Gbk) ? 0xffff : UINT32_MAX;
+}
+
 size_t find_bytes(std::string_view text, std::string_view needle, size_t offset) {
   if (offset > text.size()) return not_found;
   if (needle.size() == 1) return text.find(needle[0], offset);
@@ -109,7 +116,7 @@ size_t count_multibyte_characters(Context& cx, String& string) {
 
 size_t find_multibyte_offset(Context& cx, String& string, size_t index) {
   Bookmark unkept;
-  Bookmark& mark = string.size() < shortest_bookmarked ? unkept : bookmark_in(cx, string);
+  Bookmark& mark = string.size() < shortest_bookmarked || index < 16 ? unkept : bookmark_in(cx, string);
   if (is_valid_utf8(string) && mark.count != not_found && index <= mark.count &&
       mark.count - index < index - std::min(index, mark.index))
     mark = {mark.owner, mark.count, mark.count, string.size()};
@@ -136,6 +143,13 @@ size_t find_multibyte_index(Context& cx, String& string, size_t offset) {
     mark.index += count_between(string, mark.offset, offset);
   mark.offset = offset;
   return mark.index;
+}
+
+void bookmark_character(Context& cx, String& string, size_t index, size_t offset) {
+  if (string.size() < shortest_bookmarked || string.known_code_range() != CodeRange::Valid) return;
+  Bookmark& mark = bookmark_in(cx, string);
+  mark.index = index;
+  mark.offset = offset;
 }
 
 size_t skip_characters(String& string, size_t offset, size_t count) {
@@ -199,7 +213,7 @@ void append_code_point(Context& cx, String& string, uint32_t code) {
   }
   if (const size_t length = encode_character(encoding, code, bytes); length > 0)
     return string.append_bytes(cx, {bytes, length}, CodeRange::Valid);
-  if (is_single_byte(encoding) && code > 0xff) raise(cx, Builtin::RangeError, code, " out of char range");
+  if (code > widest_code(scheme_of(encoding))) raise(cx, Builtin::RangeError, code, " out of char range");
   char hex[16];
   std::snprintf(hex, sizeof hex, "0x%X", code);
   raise(cx, Builtin::RangeError, "invalid codepoint ", static_cast<const char*>(hex), " in ", name_of(encoding));

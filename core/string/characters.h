@@ -15,6 +15,8 @@ inline bool has_single_byte_characters(String& string) {
 size_t count_multibyte_characters(Context& cx, String& string);
 size_t find_multibyte_offset(Context& cx, String& string, size_t index);
 size_t find_multibyte_index(Context& cx, String& string, size_t offset);
+// Says where a character is in a string that has just changed, so that the search for the next can start there.
+void bookmark_character(Context& cx, String& string, size_t index, size_t offset);
 
 // These three remember their place in a long string, so walking through one takes linear time.
 inline size_t character_count(Context& cx, String& string) {

@@ -15,6 +15,7 @@ namespace {
 
 struct Encodings {
   EncodingObject* objects[encoding_count] = {};
+  String* names[encoding_count] = {};
   String* charmap = nullptr;
   std::optional<Encoding> external;
   std::optional<Encoding> internal;
@@ -45,7 +46,11 @@ void for_each_fixed_name(Encoding encoding, Visit visit) {
 
 String& frozen_name(Context& cx, std::string_view name) { return deduplicate(cx, String::ascii(cx, name)); }
 
-String& name(Context& cx, EncodingObject& self) { return frozen_name(cx, name_of(self.encoding)); }
+String& name(Context& cx, EncodingObject& self) {
+  String*& known = cx.state<Encodings>().names[static_cast<size_t>(self.encoding)];
+  return *(known = known != nullptr ? known : &frozen_name(cx, name_of(self.encoding)));
+}
+
 bool is_dummy_encoding(Context& /*cx*/, EncodingObject& self) { return is_dummy(self.encoding); }
 bool extends_ascii(Context& /*cx*/, EncodingObject& self) { return is_ascii_compatible(self.encoding); }
 
@@ -68,7 +73,8 @@ Value load(Context& /*cx*/, Value /*self*/, Value name) { return name; }
 
 Array& list(Context& cx, Value /*self*/) {
   Array& all = Array::with_capacity(cx, encoding_count);
-  for (EncodingObject* object : cx.state<Encodings>().objects) all.push(cx, *object);
+  std::ranges::transform(cx.state<Encodings>().objects, all.extend(cx, encoding_count).begin(),
+                         [](EncodingObject* object) { return Value(*object); });
   return all;
 }
 

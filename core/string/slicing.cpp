@@ -62,7 +62,9 @@ void splice_characters(Context& cx, String& string, int64_t start, int64_t lengt
   common_encoding(cx, string, replacement);
   const std::optional<ByteSpan> span = span_of_characters(cx, string, start, length);
   if (!span) raise(cx, Builtin::IndexError, "index ", start, " out of string");
+  const Encoding encoding = string.encoding();
   splice(cx, string, *span, replacement);
+  if (start >= 0 && string.encoding() == encoding) bookmark_character(cx, string, start, span->offset);
 }
 
 ByteSpan group_to_write(Context& cx, String& string, Regexp& regexp, Value group) {

@@ -5,6 +5,7 @@
 
 #include "core/core.h"
 #include "vm/calls/call.h"
+#include "vm/calls/dispatch.h"
 #include "vm/objects/fields.h"
 
 namespace carmine {
@@ -63,7 +64,9 @@ String& copy_in_class(Context& cx, String& self) {
   return copy;
 }
 
-String& unfrozen(Context& cx, String& self) { return self.is_frozen() ? copy_in_class(cx, self) : self; }
+String& unfrozen(Context& cx, String& self) {
+  return self.is_frozen() || self.is_chilled() ? copy_in_class(cx, self) : self;
+}
 
 String& deduplicated(Context& cx, String& self) {
   if (is_bare(cx, self)) return deduplicate(cx, self);
@@ -142,7 +145,12 @@ String& reversed(Context& cx, String& self) {
   result.resize(cx, self.size());
   char* bytes = result.mutable_data(cx);
   if (has_single_byte_characters(self)) {
-    std::ranges::reverse_copy(self.view(), bytes);
+    size_t done = 0;
+    for (; done + 8 <= self.size(); done += 8) {
+      const uint64_t word = __builtin_bswap64(load_bytes<uint64_t>(self.data() + self.size() - done - 8));
+      std::memcpy(bytes + done, &word, sizeof word);
+    }
+    std::ranges::reverse_copy(self.view().substr(0, self.size() - done), bytes + done);
   } else {
     for (size_t offset = 0, length = 0; offset < self.size(); offset += length) {
       length = character_step(self.encoding(), self.view().substr(offset));
@@ -205,7 +213,8 @@ constexpr MethodDefinition methods[] = {
     method<is_ascii>("ascii_only?"),
 };
 
-constexpr MethodDefinition singleton_methods[] = {method<try_convert_string>("try_convert")};
+constexpr MethodDefinition singleton_methods[] = {intrinsic<start_new>("new"),
+                                                  method<try_convert_string>("try_convert")};
 
 }  // namespace
 
@@ -227,7 +236,11 @@ String& append_to_string(Context& cx, String& string, Value addition) {
 }
 
 String& ascii_in(Context& cx, std::string_view text, Encoding encoding) {
-  if (unit_length(encoding) == 1) return String::create(cx, text, encoding);
+  if (unit_length(encoding) == 1) {
+    String& narrow = String::create(cx, text, encoding);
+    if (is_ascii_compatible(encoding)) narrow.set_code_range(CodeRange::Ascii);
+    return narrow;
+  }
   String& wide = String::with_capacity(cx, text.size() * unit_length(encoding), encoding);
   for (char c : text) append_code_point(cx, wide, c);
   return wide;

@@ -54,7 +54,9 @@ String& name(Context& cx, Symbol self) {
 }
 
 String& to_s(Context& cx, Symbol self) {
-  return self.is_static_symbol() ? String::ascii(cx, self.text()) : name(cx, self).duplicate(cx);
+  String& text = self.is_static_symbol() ? String::ascii(cx, self.text()) : name(cx, self).duplicate(cx);
+  text.chill(String::Chill::OfSymbol);
+  return text;
 }
 
 Symbol to_sym(Context& /*cx*/, Symbol self) { return self; }
@@ -87,6 +89,10 @@ template <CaseChange Change>
 Symbol changed(Context& cx, Symbol self, Arguments options) {
   return intern(cx, change_case(cx, name(cx, self), Change, options));
 }
+
+Array& list_all(Context& cx, Value /*self*/) { return all_symbols(cx); }
+
+constexpr MethodDefinition singleton_methods[] = {method<list_all>("all_symbols")};
 
 constexpr MethodDefinition methods[] = {
     method<name>("name"),
@@ -131,6 +137,7 @@ bool is_plain_label(Context& cx, Symbol symbol) {
 
 void define_symbol(Context& cx) {
   define_methods(cx, Builtin::Symbol, methods);
+  define_singleton_methods(cx, Builtin::Symbol, singleton_methods);
   undefine_new(cx, Builtin::Symbol);
 }
 

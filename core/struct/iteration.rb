@@ -20,7 +20,8 @@ class Struct
     self
   end
 
-  def select
+  def select(*arguments)
+    Primitive.check_arity(arguments.size, 0, 0)
     return Primitive.enumerator { Primitive.record_size } unless block_given?
 
     Array.new(Primitive.record_size) { |index| Primitive.record_value_at(index) }.select { |value| yield value }

@@ -1,4 +1,5 @@
 // `Time.now`, `at`, `new`, `local` and `utc`.
+#include "core/arity.h"
 #include "core/time/time.h"
 #include "support/ascii.h"
 #include "vm/calls/call.h"
@@ -212,7 +213,7 @@ constexpr MethodDefinition methods[] = {private_method<initialize>("initialize")
 
 constexpr MethodDefinition functions[] = {
     method<now>("now"),
-    method<at>("at"),
+    requiring_one(method<at>("at")),
     method<from_fields<true>>("utc", "gm"),
     method<from_fields<false>>("local", "mktime"),
 };

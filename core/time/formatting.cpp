@@ -11,6 +11,8 @@ namespace {
 
 // "%", flags, a width, colons, and a letter.
 struct Directive {
+  bool is_bare() const { return padding == 0 && !omits_padding && width == 0; }
+
   char padding = 0;
   bool omits_padding = false;
   bool is_upper_case = false;
@@ -53,21 +55,33 @@ class Formatter {
 
   std::string format(std::string_view pattern) {
     whole_ = pattern;
-    for (size_t percent = 0; (percent = pattern.find('%')) != std::string_view::npos;) {
-      text_.append(pattern.substr(0, percent));
-      pattern.remove_prefix(percent);
+    text_.reserve(pattern.size() + 32);
+    write(pattern);
+    return std::move(text_);
+  }
+
+ private:
+  void write(std::string_view pattern) {
+    while (!pattern.empty()) {
+      if (pattern[0] != '%') {
+        text_ += pattern[0];
+        pattern.remove_prefix(1);
+        continue;
+      }
       const size_t size = parse_directive(pattern);
       const bool is_known = (now_.colons == 0 || now_.letter == 'z') && (write_number() || write_text());
       if (!is_known) text_.append(pattern.substr(0, size));
       pattern.remove_prefix(size);
     }
-    return std::move(text_.append(pattern));
   }
 
- private:
   size_t parse_directive(std::string_view pattern) {
     constexpr size_t widest = size_t{1} << 24;
     now_ = {};
+    if (pattern.size() > 1 && ascii::is_alpha(pattern[1]) && pattern[1] != 'E' && pattern[1] != 'O') {
+      now_.letter = pattern[1];
+      return 2;
+    }
     size_t i = 1;
     auto next = [&] { return i < pattern.size() ? pattern[i] : '\0'; };
     for (; next() == '-' || next() == '^' || next() == '#' || next() == '_' || next() == '0'; ++i) {
@@ -100,10 +114,20 @@ class Formatter {
     return true;
   }
 
+  bool two_digits(int64_t value) {
+    text_ += static_cast<char>('0' + value / 10);
+    text_ += static_cast<char>('0' + value % 10);
+    return true;
+  }
+
   bool number(int64_t value, size_t width, char padding = '0') {
+    if (width == 2 && padding == '0' && value >= 0 && value < 100 && now_.is_bare()) return two_digits(value);
     return pad_number(value < 0, std::to_string(std::abs(value)), width, padding);
   }
-  bool year(int64_t value) { return number(value, value < 0 ? 5 : 4); }
+  bool year(int64_t value) {
+    if (value >= 0 && value < 10'000 && now_.is_bare()) return two_digits(value / 100) && two_digits(value % 100);
+    return number(value, value < 0 ? 5 : 4);
+  }
 
   bool write_number() {
     const int twelve_hour = (civil_.hour + 11) % 12 + 1;
@@ -162,6 +186,12 @@ class Formatter {
                          : seconds % 60 != 0   ? 2
                          : seconds % 3600 != 0 ? 1
                                                : 0;
+    if (now_.is_bare() && parts == 1) {
+      text_ += signed_seconds < 0 ? '-' : '+';
+      two_digits(seconds / 3600);
+      if (now_.colons > 0) text_ += ':';
+      return two_digits(seconds / 60 % 60);
+    }
     std::string rest;
     for (size_t part = 0; part < parts; ++part)
       rest += (now_.colons > 0 ? ":" : "") + std::to_string(100 + (part == 0 ? seconds / 60 : seconds) % 60).substr(1);
@@ -208,10 +238,16 @@ class Formatter {
       case 'n': return word("\n");
       case 't': return word("\t");
       case '%': return word("%");
-      default:
-        now_.swaps_case = now_.omits_padding = false;
-        return !expansion_of(now_.letter).empty() && word(Formatter(cx_, time_).format(expansion_of(now_.letter)));
+      default: return write_expansion(expansion_of(now_.letter));
     }
+  }
+
+  bool write_expansion(std::string_view pattern) {
+    now_.swaps_case = now_.omits_padding = false;
+    if (pattern.empty()) return false;
+    if (!now_.is_bare() || now_.is_upper_case) return word(Formatter(cx_, time_).format(pattern));
+    write(pattern);
+    return true;
   }
 
   Context& cx_;

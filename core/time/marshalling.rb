@@ -56,7 +56,7 @@ class Time
     nanoseconds = subsec * 1_000_000_000 % 1000
     Packing.add_nanoseconds(bytes, nanoseconds) unless nanoseconds == 0
     Primitive.set_field(bytes, :offset, utc_offset) unless utc?
-    Primitive.set_field(bytes, :zone, zone.nil? || Primitive.is_a(zone, String) ? zone : zone.name)
+    Primitive.set_field(bytes, :zone, Primitive.is_a(zone, String) ? -zone : zone&.name)
     bytes
   end
 

@@ -138,8 +138,9 @@ String& inspect_time(Context& cx, Time& self) {
 }
 
 String& to_xml_text(Context& cx, Time& self, std::optional<int64_t> digits) {
-  const std::string fraction = digits.value_or(0) > 0 ? ".%" + std::to_string(digits.value_or(0)) + "N" : "";
-  return format_time(cx, self, "%FT%T" + fraction + (is_utc(cx, self) ? "Z" : "%:z"), Encoding::Utf8);
+  const std::string_view whole = is_utc(cx, self) ? "%FT%TZ" : "%FT%T%:z";
+  if (digits.value_or(0) <= 0) return format_time(cx, self, whole);
+  return format_time(cx, self, std::string(whole).insert(5, ".%" + std::to_string(*digits) + "N"));
 }
 
 void set_abbreviation(Context& cx, Value /*self*/, Time& time, String& name) { time.zoned(cx).zone = name; }

@@ -83,6 +83,12 @@ void ask_zone(Context& cx, Time& time, Value zone, Symbol conversion) {
   time.is_summer_time = call(cx, protocol, "summer?"_sym, {zone, seconds}).is_truthy();
 }
 
+// A program mostly asks one Time for several of its fields.
+struct LatestReading {
+  std::optional<Wide> seconds;
+  CivilTime civil;
+};
+
 }  // namespace
 
 Value zone_protocol(Context& cx) { return get_constant(cx, cx.builtin(Builtin::Time), "ZoneProtocol"_sym); }
@@ -127,7 +133,12 @@ void Time::set_zone_of_wall_time(Context& cx, Value zone_or_offset, bool prefers
 }
 
 CivilTime Time::civil(Context& cx) {
-  return CivilTime::from_seconds(moment.plus(cx, Duration::of(cx, zoned(cx).offset)).seconds());
+  const bool is_whole = zoned(cx).offset.is_fixnum();
+  const Wide seconds =
+      is_whole ? moment.seconds() + offset.as_fixnum() : moment.plus(cx, Duration::of(cx, offset)).seconds();
+  LatestReading& latest = cx.state<LatestReading>();
+  if (latest.seconds != seconds) latest = {seconds, CivilTime::from_seconds(seconds)};
+  return latest.civil;
 }
 
 }  // namespace carmine

@@ -151,6 +151,7 @@ Node Parser::parse_conditional() {
 // options := "(?" [imxadu]* ("-" [imx]*)? (":" body | ")" alternation)
 // The second form holds up to the end of the group around it.
 Node Parser::parse_options() {
+  if (peek() == ')') return fail("undefined group option");
   for (bool enables = true;;) {
     const int letter = next();
     switch (letter) {
@@ -158,7 +159,7 @@ Node Parser::parse_options() {
       case ':': return parse_body();
       case ')': return parse_alternation();
       case '-': enables = false; break;
-      case 'i': mode_.ignores_case = enables; break;
+      case 'i': tree_.ignores_case |= mode_.ignores_case = enables; break;
       case 'm': mode_.is_multiline = enables; break;
       case 'x': mode_.is_extended = enables; break;
       default:

@@ -9,6 +9,8 @@ namespace {
 
 constexpr uint32_t most_repeats = 100'000;
 
+bool starts_repeat(int code) { return code == '?' || code == '*' || code == '+' || code == '{'; }
+
 // `?`, `*` or `+`, or else 0.
 char operator_of(const Node& node) {
   if (node.kind != Kind::Repeat || node.is_lazy) return 0;
@@ -27,6 +29,7 @@ Parser::Parser(std::u32string_view text, Encoding encoding, const ParseOptions& 
 
 Tree Parser::parse() {
   if (!is_ascii_compatible(encoding_)) tree_.fixed_encoding = encoding_;
+  tree_.ignores_case = mode_.ignores_case;
   tree_.root = parse_alternation();
   if (!at_end()) fail("unmatched close parenthesis");
   if (has_property_ && !tree_.fixed_encoding) tree_.fixed_encoding = encoding_;
@@ -93,13 +96,15 @@ Node Parser::parse_alternation() {
 // sequence := (atom repeat*)*
 Node Parser::parse_sequence() {
   Node node;
-  if (depth_ == 0) node.children.reserve(std::min<size_t>(text_.size() - position_, 16));
+  if (depth_ == 0) node.children.reserve(std::min(text_.find_first_of(U"|(", position_), text_.size()) - position_ + 1);
   const int depth = depth_;
   for (skip_comments(); !at_end() && peek() != '|' && peek() != ')'; depth_ = depth) {
-    if (Node nothing; parse_repeat(nothing)) return fail("target of repeat operator is not specified");
+    if (starts_repeat(peek()))
+      if (Node nothing; parse_repeat(nothing)) return fail("target of repeat operator is not specified");
     parse_atom(node.children);
     skip_comments();
-    while (!node.children.empty() && parse_repeat(node.children.back()) && descend()) skip_comments();
+    while (starts_repeat(peek()) && !node.children.empty() && parse_repeat(node.children.back()) && descend())
+      skip_comments();
   }
   return node.children.size() == 1 ? std::move(node.children.front()) : std::move(node);
 }
@@ -190,7 +195,9 @@ Tree parse(std::string_view source, Encoding encoding, const ParseOptions& optio
   if (is_dummy(encoding)) return {.error = "can't make regexp with dummy encoding"};
   std::u32string text;
   text.reserve(source.size());
-  while (!source.empty()) {
+  const size_t plain = is_ascii_compatible(encoding) ? ascii_prefix_length(source) : 0;
+  text.assign(source.begin(), source.begin() + plain);
+  for (source.remove_prefix(plain); !source.empty();) {
     const size_t length = character_length(encoding, source);
     if (length == 0) return {.error = "invalid multibyte character"};
     text += static_cast<char32_t>(decode_character(encoding, source.substr(0, length)));

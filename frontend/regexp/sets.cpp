@@ -91,7 +91,7 @@ std::optional<Node> Parser::parse_posix_bracket() {
   const size_t start = position_;
   if (!accept(':')) return std::nullopt;
   Node node{.kind = Kind::Property, .is_negated = accept('^')};
-  while (ascii::is_alpha(peek())) node.name += static_cast<char>(next());
+  while (ascii::is_alpha(peek()) || peek() >= 0x80) node.name += static_cast<char>(std::min(next(), 0x7f));
   if (!accept(':') || !accept(']')) {
     position_ = start;
     return std::nullopt;

@@ -49,7 +49,8 @@ struct Node {
   bool is_ascii_only = false;
   bool matches_newline = false;
   bool is_lazy = false;
-  uint32_t code = 0;  // In the tree's encoding.
+  bool is_bare_class = false;  // A Set that was written without brackets.
+  uint32_t code = 0;           // In the tree's encoding.
   uint32_t last_code = 0;
   int least = 0;
   int most = 0;
@@ -81,6 +82,7 @@ struct Tree {
   std::optional<Encoding> fixed_encoding;
   bool has_back_references = false;
   bool has_calls = false;
+  bool ignores_case = false;  // In any part.
   std::vector<std::string> warnings;
   std::string error;  // If it is not empty, the rest means nothing.
 };

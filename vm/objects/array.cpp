@@ -67,9 +67,17 @@ void Array::share(Array& other, size_t start, size_t length) {
   other.flags |= Shared;
 }
 
-// Sharing makes the next change to either copy it all, so only a large part is worth sharing.
+// Sharing makes the next change copy it all, so it starts once slices have copied half as much, or are very many.
+bool Array::is_worth_sharing(size_t length) {
+  if (length < least_shared) return false;
+  if (!is_writable()) return true;
+  const size_t copied = detail + std::max<size_t>(2 * length * UINT8_MAX / size(), 1);
+  detail = copied < UINT8_MAX ? static_cast<uint8_t>(copied) : 0;
+  return copied >= UINT8_MAX;
+}
+
 Array& Array::slice(Context& cx, size_t start, size_t length) {
-  if (length < least_shared || 2 * length < size()) return create(cx, elements().subspan(start, length));
+  if (!is_worth_sharing(length)) return create(cx, elements().subspan(start, length));
   Array& part = create(cx);
   part.share(*this, start, length);
   return part;

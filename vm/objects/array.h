@@ -9,6 +9,7 @@ namespace carmine {
 
 // Every function that changes an array checks that it is not frozen, and may move its elements. So may any Ruby code.
 // The header's `shape` holds the size, and `fields` points to another object that holds the instance variables.
+// Its `detail` measures how much slices have copied.
 struct Array : ObjectOfType<Type::Array> {
   static constexpr size_t max_size = UINT32_MAX;
   static constexpr size_t most_embedded = 12;
@@ -100,6 +101,7 @@ struct Array : ObjectOfType<Type::Array> {
   size_t capacity() const { return (flags & Embedded) != 0 ? inline_capacity : capacity_; }
   void reallocate(Context& cx, size_t wanted);
   void move_to_new_storage(Context& cx, size_t room_before, size_t capacity);
+  bool is_worth_sharing(size_t length);
   void share(Array& other, size_t start, size_t length);
 
   Value* data_;

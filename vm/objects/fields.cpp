@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/classes/module.h"
+#include "vm/objects/string.h"
 
 namespace carmine {
 namespace {
@@ -78,6 +79,7 @@ Value get_field(Context& cx, Value object, Symbol name) {
 
 void set_field(Context& cx, Value object, Symbol name, Value value) {
   check_frozen(cx, object);
+  if (object.is<String>()) object.as<String>().allow_change(cx);
   force_field(cx, object.as_object(), name, value);
 }
 

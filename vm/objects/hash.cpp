@@ -90,7 +90,12 @@ Value Hash::get(Context& cx, Value key) {
 inline void Hash::add(Entry entry) {
   entries_[used_++] = entry;
   ++size_;
-  if (index_ != nullptr) index_[free_slot(index_, capacity_, entry.hash)] = used_;
+  if (index_ == nullptr) return;
+  // A hole's slot is taken over, or a key that keeps coming and going would leave an ever longer trail.
+  const uint32_t mask = 2 * capacity_ - 1;
+  uint32_t slot = entry.hash >> 1 & mask;
+  while (index_[slot] != 0 && (size_ == used_ || entries_[index_[slot] - 1].hash != 0)) slot = (slot + 1) & mask;
+  index_[slot] = used_;
 }
 
 inline void Hash::add_new(Context& cx, Entry entry) {
@@ -211,7 +216,12 @@ void Hash::rehash(Context& cx) {
   Hash& fresh = create(cx, size());
   fresh.flags |= flags & ByIdentity;
   for_each([&](Value key, Value value) { fresh.set(cx, key, value); });
-  assign(cx, fresh);
+  if (iterations > 0) raise(cx, Builtin::RuntimeError, "rehash during iteration");
+  size_ = used_ = fresh.used_;
+  first_ = 0;
+  capacity_ = fresh.capacity_;
+  entries_ = fresh.entries_;
+  index_ = fresh.index_;
 }
 
 }  // namespace carmine

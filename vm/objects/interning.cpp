@@ -3,6 +3,7 @@
 
 #include "support/ascii.h"
 #include "vm/errors.h"
+#include "vm/objects/array.h"
 #include "vm/objects/string.h"
 #include "vm/protocols.h"
 
@@ -31,7 +32,20 @@ class InternTable {
 
   void add(uint64_t key, Member& member) {
     if (2 * used_ >= slots_.size()) rebuild();
-    place({key, &heap::WeakCell::create(&member)});
+    heap::WeakCell& cell = heap::WeakCell::create(&member);
+    // A name that keeps dying and coming back takes its old slot again.
+    for (size_t i = key; slot_at(i).cell != nullptr; ++i) {
+      if (slot_at(i).key != key || slot_at(i).cell->get() != nullptr) continue;
+      slot_at(i).cell = &cell;
+      return;
+    }
+    place({key, &cell});
+  }
+
+  void list(Context& cx, Array& members) const {
+    for (const Slot& slot : slots_)
+      if (auto* member = slot.cell != nullptr ? static_cast<Member*>(slot.cell->get()) : nullptr)
+        members.push(cx, *member);
   }
 
  private:
@@ -81,8 +95,17 @@ String& deduplicate(Context& cx, String& string) {
   return frozen;
 }
 
+Array& all_symbols(Context& cx) {
+  Array& symbols = Array::create(cx);
+  const NameTable& names = built_in_names();
+  for (const NameTable::Slot& slot : std::span(reinterpret_cast<const NameTable::Slot*>(&names + 1), names.mask + 1))
+    if (slot.key != 0 && ascii::is_ascii(names.text_of(slot))) symbols.push(cx, Symbol::built_in(names.text_of(slot)));
+  cx.state<InternTable<DynamicSymbol>>().list(cx, symbols);
+  return symbols;
+}
+
 Symbol intern(Context& cx, std::string_view name, Encoding encoding) {
-  if (is_ascii_compatible(encoding) && ascii::is_ascii(name)) {
+  if (name.empty() || (is_ascii_compatible(encoding) && ascii::is_ascii(name))) {
     encoding = Encoding::UsAscii;
     const NameTable::Slot& slot = built_in_names().slot_for(NameTable::key_of(name));
     if (slot.key != 0 && built_in_names().text_of(slot) == name)

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "support/scope_exit.h"
+#include "vm/classes/module.h"
 #include "vm/errors.h"
+#include "vm/objects/fields.h"
 
 namespace carmine {
 namespace {
@@ -62,8 +65,25 @@ void String::use_new_buffer(Context& cx, size_t capacity) {
   flags &= ~(Embedded | Shared);
 }
 
-void String::reallocate(Context& cx, size_t wanted) {
+void String::thaw(Context& cx) {
   check_frozen(cx, *this);
+  const Chill reason = reason_for_chill();
+  flags &= ~Chilled;
+  inline_capacity ^= static_cast<uint8_t>(reason);
+  if (!get_field(cx, cx.builtin(Builtin::Warning), "deprecated"_sym).is_truthy()) return;
+  // Callers hold offsets into it, so `Warning.warn` must not get to change it.
+  freeze();
+  const ScopeExit unfreeze([&] { flags &= ~Frozen; });
+  warn_deprecated(cx, reason == Chill::OfLiteral
+                          ? join_text(cx,
+                                      "literal string will be frozen in the future (run with "
+                                      "--debug-frozen-string-literal for more information)")
+                          : join_text(cx, "string returned by :", *this, ".to_s will be frozen in the future"));
+}
+
+void String::reallocate(Context& cx, size_t wanted) {
+  allow_change(cx);
+  if (has_room_for(wanted)) return;
   use_new_buffer(cx, wanted > size_ ? std::max(wanted, 2 * size_) : size_);
   set_size(size_);
 }
@@ -78,7 +98,8 @@ void String::share_tail_of(String& other, size_t offset) {
 
 // Sharing makes the next change to either copy it all, so only a large part is worth sharing.
 String& String::substring(Context& cx, size_t offset, size_t length) {
-  const bool shares = length > most_embedded && offset + length == size_ && length >= offset;
+  const bool shares =
+      length > most_embedded && offset + length == size_ && (length >= offset || (flags & (Frozen | Shared)) != 0);
   String& part = create(cx, {data_ + offset, shares ? 0 : length}, encoding());
   if (shares) part.share_tail_of(*this, offset);
   if (length == size_ || known_code_range() == CodeRange::Ascii)
@@ -123,11 +144,13 @@ void String::replace_bytes(Context& cx, size_t offset, size_t length, std::strin
     std::memmove(data_ + offset + bytes.size(), data_ + offset + length, size_ - offset - length);
   copy_bytes(data_ + offset, bytes);
   set_size(size);
-  set_code_range(may_become_ascii ? CodeRange::Unknown : joined(known_code_range(), their_range));
+  // What follows is looked at first, since a walk that replaces characters has yet to come to them.
+  const bool is_unknown = may_become_ascii && ascii_prefix_length(view().substr(offset)) == size - offset;
+  set_code_range(is_unknown ? CodeRange::Unknown : joined(known_code_range(), their_range));
 }
 
 void String::keep_only(Context& cx, size_t offset, size_t length) {
-  check_frozen(cx, *this);
+  allow_change(cx);
   const bool keeps_end = offset + length == size_;
   if ((flags & Embedded) != 0)
     std::memmove(data_, data_ + offset, length);
@@ -140,7 +163,7 @@ void String::keep_only(Context& cx, size_t offset, size_t length) {
 }
 
 void String::append_foreign(Context& cx, String& other) {
-  if (other.empty()) return check_frozen(cx, *this);
+  if (other.empty()) return allow_change(cx);
   // Looking at the other first saves scanning this one, which is usually the longer.
   if (!other.is_ascii() || !is_ascii_compatible(encoding())) {
     const Encoding common = common_encoding(cx, *this, other);
@@ -150,7 +173,7 @@ void String::append_foreign(Context& cx, String& other) {
 }
 
 void String::assign(Context& cx, String& other) {
-  check_frozen(cx, *this);
+  allow_change(cx);
   if (&other == this) return;
   if (other.size_ > most_embedded) {
     share_tail_of(other, 0);
@@ -163,7 +186,7 @@ void String::assign(Context& cx, String& other) {
 }
 
 void String::set_encoding(Context& cx, Encoding encoding) {
-  check_frozen(cx, *this);
+  allow_change(cx);
   if (encoding == this->encoding()) return;
   detail = static_cast<uint8_t>(encoding);
   if (known_code_range() != CodeRange::Ascii || !is_ascii_compatible(encoding)) set_code_range(CodeRange::Unknown);

@@ -8,6 +8,8 @@
 
 namespace carmine {
 
+struct Array;
+
 // As `memcpy`, but without a call for the short texts that most strings hold.
 inline void copy_bytes(char* to, std::string_view from) {
   const size_t size = from.size();
@@ -39,7 +41,10 @@ struct String : ObjectOfType<Type::String> {
   enum StringFlag : uint8_t {
     CodeRangeBits = 0x30,
     Bookmarked = 0x40,  // It has not changed since a character index in it was noted.
+    Chilled = 0x80,     // A later Ruby will freeze it, so its first change is deprecated.
   };
+  // Why it is chilled. It is kept in the top bit of `inline_capacity`, which no chilled string needs.
+  enum class Chill : uint8_t { OfLiteral = 0, OfSymbol = 0x80 };
 
   static constexpr size_t max_size = size_t{1} << 46;
 
@@ -70,6 +75,21 @@ struct String : ObjectOfType<Type::String> {
   String& substring(Context& cx, size_t offset, size_t length);
   // Itself if it is frozen already.
   String& frozen_copy(Context& cx);
+
+  bool is_chilled() const { return (flags & Chilled) != 0; }
+  void chill(Chill reason) {
+    flags |= Chilled;
+    inline_capacity |= static_cast<uint8_t>(reason);
+  }
+  // Makes it chilled if the other is, as a clone of it or an evaluation of that literal must be.
+  void take_chill_of(const String& other) {
+    if (other.is_chilled()) chill(other.reason_for_chill());
+  }
+  // Raises if it is frozen, and warns once if it is chilled.
+  void allow_change(Context& cx) {
+    if ((flags & (+Frozen | Chilled)) != 0) [[unlikely]]
+      thaw(cx);
+  }
 
   // For writing. What was known of the validity is forgotten.
   char* mutable_data(Context& cx) {
@@ -126,7 +146,9 @@ struct String : ObjectOfType<Type::String> {
 
   static String& allocate_embedded(Context& cx, size_t capacity, Encoding encoding);
   size_t capacity() const { return (flags & Embedded) != 0 ? inline_capacity : buffer_->last - data_; }
-  bool has_room_for(size_t wanted) const { return (flags & (Frozen | Shared)) == 0 && wanted <= capacity(); }
+  bool has_room_for(size_t wanted) const { return (flags & (Frozen | Shared | Chilled)) == 0 && wanted <= capacity(); }
+  Chill reason_for_chill() const { return static_cast<Chill>(inline_capacity & static_cast<uint8_t>(Chill::OfSymbol)); }
+  void thaw(Context& cx);
   // Returns where `bytes` lie afterwards.
   std::string_view make_room_for(Context& cx, std::string_view bytes);
   void append_foreign(Context& cx, String& other);
@@ -156,6 +178,7 @@ struct DynamicSymbol : ObjectOfType<Type::Symbol> {
 Symbol intern(Context& cx, std::string_view name, Encoding encoding = Encoding::Utf8);
 inline Symbol intern(Context& cx, String& name) { return intern(cx, name.view(), name.encoding()); }
 Encoding encoding_of(Symbol symbol);
+Array& all_symbols(Context& cx);
 // A new String.
 inline String& to_string(Context& cx, Symbol symbol) { return String::create(cx, symbol.text(), encoding_of(symbol)); }
 

@@ -5,6 +5,7 @@
 #include "core/string/characters.h"
 #include "core/string/encodings.h"
 #include "vm/calls/call.h"
+#include "vm/classes/constants.h"
 #include "vm/objects/big_integer.h"
 
 namespace carmine {
@@ -143,6 +144,7 @@ constexpr MethodDefinition singleton_methods[] = {method<sqrt>("sqrt"), method<t
 void define_integer(Context& cx) {
   define_methods(cx, Builtin::Integer, methods);
   define_singleton_methods(cx, Builtin::Integer, singleton_methods);
+  set_constant(cx, cx.builtin(Builtin::Integer), "GMP_VERSION"_sym, join_text(cx, "GMP ", gmp_version).frozen_copy(cx));
 }
 
 }  // namespace carmine

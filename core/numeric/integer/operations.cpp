@@ -4,6 +4,7 @@
 #include <cfloat>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 #include "vm/errors.h"
 #include "vm/objects/big_integer.h"
@@ -41,8 +42,34 @@ Value multiply_wide(Context& cx, Value left, Value right) {
   const size_t size = mpz_size(longer) + mpz_size(shorter);
   if (size * GMP_NUMB_BITS > most_integer_bits) raise(cx, Builtin::RangeError, "product is too large");
   BigInteger& product = allocate_big_integer(cx, size);
-  mpn_mul(product.limbs(), mpz_limbs_read(longer), mpz_size(longer), mpz_limbs_read(shorter), mpz_size(shorter));
+  if (left == right)
+    mpn_sqr(product.limbs(), mpz_limbs_read(longer), mpz_size(longer));
+  else
+    mpn_mul(product.limbs(), mpz_limbs_read(longer), mpz_size(longer), mpz_limbs_read(shorter), mpz_size(shorter));
   return normalize(product, mpz_sgn(longer) != mpz_sgn(shorter));
+}
+
+// `integer` is positive, and has more than `distance` bits.
+Value shift_wide_right(Context& cx, BigInteger& integer, uint64_t distance) {
+  const std::span<const uint64_t> kept = std::span(integer.limbs(), integer.size()).subspan(distance / GMP_NUMB_BITS);
+  BigInteger& result = allocate_big_integer(cx, kept.size());
+  if (distance % GMP_NUMB_BITS == 0)
+    std::ranges::copy(kept, result.limbs());
+  else
+    mpn_rshift(result.limbs(), kept.data(), std::ssize(kept), distance % GMP_NUMB_BITS);
+  return normalize(result, false);
+}
+
+Value shift_wide_left(Context& cx, const IntegerView& integer, uint64_t distance) {
+  const size_t size = mpz_size(integer);
+  BigInteger& result = allocate_big_integer(cx, distance / GMP_NUMB_BITS + size + 1);
+  uint64_t* const shifted = std::fill_n(result.limbs(), distance / GMP_NUMB_BITS, 0);
+  if (distance % GMP_NUMB_BITS == 0)
+    *std::copy_n(mpz_limbs_read(integer), size, shifted) = 0;
+  else
+    shifted[size] =
+        mpn_lshift(shifted, mpz_limbs_read(integer), static_cast<mp_size_t>(size), distance % GMP_NUMB_BITS);
+  return normalize(result, mpz_sgn(integer) < 0);
 }
 
 // The caller has checked that the result fits.
@@ -100,7 +127,9 @@ Value integer_divide(Context& cx, Value dividend, Value divisor) {
   if (divisor == zero) raise_zero_division(cx);
   if (both_fixnums(dividend, divisor))
     return make_integer(cx, floored_quotient(dividend.as_fixnum(), divisor.as_fixnum()));
-  return compute_integer(cx, mpz_fdiv_q, IntegerView(dividend), IntegerView(divisor));
+  // Truncating is quicker, since it needs no remainder.
+  const auto divide = integer_sign(dividend) == integer_sign(divisor) ? mpz_tdiv_q : mpz_fdiv_q;
+  return compute_integer(cx, divide, IntegerView(dividend), IntegerView(divisor));
 }
 
 Value integer_modulo(Context& cx, Value dividend, Value divisor) {
@@ -156,12 +185,14 @@ Value integer_shift_left(Context& cx, Value integer, int64_t count) {
     const uint64_t distance = -static_cast<uint64_t>(count);
     if (const auto number = integer_to_int128(integer))
       return make_wide_integer(cx, *number >> std::min<uint64_t>(distance, 127));
+    if (integer_sign(integer) > 0 && distance < integer_bit_count(integer))
+      return shift_wide_right(cx, integer.as<BigInteger>(), distance);
     return compute_integer(cx, mpz_fdiv_q_2exp, IntegerView(integer), distance);
   }
   if (const auto number = integer_to_int128(integer); number && integer_bit_count(integer) + count < 127)
     return make_wide_integer(cx, *number << count);
   if (integer_bit_count(integer) + count > most_integer_bits) raise(cx, Builtin::RangeError, "shift width too big");
-  return compute_integer(cx, mpz_mul_2exp, IntegerView(integer), count);
+  return shift_wide_left(cx, IntegerView(integer), count);
 }
 
 Value integer_gcd(Context& cx, Value left, Value right) {

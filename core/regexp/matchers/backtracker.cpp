@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/regexp/matchers/machine.h"
+#include "core/regexp/pattern.h"
 
 namespace carmine {
 namespace {
@@ -84,12 +85,12 @@ class Starts {
 // Memoising costs more than it saves until a search has gone back over its text several times, so it starts only then.
 class Backtracker : public Matcher {
  public:
-  Backtracker(const regexp::Tree& tree, Encoding encoding, std::unique_ptr<Program> program)
-      : tree_(tree),
+  Backtracker(Pattern& pattern, Encoding encoding, std::unique_ptr<Program> program)
+      : pattern_(pattern),
         encoding_(encoding),
         quick_(std::move(program)),
         starts_(*quick_),
-        can_memoise_(!tree.has_back_references) {}
+        can_memoise_(!pattern.tree().has_back_references) {}
 
   bool search(Context& cx, const SearchRequest& request) override {
     Machine<false> machine(cx, *quick_, request, can_memoise_);
@@ -99,14 +100,14 @@ class Backtracker : public Matcher {
 
  private:
   [[gnu::noinline]] bool search_with_memory(Context& cx, const SearchRequest& request) {
-    if (plain_ == nullptr) plain_ = compile(tree_, encoding_, Style::Plain);
+    if (plain_ == nullptr) plain_ = compile(pattern_.whole_tree(), encoding_, Style::Plain);
     can_memoise_ = plain_ != nullptr;
     if (!can_memoise_) return search(cx, request);
     Machine<true> machine(cx, *plain_, request, false);
     return Starts(*plain_).search(machine, request);
   }
 
-  const regexp::Tree& tree_;
+  Pattern& pattern_;
   Encoding encoding_;
   std::unique_ptr<Program> quick_;
   std::unique_ptr<Program> plain_;
@@ -131,13 +132,17 @@ bool forgets_a_loop(const Node& node) {
 
 }  // namespace
 
-std::unique_ptr<Matcher> compile_backtracker(const regexp::Tree& tree, Encoding encoding) {
-  std::unique_ptr<Program> program = compile(tree, encoding, Style::Quick);
-  return program != nullptr ? std::make_unique<Backtracker>(tree, encoding, std::move(program)) : nullptr;
+std::unique_ptr<Matcher> compile_backtracker(Pattern& pattern, Encoding encoding) {
+  std::unique_ptr<Program> program = compile(pattern.whole_tree(), encoding, Style::Quick);
+  return program != nullptr ? std::make_unique<Backtracker>(pattern, encoding, std::move(program)) : nullptr;
 }
 
 bool backtracks_in_linear_time(const regexp::Tree& tree) {
-  return !tree.has_back_references && !has_node(tree.root, forgets_a_loop) &&
+  // A cluster can be as long as the text, and is read anew from each of its characters.
+  const auto is_unbounded = [](const Node& node) {
+    return node.kind == regexp::Kind::Grapheme || forgets_a_loop(node);
+  };
+  return !tree.has_back_references && !has_node(tree.root, is_unbounded) &&
          compile(tree, tree.fixed_encoding.value_or(Encoding::Utf8), Style::Plain) != nullptr;
 }
 

@@ -11,16 +11,21 @@ namespace {
 using regexp::Kind;
 using regexp::Node;
 
-// The only characters outside ASCII that are another case of one letter in it.
-constexpr std::pair<char, uint32_t> distant_cases[] = {{'k', 0x212a}, {'s', 0x17f}};
+// Calls `visit` for the other characters that fold as this one does, until it gives true.
+template <typename Visit>
+bool any_other_case(uint32_t code, Visit visit) {
+  for (uint32_t other = code; (other = unicode::next_in_case_ring(other)) != code;)
+    if (visit(other)) return true;
+  return false;
+}
 
-Node character(uint32_t code) { return {.kind = Kind::Character, .code = code}; }
+// From `from` up to `to`, which is left out.
+ByteSet byte_span(uint32_t from, uint32_t to) {
+  return from < to ? ~ByteSet() >> (end_of_text + 1 - (to - from)) << from : ByteSet();
+}
 
-Node as_set(const Node& node) {
-  if (node.kind == Kind::Character) return {.kind = Kind::Set, .children = {node}};
-  Node set{.kind = Kind::Set, .is_negated = true};
-  if (!node.matches_newline) set.children.push_back(character('\n'));
-  return set;
+uint32_t lead_byte(uint32_t code) {
+  return code < 0x800 ? 0xc0 | code >> 6 : code < 0x10000 ? 0xe0 | code >> 12 : 0xf0 | code >> 18;
 }
 
 }  // namespace
@@ -44,9 +49,7 @@ CharacterSet::Member::Member(const Node& node, bool is_utf8)
 }
 
 ByteSet CharacterSet::Member::low_codes(uint32_t limit) const {
-  const auto span = [&](uint32_t from, uint32_t to) {
-    return from < limit ? ~ByteSet() >> (end_of_text + 1 - (std::min(to, limit) - from)) << from : ByteSet();
-  };
+  const auto span = [&](uint32_t from, uint32_t to) { return byte_span(from, std::min(to, limit)); };
   if (kind == Kind::Character || kind == Kind::Range) return span(first, last + 1);
   ByteSet codes = kind == Kind::Intersection ? span(0, limit) : ByteSet();
   for (size_t i = 0; i < property.boundaries.size() && property.boundaries[i] < 0x80; i += 2)
@@ -75,35 +78,80 @@ CharacterSet::Coverage CharacterSet::Member::coverage() const {
   return covered == Coverage::None ? Coverage::All : Coverage::None;
 }
 
-std::optional<CharacterSet> CharacterSet::of(const Node& node, Encoding encoding) {
-  const bool is_utf8 = encoding == Encoding::Utf8;
-  CharacterSet set(node.kind == Kind::Set ? Member(node, is_utf8) : Member(as_set(node), is_utf8), is_utf8);
-  if (node.ignores_case) {
-    if (set.is_utf8_ && set.members_.coverage() == Coverage::Some) return std::nullopt;
-    set.add_other_cases();
-  }
-  set.fill_tables();
+bool CharacterSet::Member::lists(uint32_t code) const {
+  return std::ranges::any_of(children, [&](const Member& child) {
+    return (child.kind != Kind::Property || !child.is_ascii_only) && child.contains(code);
+  });
+}
+
+// Of the members that take several bytes in UTF-8, and maybe more.
+ByteSet CharacterSet::Member::lead_bytes() const {
+  if (is_negated || (kind == Kind::Property && !is_ascii_only)) return byte_span(0x80, end_of_text);
+  ByteSet bytes = last < 0x80 ? ByteSet() : byte_span(lead_byte(std::max(first, 0x80U)), lead_byte(last) + 1);
+  for (const Member& child : children) bytes |= child.lead_bytes();
+  return bytes;
+}
+
+CharacterSet::Member CharacterSet::members_of(const Node& node, bool is_utf8) {
+  if (node.kind == Kind::Set) return {node, is_utf8};
+  Member set(Kind::Set, 0);
+  set.is_negated = node.kind == Kind::Any;
+  if (!node.matches_newline) set.children.emplace_back(Kind::Character, set.is_negated ? '\n' : node.code);
   return set;
+}
+
+CharacterSet::CharacterSet(const Node& node, Encoding encoding)
+    : members_(members_of(node, encoding == Encoding::Utf8)), is_utf8_(encoding == Encoding::Utf8) {
+  if (node.ignores_case) add_other_cases();
+  fill_tables();
+}
+
+std::vector<const unicode::CaseExpansion*> CharacterSet::long_foldings_in(const Node& set) {
+  const Member members(set, true);
+  std::vector<const unicode::CaseExpansion*> found;
+  if (members.coverage() == Coverage::None) return found;
+  for (const unicode::CaseExpansion& each : unicode::long_foldings()) {
+    const auto is_found = [&](uint32_t other) { return other < each.code && members.lists(other); };
+    if (members.lists(each.code) && !any_other_case(each.code, is_found)) found.push_back(&each);
+  }
+  return found;
 }
 
 // Ruby does this before it negates the whole set, and leaves `\w` and its kin within ASCII.
 void CharacterSet::add_other_cases() {
-  ByteSet all;
-  ByteSet written;
-  for (const Member& member : members_.children)
-    (member.kind == Kind::Property ? all : written) |= member.low_codes(0x80);
-  all |= written;
-  const auto add = [&](uint32_t code) { members_.children.emplace_back(character(code), is_utf8_); };
+  // The only characters outside ASCII that are another case of one letter in it.
+  constexpr std::pair<char, uint32_t> distant_cases[] = {{'k', 0x212a}, {'s', 0x17f}};
+  std::vector<uint32_t> others;
+  ByteSet low;
+  for (const Member& member : members_.children) {
+    low |= member.low_codes(0x80);
+    if (!is_utf8_ || member.coverage() != Coverage::Some) continue;
+    if (member.kind != Kind::Character)
+      folds_ = true;
+    else
+      for (uint32_t other = member.first; (other = unicode::next_in_case_ring(other)) != member.first;)
+        others.push_back(other);
+  }
+  for (auto [letter, code] : std::span(distant_cases, is_utf8_ ? 2 : 0))
+    if (members_.lists(letter) || members_.lists(ascii::to_upper(letter)) || members_.lists(code))
+      others.insert(others.end(),
+                    {code, static_cast<uint32_t>(letter), static_cast<uint32_t>(ascii::to_upper(letter))});
   for (char lower = 'a'; lower <= 'z'; ++lower)
-    if (all[lower] != all[ascii::to_upper(lower)]) add(all[lower] ? ascii::to_upper(lower) : lower);
-  for (auto [letter, code] : distant_cases)
-    if (is_utf8_ && (written[letter] || written[ascii::to_upper(letter)])) add(code);
+    if (low[lower] != low[ascii::to_upper(lower)]) others.push_back(low[lower] ? ascii::to_upper(lower) : lower);
+  for (uint32_t code : others) members_.children.emplace_back(Kind::Character, code);
+}
+
+bool CharacterSet::contains(uint32_t code) const {
+  if (folds_ && any_other_case(code, [&](uint32_t other) { return members_.lists(other); }))
+    return !members_.is_negated;
+  return members_.contains(code);
 }
 
 void CharacterSet::fill_tables() {
   bytes_ = members_.low_codes(is_utf8_ ? 0x80 : 0x100);
   if (is_utf8_) coverage_ = members_.coverage();
-  if (coverage_ != Coverage::None) bytes_ |= (~ByteSet() << 0x80).reset(end_of_text);
+  if (coverage_ != Coverage::None)
+    bytes_ |= coverage_ == Coverage::All || folds_ ? byte_span(0x80, end_of_text) : members_.lead_bytes();
   table_ = to_table(bytes_);
   if (bytes_.count() == end_of_text - 1)
     only_missing_byte_ = static_cast<int>(std::ranges::find(table_, false) - table_.begin());
@@ -112,8 +160,12 @@ void CharacterSet::fill_tables() {
 size_t CharacterSet::match_multibyte(const uint8_t* position, const uint8_t* end) const {
   const std::string_view rest(reinterpret_cast<const char*>(position), end - position);
   const size_t length = utf8::character_length(rest);
-  return length > 0 && (coverage_ == Coverage::All || members_.contains(utf8::decode(rest.substr(0, length)))) ? length
-                                                                                                               : 0;
+  if (length == 0 || coverage_ == Coverage::All) return length;
+  const uint32_t code = utf8::decode(rest.substr(0, length));
+  if (answers_ == nullptr) answers_ = std::make_unique<uint32_t[]>(answer_count);
+  uint32_t& answer = answers_[code % answer_count];
+  if (answer / 2 != code) answer = 2 * code + (contains(code) ? 1 : 0);
+  return answer % 2 * length;
 }
 
 }  // namespace carmine

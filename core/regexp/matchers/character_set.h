@@ -3,9 +3,11 @@
 #include <array>
 #include <bitset>
 #include <cstring>
+#include <memory>
 
 #include "frontend/regexp/syntax.h"
 #include "frontend/regexp/unicode/properties.h"
+#include "support/unicode/unicode.h"
 
 namespace carmine {
 
@@ -23,8 +25,11 @@ class CharacterSet {
   // Of the characters that take several bytes.
   enum class Coverage : uint8_t { None, Some, All };
 
-  // `node` is a Character, an Any or a Set. Nothing if it needs case folding outside ASCII.
-  static std::optional<CharacterSet> of(const regexp::Node& node, Encoding encoding);
+  // `node` is a Character, an Any or a Set. Ignoring case, it has the characters that fold as a member does.
+  CharacterSet(const regexp::Node& node, Encoding encoding);
+
+  // Those of a Set's members, each once. Classes such as `\W`, which know only ASCII, count for nothing.
+  static std::vector<const unicode::CaseExpansion*> long_foldings_in(const regexp::Node& set);
 
   Coverage coverage() const { return coverage_; }
   // Whether a member can have the byte. Unless the coverage is `Some`, a run of such bytes is a run of members.
@@ -50,22 +55,29 @@ class CharacterSet {
   // A node with its properties looked up.
   struct Member {
     Member(const regexp::Node& node, bool is_utf8);
+    Member(regexp::Kind kind, uint32_t code) : kind(kind), first(code), last(code) {}
     // Those below `limit`, which is at most 256.
     ByteSet low_codes(uint32_t limit) const;
     bool contains(uint32_t code) const;
+    // Leaves out classes such as `\w`, and ignores its own negation.
+    bool lists(uint32_t code) const;
+    ByteSet lead_bytes() const;
     Coverage coverage() const;
 
     regexp::Kind kind;
-    bool is_negated;
-    bool is_ascii_only;
+    bool is_negated = false;
+    bool is_ascii_only = false;
     uint32_t first;
     uint32_t last;
     regexp::Property property;
     std::vector<Member> children;
   };
 
-  CharacterSet(Member members, bool is_utf8) : members_(std::move(members)), is_utf8_(is_utf8) {}
+  static constexpr size_t answer_count = 256;
+
+  static Member members_of(const regexp::Node& node, bool is_utf8);
   void add_other_cases();
+  bool contains(uint32_t code) const;
   void fill_tables();
   size_t match_multibyte(const uint8_t* position, const uint8_t* end) const;
 
@@ -75,6 +87,9 @@ class CharacterSet {
   int only_missing_byte_ = -1;
   Coverage coverage_ = Coverage::None;
   bool is_utf8_;
+  bool folds_ = false;  // Outside ASCII, and as it matches.
+  // The latest answers for characters outside ASCII: twice the code, plus one for a member.
+  mutable std::unique_ptr<uint32_t[]> answers_;
 };
 
 }  // namespace carmine

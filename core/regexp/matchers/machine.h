@@ -12,6 +12,18 @@ namespace carmine::backtracking {
 
 using Position = const uint8_t*;
 
+// Of two UTF-8 texts, the second of which may end inside a character.
+inline bool folds_alike(std::string_view left, std::string_view right) {
+  const auto take_folded = [](std::string_view& text) {
+    const std::string_view character = text.substr(0, character_step(Encoding::Utf8, text));
+    text.remove_prefix(character.size());
+    return unicode::map_case(unicode::Case::Fold, character.size() > 1 ? utf8::decode(character) : character[0]);
+  };
+  while (!left.empty() && !right.empty())
+    if (!std::ranges::equal(take_folded(left).codes, take_folded(right).codes)) return false;
+  return left.empty() && right.empty();
+}
+
 // Runs a Program on one text. If it `Memoises`, it remembers how each Fork turned out at each position, and so
 // never tries anything twice; that takes Plain code without back-references.
 template <bool Memoises>
@@ -135,8 +147,13 @@ class Machine {
           } else {
             const size_t byte = byte_at(position);
             const bool may_start = instruction->starts[byte];
+            const bool may_start_other = other->starts[byte];
+            if (!may_start && !may_start_other) {
+              position = nullptr;
+              break;
+            }
             if (!may_start) instruction = other;
-            if (!may_start || !other->starts[byte]) continue;
+            if (!may_start || !may_start_other) continue;
           }
           push({Kind::OtherBranch, address, position});
           continue;
@@ -167,6 +184,7 @@ class Machine {
           position = run_nested(current, position);
           instruction = code + current.target;
           break;
+        case Operation::Grapheme: position = match_grapheme(position); break;
         case Operation::StepBack: position = step_back(position, current.least); break;
         case Operation::Accept: return position;
       }
@@ -238,8 +256,24 @@ class Machine {
     const std::string_view wanted(reinterpret_cast<const char*>(group[0]), length);
     const std::string_view found(reinterpret_cast<const char*>(position), length);
     fuel_ -= static_cast<int64_t>(length / 16);
+    if (reference.ignores_case && program_.is_utf8)
+      return wanted == found || folds_alike(wanted, found) ? position + length : nullptr;
     return (reference.ignores_case ? ascii::equal_ignoring_case(wanted, found) : wanted == found) ? position + length
                                                                                                   : nullptr;
+  }
+
+  [[gnu::noinline]] Position match_grapheme(Position start) {
+    unicode::GraphemeSegmenter segmenter;
+    Position position = start;
+    while (position < end_) {
+      const std::string_view rest(reinterpret_cast<const char*>(position), end_ - position);
+      const size_t length = program_.is_utf8 ? character_step(Encoding::Utf8, rest) : 1;
+      if (segmenter.starts_cluster(length > 1 ? utf8::decode(rest.substr(0, length)) : *position) && position > start)
+        break;
+      position += length;
+    }
+    spend(start, position);
+    return position > start ? position : nullptr;
   }
 
   [[gnu::noinline]] Position run_forward_by_characters(const Instruction& run, Position position, Position& shortest) {

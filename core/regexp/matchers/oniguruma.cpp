@@ -5,6 +5,7 @@
 #include <climits>
 #include <mutex>
 
+#include "core/regexp/pattern.h"
 #include "support/scope_exit.h"
 #include "vm/interpreter/unwinding.h"
 
@@ -89,10 +90,10 @@ using Program = std::unique_ptr<OnigRegexType, decltype(&onig_free)>;
 // or has a time limit, it runs on a slower copy of the pattern whose loops call out.
 class OnigurumaMatcher : public Matcher {
  public:
-  OnigurumaMatcher(const regexp::Tree& tree, Encoding encoding) : tree_(tree), encoding_(encoding) {}
+  OnigurumaMatcher(Pattern& pattern, Encoding encoding) : pattern_(pattern), encoding_(encoding) {}
 
   bool compile(bool has_callouts, std::string& error) {
-    const std::string text = widen(print_for_oniguruma(tree_, encoding_, has_callouts), encoding_);
+    const std::string text = widen(print_for_oniguruma(pattern_.whole_tree(), encoding_, has_callouts), encoding_);
     const std::lock_guard lock(library().mutex);
     OnigRegex program = nullptr;
     OnigErrorInfo details;
@@ -160,7 +161,7 @@ class OnigurumaMatcher : public Matcher {
     return onig_search_with_param(&program, start, end, start + request.from, end, &region, options, parameters.get());
   }
 
-  const regexp::Tree& tree_;
+  Pattern& pattern_;
   Encoding encoding_;
   Program plain_{nullptr, onig_free};
   Program watched_{nullptr, onig_free};
@@ -168,12 +169,12 @@ class OnigurumaMatcher : public Matcher {
 
 }  // namespace
 
-std::unique_ptr<Matcher> compile_with_oniguruma(const regexp::Tree& tree, Encoding encoding, std::string& error) {
+std::unique_ptr<Matcher> compile_with_oniguruma(Pattern& pattern, Encoding encoding, std::string& error) {
   if (matching_encoding(encoding) == nullptr) {
     error = "matching " + std::string(name_of(encoding)) + " text outside ASCII is not supported";
     return nullptr;
   }
-  auto matcher = std::make_unique<OnigurumaMatcher>(tree, encoding);
+  auto matcher = std::make_unique<OnigurumaMatcher>(pattern, encoding);
   return matcher->compile(false, error) ? std::move(matcher) : nullptr;
 }
 

@@ -7,8 +7,8 @@
 
 namespace carmine {
 
-// It takes every pattern. `tree` must outlive it. Null, with the reason in `error`, if Oniguruma refuses this one.
-std::unique_ptr<Matcher> compile_with_oniguruma(const regexp::Tree& tree, Encoding encoding, std::string& error);
+// It takes every pattern. `pattern` must outlive it. Null, with the reason in `error`, if Oniguruma refuses this one.
+std::unique_ptr<Matcher> compile_with_oniguruma(Pattern& pattern, Encoding encoding, std::string& error);
 
 // The tree in Oniguruma's own dialect, in ASCII. With `has_callouts` each loop calls out to us, which is the only way
 // to stop Oniguruma.

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "core/regexp/matchers/long_foldings.h"
 #include "support/ascii.h"
 
 namespace carmine::backtracking {
@@ -25,6 +26,7 @@ bool can_be_empty(const Node& node) {
     case Kind::Character:
     case Kind::Any:
     case Kind::Set:
+    case Kind::Grapheme:
     case Kind::LineBreak: return false;
     case Kind::Repeat: return node.least == 0 || can_be_empty(node.child());
     case Kind::Capture:
@@ -38,14 +40,6 @@ bool can_be_empty(const Node& node) {
 bool has_captures(const Node& node) {
   return node.kind == Kind::Capture || node.kind == Kind::Call || node.kind == Kind::Keep ||
          std::ranges::any_of(node.children, has_captures);
-}
-
-// Whether one character, such as `ß` or `ﬁ`, is another case of the two.
-bool is_ligature(const Node& first, const Node& second) {
-  if (first.kind != Kind::Character || second.kind != Kind::Character || !first.ignores_case) return false;
-  const char pair[] = {ascii::to_lower(static_cast<char>(first.code)), ascii::to_lower(static_cast<char>(second.code))};
-  constexpr std::string_view ligatures[] = {"ss", "st", "ff", "fi", "fl"};
-  return std::ranges::find(ligatures, std::string_view(pair, 2)) != std::end(ligatures);
 }
 
 class Compiler {
@@ -77,11 +71,7 @@ class Compiler {
   // Has the instruction at `address` go to what comes next.
   void land(uint32_t address) { code_[address].target = here(); }
 
-  const CharacterSet* add_set(const Node& node) {
-    std::optional<CharacterSet> set = CharacterSet::of(node, encoding_);
-    if (!set) is_supported_ = false;
-    return set ? &program_.sets.emplace_front(std::move(*set)) : nullptr;
-  }
+  const CharacterSet* add_set(const Node& node) { return &program_.sets.emplace_front(node, encoding_); }
 
   // Unrolled loops, and equal letters, share their sets.
   const CharacterSet* set_of(const Node& node) {
@@ -117,6 +107,7 @@ class Compiler {
       case Kind::BackReference: return compile_back_reference(node);
       case Kind::Conditional: return compile_conditional(node);
       case Kind::LineBreak: return compile_line_break();
+      case Kind::Grapheme: emit({Operation::Grapheme}); return;
       case Kind::Keep: emit({.operation = Operation::Mark, .index = 0}); return;
       default: is_supported_ = false;
     }
@@ -124,9 +115,7 @@ class Compiler {
 
   void compile_sequence(std::span<const Node> nodes) {
     bool continues_bytes = false;
-    for (size_t i = 0; i < nodes.size(); ++i) {
-      const Node& node = nodes[i];
-      if (program_.is_utf8 && i > 0 && is_ligature(nodes[i - 1], node)) is_supported_ = false;
+    for (const Node& node : nodes) {
       const bool has_cases = node.ignores_case && (node.code >= 0x80 || ascii::is_alpha(static_cast<int>(node.code)));
       if (node.kind != Kind::Character) {
         compile(node);
@@ -261,7 +250,7 @@ class Compiler {
 
   // Of several groups with one name, the last that matches counts.
   void compile_back_reference(const Node& node) {
-    if (node.level || (node.ignores_case && program_.is_utf8)) is_supported_ = false;
+    if (node.level) is_supported_ = false;
     const auto compile_one = [&](int group) {
       emit({.operation = Operation::BackReference,
             .ignores_case = node.ignores_case,
@@ -323,6 +312,7 @@ ByteSet starts_of(const Program& program, const Instruction& instruction) {
     case Operation::RepeatIfMoved:
     case Operation::IfUnmatched: return next | target;
     case Operation::BackReference:
+    case Operation::Grapheme:
     case Operation::StepBack: return anything;
     default: return next;
   }
@@ -351,7 +341,9 @@ std::unique_ptr<Program> compile(const regexp::Tree& tree, Encoding encoding, St
   program->slot_count = 2 * program->group_count;
   program->is_utf8 = encoding == Encoding::Utf8;
   program->has_back_references = tree.has_back_references;
-  if (!Compiler(*program, encoding, style).compile_all(tree.root)) return nullptr;
+  std::optional<Node> spelled_out;
+  if (program->is_utf8 && tree.ignores_case && !spell_out_long_foldings(spelled_out.emplace(tree.root))) return nullptr;
+  if (!Compiler(*program, encoding, style).compile_all(spelled_out ? *spelled_out : tree.root)) return nullptr;
   find_starts(*program);
   return program;
 }

@@ -25,6 +25,7 @@ enum class Operation : uint8_t {
   IfUnmatched,    // To `target` if group `index` has not matched.
   Atomic,         // Runs what follows up to its Accept, once, and goes on at `target`.
   LookAround,     // Likewise, from the same position; `is_negated`.
+  Grapheme,       // One cluster.
   StepBack,       // By `least` characters.
   Accept,
 };

@@ -50,6 +50,15 @@ char map_ascii(Case target, char c) {
   return static_cast<char>(c ^ (flips ? 0x20 : 0));
 }
 
+// Eight bytes, with ASCII's capitals made small.
+uint64_t lowered_word(const char* bytes) {
+  constexpr uint64_t each = 0x0101010101010101;
+  const uint64_t word = load_bytes<uint64_t>(bytes);
+  const uint64_t low = word & 0x7f * each;
+  const uint64_t capitals = (low + (0x80 - 'A') * each) & ~(low + (0x7f - 'Z') * each) & ~word & 0x80 * each;
+  return word | capitals >> 2;
+}
+
 void map_ascii_bytes(Case target, std::span<char> bytes) {
   for (char& c : bytes) c = map_ascii(target, c);
 }
@@ -117,7 +126,8 @@ String& map_characters(Context& cx, String& string, CaseChange change, Options o
 
 String& map_string(Context& cx, String& string, CaseChange change, Options options) {
   const Encoding encoding = string.encoding();
-  if ((string.is_ascii() && !options.turkic) || (options.only_ascii && encoding == Encoding::Utf8))
+  if ((string.is_ascii() && !options.turkic) ||
+      (options.only_ascii && encoding == Encoding::Utf8 && (change <= CaseChange::Downcase || string.is_valid())))
     return change_ascii_case(cx, string, change);
   if (is_dummy(encoding))
     raise(cx, Builtin::CompatibilityError, "incompatible encoding with this operation: ", name_of(encoding));
@@ -173,13 +183,19 @@ std::optional<int> compare_ignoring_ascii_case(Context& cx, String& left, String
   String* lower_right = lowered(right);
   if (lower_left != nullptr && lower_right != nullptr) return compare_strings(*lower_left, *lower_right);
   auto key = [](char c) { return static_cast<uint8_t>(ascii::to_lower(c)); };
-  const auto [in_left, in_right] = std::ranges::mismatch(left.view(), right.view(), {}, key, key);
+  size_t same = 0;
+  while (same + 8 <= std::min(left.size(), right.size()) &&
+         lowered_word(left.data() + same) == lowered_word(right.data() + same))
+    same += 8;
+  const auto [in_left, in_right] =
+      std::ranges::mismatch(left.view().substr(same), right.view().substr(same), {}, key, key);
   if (in_left == left.view().end()) return in_right == right.view().end() ? 0 : -1;
   return in_right == right.view().end() || key(*in_left) > key(*in_right) ? 1 : -1;
 }
 
 std::optional<bool> equal_ignoring_case(Context& cx, String& left, String& right) {
-  if (left.is_ascii() && right.is_ascii()) return ascii::equal_ignoring_case(left.view(), right.view());
+  if (left.is_ascii() && right.is_ascii())
+    return left.size() == right.size() && compare_ignoring_ascii_case(cx, left, right) == 0;
   if (!compatible_encoding(left, right)) return std::nullopt;
   return map_string(cx, left, CaseChange::Downcase, {.folds = true})
       .equals(map_string(cx, right, CaseChange::Downcase, {.folds = true}));

@@ -138,6 +138,17 @@ std::string float_digits(double magnitude, char type, std::optional<size_t> prec
   return {first, std::to_chars(first, last, magnitude, format, static_cast<int>(precision.value_or(6))).ptr};
 }
 
+// Unlike C, Ruby starts a subnormal number with a 1 too.
+std::string hexadecimal_digits(double magnitude, std::optional<size_t> precision) {
+  int exponent = magnitude == 0 ? 0 : std::ilogb(magnitude);
+  std::string digits = float_digits(std::scalbn(magnitude, -exponent), 'a', precision);
+  if (digits[0] == '2') {  // It was rounded up to the next power of two.
+    digits[0] = '1';
+    ++exponent;
+  }
+  return digits.erase(digits.find('p') + 1) + (exponent < 0 ? "" : "+") + std::to_string(exponent);
+}
+
 // `%#g` keeps its trailing zeros.
 std::string padded_general_digits(double magnitude, size_t precision) {
   std::string scientific = float_digits(magnitude, 'e', precision - 1);
@@ -189,10 +200,8 @@ void append_float_field(Context& cx, String& out, const FieldStyle& style, Value
   const double magnitude = settle_tie(std::abs(number), type, style.precision.value_or(6));
   std::string digits = style.alternative && type == 'g'
                            ? padded_general_digits(magnitude, std::max<size_t>(style.precision.value_or(6), 1))
-                           : float_digits(magnitude, type, style.precision);
-  if (type == 'a' && digits[0] == '2' && magnitude < 0x1p1023)
-    // It was rounded up to the next power of two.
-    digits = float_digits(std::ldexp(1.0, std::ilogb(number) + 1), type, style.precision);
+                       : type == 'a' ? hexadecimal_digits(magnitude, style.precision)
+                                     : float_digits(magnitude, type, style.precision);
   if (style.alternative && digits.find('.') == std::string::npos)
     digits.insert(std::ranges::find(digits, type == 'a' ? 'p' : 'e'), '.');
   match_case(style, digits);

@@ -123,8 +123,8 @@ class Formatter {
   }
 
   void set_flag(Directive& directive, bool& flag) {
-    if (directive.has_precision) fail("flag after precision");
     if (directive.has_width) fail("flag after width");
+    if (directive.has_precision) fail("flag after precision");
     flag = directive.has_flags = true;
     rest_.remove_prefix(1);
   }
@@ -237,7 +237,9 @@ class Formatter {
   String& to_character(Value value) {
     if (String* text = try_to_str(cx_, value)) return *text;
     const int64_t code = to_int64(cx_, to_integer(cx_, value));
-    if (code < 0 || code > INT_MAX) fail("invalid character");
+    char bytes[longest_character];
+    const bool is_unknown = !is_single_byte(out_.encoding()) && encode_character(out_.encoding(), code, bytes) == 0;
+    if (code < 0 || code > INT_MAX || is_unknown) fail("invalid character");
     String& character = String::with_capacity(cx_, longest_character, out_.encoding());
     return append_to_string(cx_, character, Value::fixnum(code));
   }
@@ -245,7 +247,10 @@ class Formatter {
   void append_text(const FieldStyle& style, String& whole) {
     String& text = style.precision ? whole.substring(cx_, 0, skip_characters(whole, 0, *style.precision)) : whole;
     const size_t spaces = style.width == 0 ? 0 : style.width - std::min(style.width, character_count(cx_, text));
-    if (out_.encoding() != text.encoding()) common_encoding(cx_, out_, text);
+    // Even the part that is cut off has a say in the encoding.
+    if (out_.encoding() != whole.encoding())
+      if (const Encoding common = common_encoding(cx_, out_, whole); is_ascii_compatible(common))
+        out_.set_encoding(cx_, common);
     if (!style.left) append_repeated(cx_, out_, ' ', spaces);
     out_.append(cx_, text);
     if (style.left) append_repeated(cx_, out_, ' ', spaces);

@@ -3,6 +3,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "core/arity.h"
 #include "core/string/packing/template.h"
 #include "core/string/string.h"
 #include "support/ascii.h"
@@ -27,7 +28,7 @@ class Packer {
     Encoding encoding = Encoding::UsAscii;
     while (const std::optional<Directive> directive = reader_.next()) {
       const char type = directive->type;
-      if (encoding == Encoding::UsAscii && type != 'm' && type != 'M' && type != 'u')
+      if (encoding != Encoding::Binary && type != 'm' && type != 'M' && type != 'u')
         encoding = type == 'U' ? Encoding::Utf8 : Encoding::Binary;
       pack(*directive);
     }
@@ -240,7 +241,7 @@ String& pack(Context& cx, Array& self, String& format, Keywords keywords) {
   return out;
 }
 
-constexpr MethodDefinition methods[] = {method<pack>("pack")};
+constexpr MethodDefinition methods[] = {requiring_one(method<pack>("pack"))};
 
 }  // namespace
 

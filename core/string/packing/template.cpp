@@ -88,17 +88,17 @@ void TemplateReader::read_count(Directive& directive) {
 
 void TemplateReader::raise_unknown(char type) const {
   if (type == '%') raise(cx_, Builtin::ArgumentError, "% is not supported");
-  auto shown = [&](std::string_view text) {
+  auto shown = [&](std::string_view text, const char* nul) {
     std::string result;
     for (char c : text) {
       char escape[8];
       std::snprintf(escape, sizeof escape, ascii::is_printable(c) ? "%c" : "\\x%02X", static_cast<uint8_t>(c));
-      result += escape;
+      result += c == 0 ? nul : escape;
     }
     return result;
   };
-  raise(cx_, Builtin::ArgumentError, "unknown ", operation_, " directive '", shown({&type, 1}), "' in '",
-        shown(text_.view()), "'");
+  raise(cx_, Builtin::ArgumentError, "unknown ", operation_, " directive '", shown({&type, 1}, "\\x00"), "' in '",
+        shown(text_.view(), "\\0"), "'");
 }
 
 }  // namespace carmine::packing

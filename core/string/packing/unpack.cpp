@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/arity.h"
 #include "core/string/packing/template.h"
 #include "core/string/string.h"
 #include "support/ascii.h"
@@ -207,10 +208,12 @@ class Unpacker {
 
   String& read_uuencoded() {
     String& result = binary("");
+    const size_t most = rest_.size() * 3 / 4;
     auto is_digit = [&] { return !rest_.empty() && rest_[0] >= ' ' && rest_[0] < 'a'; };
     auto sextet = [&]() -> uint32_t { return is_digit() ? (take(1)[0] - ' ') & 63 : 0; };
     while (is_digit() && rest_[0] != ' ') {
-      for (size_t missing = sextet(); missing > 0 && !rest_.empty(); missing -= std::min<size_t>(missing, 3)) {
+      for (size_t missing = std::min<size_t>(sextet(), most - result.size()); missing > 0 && !rest_.empty();
+           missing -= std::min<size_t>(missing, 3)) {
         uint32_t group = 0;
         for (int i = 0; i < 4; ++i) group = group << 6 | sextet();
         const char bytes[] = {static_cast<char>(group >> 16), static_cast<char>(group >> 8), static_cast<char>(group)};
@@ -222,7 +225,7 @@ class Unpacker {
     return result;
   }
 
-  // From a malformed escape on, the text is taken as it is.
+  // From a malformed escape on, the text is taken as it is, and left for the next directive too.
   String& read_quoted_printable() {
     String& result = binary("");
     while (true) {
@@ -236,8 +239,8 @@ class Unpacker {
       result.append_bytes(cx_, {&byte, 1});
       take(3);
     }
-    result.append_bytes(cx_, take(rest_.size()));
-
+    result.append_bytes(cx_, rest_);
+    take(rest_.size() >= 2 && ascii::digit_value(rest_[1]) < 16 ? 2 : 1);
     return result;
   }
 
@@ -258,8 +261,9 @@ class Unpacker {
   void read_compressed(size_t count) {
     for (; count > 0 && first_.is_undefined(); --count) {
       const auto* last = std::ranges::find_if(rest_, [](char byte) { return (byte & 0x80) == 0; });
-      if (last == rest_.end()) break;
+      const bool is_cut_short = last == rest_.end();
       const std::string_view bytes = take(last - rest_.begin() + 1);
+      if (is_cut_short) break;
       IntegerResult number;
       mpz_import(number, bytes.size(), 1, 1, 0, 1, bytes.data());
       emit(number.to_value(cx_));
@@ -305,7 +309,8 @@ Value unpack_first(Context& cx, String& self, String& format, Keywords keywords)
   return Unpacker(cx, self, format, offset_from(cx, keywords)).read_first();
 }
 
-constexpr MethodDefinition methods[] = {method<unpack>("unpack"), method<unpack_first>("unpack1")};
+constexpr MethodDefinition methods[] = {requiring_one(method<unpack>("unpack")),
+                                        requiring_one(method<unpack_first>("unpack1"))};
 
 }  // namespace
 

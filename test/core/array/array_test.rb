@@ -155,3 +155,16 @@ it "finds by binary search" do
   [1, 4, 9].bsearch_index { |number| 9 <=> number }.should == 2
   -> { [1].bsearch { "yes" } }.should_raise TypeError
 end
+
+it "keeps many slices apart from their source" do
+  list = (0...1000).to_a
+  windows = Array.new(300) { |start| list[start, 40] }
+  list.fill(0)
+  windows.last << 1
+  windows.each_with_index { |window, start| window.first(40).should == (start...start + 40).to_a }
+  list.uniq.should == [0]
+end
+
+it "pads up to the start of an empty fill" do
+  [1].fill(0, 3, 0).should == [1, nil, nil]
+end

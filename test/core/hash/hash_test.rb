@@ -88,3 +88,21 @@ end
 it "compares as a set of entries" do
   [{ a: 1 } < { a: 1, b: 2 }, { a: 1 } <= { a: 2 }, { a: 1 } == { a: 1.0 }, { a: 1 }.eql?({ a: 1.0 })].should == [true, false, true, false]
 end
+
+it "finds its keys while others keep coming and going" do
+  random = Random.new(1)
+  table = (0...100).to_h { |key| [key.to_s, key] }
+  model = Array.new(200) { |key| key if key < 100 }
+  5000.times do
+    key = random.rand(200)
+    model[key] ? table.delete(key.to_s) : table[key.to_s] = key
+    model[key] = (key unless model[key])
+  end
+  Array.new(200) { |key| table[key.to_s] }.should == model
+  table.rehash.values.sort.should == model.compact
+end
+
+it "tallies Strings without copying them" do
+  word = +"word"
+  [word].tally.keys.first.should.equal? word
+end

@@ -85,3 +85,21 @@ it "raises on a dump that is cut short or damaged" do
   end
   -> { Marshal.load("\x05\x000") }.should_raise TypeError
 end
+
+Proxy = Struct.new(:content) do
+  def marshal_dump = content
+  def marshal_load(content) = self.content = content
+end
+
+it "refuses what `marshal_dump` gives if that is of the same class" do
+  -> { Marshal.dump(Proxy.new(Proxy.new(1))) }.should_raise RuntimeError, "Proxy#marshal_dump returned same class instance"
+end
+
+it "gives an object the variables of what it is loaded from" do
+  content = [1].tap { |list| list.instance_variable_set(:@note, 2) }
+  Marshal.load(Marshal.dump(Proxy.new(content))).instance_variable_get(:@note).should == 2
+end
+
+it "writes the name of a zone once" do
+  Marshal.dump([Time.utc(2000), Time.utc(2001)]).scan("UTC").size.should == 1
+end

@@ -28,3 +28,8 @@ end
 it "has an order only on the real line" do
   [Complex(1, 0) <=> 2, 1i <=> 2, 1i.respond_to?(:<)].should == [-1, nil, false]
 end
+
+it "raises a number on an axis to a negative power" do
+  (Complex(0, 4)**-1).rectangular.map(&:inspect).should == ["(0/1)", "(-1/4)"]
+  -> { Complex(0, 0)**-2 }.should_raise ZeroDivisionError
+end

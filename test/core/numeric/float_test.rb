@@ -47,3 +47,12 @@ it "keeps Math's functions within their domains" do
   -> { Math.acos(2) }.should_raise Math::DomainError
   -> { Math.sin("1") }.should_raise TypeError, "can't convert String into Float"
 end
+
+it "rounds what is far too small to a zero without a sign" do
+  [-1e-9.round(1), -1e-9.ceil(1), -0.01.round(1)].map(&:to_s).should == %w[0.0 0.0 -0.0]
+end
+
+it "takes logarithms to a base" do
+  [Math.log(1000, 10), Math.log(125, 5), Math.log(2**1100, 2)].should == [3.0, 3.0, 1100.0]
+  Math.log(2, 1).should.nan?
+end

@@ -106,3 +106,15 @@ it "counts and steps, with or without a block" do
   seen.inspect.should == "[10, 6, 2, 1.0, 1.5, 2.0, 1, 101]"
   -> { 1.step(5, 0) { nil } }.should_raise ArgumentError, "step can't be 0"
 end
+
+it "shifts, squares, divides and takes modular powers as multiplying does" do
+  random = Random.new(2)
+  300.times do
+    number = random.rand(1 << 300) * [1, -1].sample(random:)
+    distance = [64, 128, random.rand(320)].sample(random:)
+    [number << distance, number >> distance].should == [number * (2**distance), number.divmod(2**distance).first]
+    [number * number, number / (number.abs >> 70)].should == [(number * (number + 1)) - number, number.divmod(number.abs >> 70).first]
+    modulus = random.rand(1..(1 << 32))
+    number.pow(distance, modulus).should == (number**distance) % modulus
+  end
+end

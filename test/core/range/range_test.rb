@@ -51,3 +51,7 @@ it "is frozen, and shows missing bounds as nothing" do
   [(1..2).frozen?, (1...).inspect, (.."a").inspect, (nil..nil).inspect].should == [true, "1...", '.."a"', "nil..nil"]
   -> { 1.."a" }.should_raise ArgumentError, "bad value for range"
 end
+
+it "has last elements even if it has no beginning" do
+  [(..2).last(3), (...2).last(2)].should == [[0, 1, 2], [0, 1]]
+end

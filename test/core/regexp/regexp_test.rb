@@ -45,3 +45,20 @@ it "keeps a match as it was when the string changes" do
   match.inspect.should == '#<MatchData "twee" word:"twee" rest:nil>'
   -> { match[:other] }.should_raise IndexError, "undefined group name reference: other"
 end
+
+it "still matches in a second encoding after many other patterns were made" do
+  pattern = Regexp.new('(?<word>\w+)-(a|a)*$')
+  pattern.match("x-aa")[:word].should == "x"
+  300.times { |i| Regexp.new("other#{i}") }
+  ["é y-a", "é y-a".encode("ISO-8859-1")].map { |text| pattern.match(text)[:word].b }.should == %w[y y]
+  pattern.match?("x-#{'a' * 100}b").should == false
+end
+
+it "keeps the bytes of a binary pattern in its text" do
+  Regexp.new("\xff".b).to_s.should == "(?-mix:\xff)".b
+end
+
+it "refuses an empty option group and an unknown bracket" do
+  -> { Regexp.new("a(?)") }.should_raise RegexpError, /undefined group option/
+  -> { Regexp.new("[[:é:]]") }.should_raise RegexpError, /invalid POSIX bracket type/
+end

@@ -30,3 +30,7 @@ it "flattens, classifies and divides" do
   Set[1, 2, 3].classify(&:odd?).should == { true => Set[1, 3], false => Set[2] }
   Set[1, 5, 3, 2, 6].divide { |left, right| (left - right).abs == 1 }.should == Set[Set[1, 2, 3], Set[5, 6]]
 end
+
+it "intersects in the other's order if both are as large" do
+  (Set[1, 2, 3] & Set[3, 2, 0]).to_a.should == [3, 2]
+end

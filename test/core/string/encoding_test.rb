@@ -40,3 +40,29 @@ it "resumes a conversion after a full buffer or an error" do
   converter.primitive_convert(source, output).should == :finished
   output.encode("UTF-8").should == "ab?c"
 end
+
+it "takes letters apart for UTF8-MAC, and puts them together again" do
+  "éがǖ각≠".encode("UTF8-MAC").codepoints.should == [0x65, 0x301, 0x304b, 0x3099, 0x75, 0x308, 0x304, 0x1100, 0x1161, 0x11a8, 0x2260]
+  "éがǖ각≠".encode("UTF8-MAC").encode("UTF-8").should == "éがǖ각≠"
+  converter = Encoding::Converter.new("UTF8-MAC", "UTF-8")
+  (["ce", "\xcc", "\x81!"].map { |part| converter.convert(part.dup) }.join + converter.finish).should == "cé!"
+end
+
+it "converts the code pages that the C library lacks" do
+  { "IBM720" => "ب", "macGreek" => "λ", "macCroatian" => "č", "macRomania" => "ă", "macTurkish" => "ğ" }.each do |name, letter|
+    letter.encode(name).then { |text| [text.bytesize, text.encode("UTF-8")] }.should == [1, letter]
+    -> { "あ".encode(name) }.should_raise Encoding::UndefinedConversionError
+  end
+end
+
+it "names encodings in a failed conversion as Ruby's converters do" do
+  -> { "\xff".b.encode("UTF-8") }.should_raise Encoding::UndefinedConversionError, '"\xFF" from ASCII-8BIT to UTF-8'
+  -> { "Ж".encode("Windows-1252") }.should_raise Encoding::UndefinedConversionError,
+                                                 "U+0416 to WINDOWS-1252 in conversion from UTF-8 to WINDOWS-1252"
+end
+
+it "tells a code that is too wide for an encoding from one that it lacks" do
+  -> { +"" << 0x110000 }.should_raise RangeError, "1114112 out of char range"
+  -> { +"" << 0xd800 }.should_raise RangeError, "invalid codepoint 0xD800 in UTF-8"
+  -> { "".encode("Big5") << 0x1f600 }.should_raise RangeError, "128512 out of char range"
+end

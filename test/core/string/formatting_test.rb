@@ -59,3 +59,23 @@ it "rejects what it cannot pack or unpack" do
   -> { "a".unpack("x2") }.should_raise ArgumentError, "x outside of string"
   -> { "12345678".unpack("p") }.should_raise ArgumentError, "no associated pointer"
 end
+
+it "starts a subnormal number with a 1 in hexadecimal" do
+  format("%a %.1a %.0a", 5e-324, 3e-320, 1.9).should == "0x1p-1074 0x1.8p-1062 0x1p+1"
+end
+
+it "takes a field's encoding from all of its text, and refuses a code that is no character" do
+  format("%c", "a\xff".b).encoding.should == Encoding::BINARY
+  -> { format("é%.1s", "a\xff".b) }.should_raise Encoding::CompatibilityError
+  -> { format("%c", 0x110000) }.should_raise ArgumentError, "invalid character"
+end
+
+it "packs to UTF-8 only if there is nothing but text" do
+  [[233].pack("U"), [233, 1].pack("UC"), [233, "a"].pack("Um")].map { |text| text.encoding.name }.should == %w[UTF-8 ASCII-8BIT UTF-8]
+end
+
+it "unpacks damaged text as far as it goes" do
+  "a=zzb".unpack("Ma*").should == %w[a=zzb zzb]
+  "\x01\xff".unpack("w*a*").should == [1, ""]
+  "0g".unpack("u").should == ["\0"]
+end

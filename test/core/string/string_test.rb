@@ -127,3 +127,39 @@ end
 it "reads numbers" do
   ["12abc".to_i, "z".to_i(36), "0x1f".hex, "0b11".oct, "1_0.5e1".to_f].should == [12, 35, 31, 3, 105.0]
 end
+
+it "replaces each character of a long string in turn" do
+  text = "aé漢" * 100
+  text.size.times { |i| text[i] = i.even? ? "ж" : "z" }
+  text.should == "жz" * 150
+  text.size.times { |i| text[i] = "a" }
+  [text.ascii_only?, text.size].should == [true, 300]
+end
+
+it "compares long strings without regard to case" do
+  random = Random.new(1)
+  300.times do
+    left = Array.new(random.rand(20)) { "@AZ[`az{é"[random.rand(9)] }.join
+    right = left.swapcase(:ascii) + ["", "A"].sample(random:)
+    right[random.rand(right.size)] = "Z" if random.rand(2).zero? && !right.empty?
+    left.casecmp(right).should == (left.downcase(:ascii) <=> right.downcase(:ascii))
+  end
+end
+
+it "warns once when a Symbol's string is changed" do
+  warnings = []
+  Warning.define_singleton_method(:warn) { |message, **| warnings << message }
+  verbose, deprecated, $VERBOSE, Warning[:deprecated] = $VERBOSE, Warning[:deprecated], false, true
+  text = :word.to_s
+  (+text).equal?(text).should == false
+  (text << "s" << "!").should == "words!"
+  warnings.map { |message| message[/string returned.*/] }.should == ["string returned by :word.to_s will be frozen in the future"]
+ensure
+  $VERBOSE, Warning[:deprecated] = verbose, deprecated
+  Warning.singleton_class.remove_method(:warn)
+end
+
+it "lists the built-in symbols and those made since" do
+  made = "made #{self}".to_sym
+  ([:each, made] - Symbol.all_symbols).should == []
+end

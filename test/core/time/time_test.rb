@@ -60,3 +60,9 @@ it "survives Marshal" do
   end
   Marshal.dump(Time.utc(1800)).should == "\x04\bIu:\tTime\x0F \x00\x00\xC0\x00\x00\x00\x00\x06d\x06:\tzoneI\"\bUTC\x06:\x06EF".b
 end
+
+it "reads its fields anew once its zone has changed" do
+  time = Time.utc(2020, 12, 31, 23)
+  [time.year, time.localtime("+05:30").year, time.xmlschema, time.xmlschema.encoding].should ==
+    [2020, 2021, "2021-01-01T04:30:00+05:30", Encoding::US_ASCII]
+end
