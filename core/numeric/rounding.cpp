@@ -100,7 +100,9 @@ Value round_float(Context& cx, double number, int digits, Rounding mode) {
   const bool is_negligible = digits < -(exponent > 0 ? exponent / 3 + 1 : exponent / 4);
   if (is_negligible && !rounds_away(mode, number < 0, -1, false)) return make_float(cx, 0);
   constexpr double scales[DBL_DIG] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
-  if (digits < DBL_DIG) return make_float(cx, round_to_decimals(number, scales[digits], mode));
+  // From 2⁵² on, no Float lies halfway between two candidates.
+  if (digits < DBL_DIG && (mode < Rounding::HalfUp || std::abs(number) * scales[digits] < 0x1p52))
+    return make_float(cx, round_to_decimals(number, scales[digits], mode));
   return make_float(cx, real_to_double(round_exact(cx, Rational::of_double(cx, number), digits, mode)));
 }
 

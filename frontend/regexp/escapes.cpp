@@ -30,7 +30,6 @@ bool starts_escaped_byte(int letter) {
 void Parser::parse_escape(std::vector<Node>& nodes) {
   if (std::optional<Node> property = parse_class_escape()) {
     nodes.push_back(make(Kind::Set));
-    nodes.back().is_bare_class = true;
     // Outside brackets, `\P{Upper}` gains its other cases before it is negated.
     if (mode_.ignores_case) std::swap(nodes.back().is_negated, property->is_negated);
     return nodes.back().children.push_back(std::move(*property));

@@ -49,8 +49,7 @@ struct Node {
   bool is_ascii_only = false;
   bool matches_newline = false;
   bool is_lazy = false;
-  bool is_bare_class = false;  // A Set that was written without brackets.
-  uint32_t code = 0;           // In the tree's encoding.
+  uint32_t code = 0;  // In the tree's encoding.
   uint32_t last_code = 0;
   int least = 0;
   int most = 0;

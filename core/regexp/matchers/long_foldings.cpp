@@ -89,7 +89,7 @@ bool spell_out_long_foldings(Node& node) {
     node = {.children = {node}};
   if (node.kind == Kind::Sequence) return spell_out_sequence(node);
   if (node.kind != Kind::Set) return std::ranges::all_of(node.children, spell_out_long_foldings);
-  if (node.ignores_case && !node.is_negated && !node.is_bare_class) spell_out_set(node);
+  if (node.ignores_case && !node.is_negated) spell_out_set(node);
   return true;
 }
 

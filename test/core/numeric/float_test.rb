@@ -56,3 +56,7 @@ it "takes logarithms to a base" do
   [Math.log(1000, 10), Math.log(125, 5), Math.log(2**1100, 2)].should == [3.0, 3.0, 1100.0]
   Math.log(2, 1).should.nan?
 end
+
+it "rounds a tie in the last digit that a Float has" do
+  8_635_780_440_743.8955.round(3).should == 8_635_780_440_743.896
+end

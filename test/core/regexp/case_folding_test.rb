@@ -19,6 +19,7 @@ it "matches one character with the several that it folds to" do
   %w[straße STRASSE STRAẞE strase].map { |word| word.match?(/\Astraße\z/i) }.should == [true, true, true, false]
   %w[ofﬁcé oﬀicé oﬃcé oﬂcé].map { |word| word.match?(/\Aofficé\z/i) }.should == [true, true, true, false]
   ["éss".match?(/é[ßx]\z/i), "éßß".match?(/\Aéß+\z/i), "éssSS".match?(/\Aéß+\z/i)].should == [true, true, true]
+  "éss".match?(/é\p{Alpha}\z/i).should == true
 end
 
 it "ignores case in a back-reference and a look-behind" do
