@@ -1,5 +1,6 @@
 #include "core/core.h"
 #include "core/exception/exception.h"
+#include "core/fiber/scheduler.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/concurrency/thread.h"
@@ -44,7 +45,7 @@ Fiber& run(Context& cx, Fiber& fiber) noexcept {
   return next;
 }
 
-Value switch_with(Context& cx, Fiber& target, Arguments values) {
+[[gnu::noinline]] Value switch_with(Context& cx, Fiber& target, Arguments values) {
   const bool starts = target.state == Fiber::State::Created;
   if (starts && values.has_keywords()) force_field(cx, target, "has_keywords"_sym, true_value);
   target.message = starts ? Value(Array::create(cx, values)) : packed(cx, values);
@@ -179,6 +180,7 @@ void define_fiber(Context& cx) {
   cx.builtin(Builtin::Fiber).allocator = allocate<Fiber>;
   define_methods(cx, Builtin::Fiber, methods);
   define_singleton_methods(cx, Builtin::Fiber, class_methods);
+  define_scheduling(cx);
 }
 
 }  // namespace carmine

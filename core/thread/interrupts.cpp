@@ -1,12 +1,20 @@
 // Waiting for other threads, and being interrupted by them.
+#include <sys/eventfd.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cmath>
+#include <memory>
+#include <thread>
 
 #include "core/exception/exception.h"
+#include "core/fiber/scheduler.h"
+#include "core/object_space/object_space.h"
 #include "core/thread/details.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/interpreter/unwinding.h"
+#include "vm/objects/fields.h"
 
 namespace carmine {
 namespace {
@@ -32,6 +40,7 @@ void attend(Context& cx, bool is_waiting) {
   const ScopeExit remind([&] {
     if (!details.interrupts.empty()) cx.thread->needs_attention = true;
   });
+  if (details.masks.empty()) run_finalizers(cx, false);
   if (auto* dispatch = cx.state<SignalDispatcher>().dispatch; dispatch != nullptr && cx.thread == &main_thread(cx))
     dispatch(cx);
   const auto due = std::ranges::find_if(
@@ -39,14 +48,15 @@ void attend(Context& cx, bool is_waiting) {
   if (due == details.interrupts.end()) return;
   const Value interrupt = *due;
   details.interrupts.erase(due);
-  if (interrupt.is_object()) raise(cx, interrupt);
+  if (interrupt.is_object()) raise(cx, exception_to_raise(cx, {interrupt}));
   details.is_being_killed = true;
   terminate_fiber(cx);
 }
 
 void raise_in(Context& cx, Thread& self, Arguments arguments) {
   if (details_of(self).is_finished) return;
-  const Value exception = exception_to_raise(cx, arguments);
+  const Value exception =
+      arguments.empty() ? Value(make_error(cx, Builtin::RuntimeError, "")) : exception_to_raise(cx, arguments);
   give_cause(cx, exception);
   interrupt_thread(cx, self, exception);
 }
@@ -77,6 +87,22 @@ void pop_mask(Context& cx, Value /*self*/) {
   poll_interrupts(cx);
 }
 
+// Of a number, or of anything else that `divmod` splits into seconds and a fraction.
+double to_interval(Context& cx, Value seconds) {
+  if (is_kind_of(cx, seconds, Builtin::Numeric)) return to_double(cx, seconds);
+  const Array* parts = try_call(cx, seconds, "divmod"_sym, {Value::fixnum(1)}).try_as<Array>();
+  if (parts == nullptr)
+    raise(cx, Builtin::TypeError, "can't convert ", real_class_of(cx, seconds), " into time interval");
+  return to_double(cx, parts->at(0)) + to_double(cx, parts->at(1));
+}
+
+Deadline moment_after(Context& cx, double interval) {
+  if (std::isnan(interval)) raise(cx, Builtin::FloatDomainError, "NaN");
+  constexpr double a_century = 3.2e9;
+  return std::chrono::steady_clock::now() + std::chrono::ceil<std::chrono::nanoseconds>(
+                                                std::chrono::duration<double>(std::clamp(interval, 0.0, a_century)));
+}
+
 constexpr MethodDefinition methods[] = {method<raise_in>("raise"), method<kill>("kill", "terminate", "exit"),
                                         method<has_pending_interrupt>("pending_interrupt?")};
 constexpr MethodDefinition primitives[] = {method<push_mask>("thread_push_mask"), method<pop_mask>("thread_pop_mask")};
@@ -101,12 +127,13 @@ void interrupt_thread(Context& cx, Thread& thread, Value exception) {
 
 void wake_up(Thread& thread) {
   details_of(thread).is_stuck = false;
-  thread.wake();
+  thread.wake_soon();
 }
 
 void check_for_deadlock(Context& cx) {
   auto cannot_go_on = [](Thread* thread) { return details_of(*thread).is_stuck || details_of(*thread).is_finished; };
-  if (std::ranges::all_of(living_threads(cx), cannot_go_on))
+  if (std::ranges::all_of(living_threads(cx), cannot_go_on) &&
+      !get_field(cx, cx.builtin(Builtin::Thread), "ignore_deadlock"_sym).is_truthy())
     interrupt_thread(cx, main_thread(cx), make_error(cx, Builtin::Fatal, "No live threads left. Deadlock?"));
 }
 
@@ -118,38 +145,96 @@ bool wait_for_other_thread(Context& cx, Deadline deadline) {
   return wait(cx, deadline) != WaitResult::TimedOut;
 }
 
+Waiter Waiter::current(Context& cx, Value blocker) { return {cx.fiber, current_scheduler(cx), blocker}; }
+
+void Waiter::wake() const {
+  if (!is_scheduled()) return wake_up(*fiber->thread);
+  if (!details_of(*fiber->thread).is_finished)
+    call_hook_safely(*fiber->thread->engine, scheduler, "unblock"_sym, {blocker, *fiber});
+}
+
+void Waiter::interrupt(Value exception) const {
+  Context& cx = *fiber->thread->engine;
+  if (!details_of(*fiber->thread).is_finished &&
+      find_method(cx, cx.class_of(scheduler), "fiber_interrupt"_sym) != nullptr)
+    call_hook_safely(cx, scheduler, "fiber_interrupt"_sym, {*fiber, exception});
+}
+
+WaitList::Entry& WaitList::add(Waiter waiter) {
+  auto& entry = heap::make<Entry>(waiter, last_);
+  (last_ != nullptr ? last_->next : first_) = &entry;
+  last_ = &entry;
+  ++size_;
+  return entry;
+}
+
+bool WaitList::remove(Entry& entry) {
+  if (!std::exchange(entry.is_listed, false)) return false;
+  (entry.previous != nullptr ? entry.previous->next : first_) = entry.next;
+  (entry.next != nullptr ? entry.next->previous : last_) = entry.previous;
+  entry.previous = entry.next = nullptr;
+  --size_;
+  return true;
+}
+
+const Waiter* WaitList::take_first() {
+  Entry* first = first_;
+  return first != nullptr && remove(*first) ? &first->waiter : nullptr;
+}
+
 void WaitList::wake_one() {
-  if (threads_.empty()) return;
-  wake_up(*threads_.front());
-  threads_.erase(threads_.begin());
+  if (const Waiter* first = take_first()) first->wake();
 }
 
+// A scheduler may run a fiber at once, and that may wait here again.
 void WaitList::wake_all() {
-  for (Thread* thread : threads_) wake_up(*thread);
-  threads_.clear();
+  for (size_t count = size_; count > 0; --count) wake_one();
 }
 
-bool WaitList::wait_once(Context& cx, Deadline deadline) {
-  threads_.push_back(cx.thread);
+bool WaitList::wait_once(Context& cx, Deadline deadline, Value blocker) {
+  Entry& entry = add(Waiter::current(cx, blocker));
   bool returned = false;
-  // A thread that was chosen, but is interrupted, passes its turn on.
+  // One that was chosen, but is interrupted, passes its turn on.
   const ScopeExit leave([&] {
-    if (std::erase(threads_, cx.thread) == 0 && !returned) wake_one();
+    if (!remove(entry) && !returned) wake_one();
   });
-  const bool in_time = wait_for_other_thread(cx, deadline);
+  if (entry.waiter.is_scheduled())
+    call(cx, entry.waiter.scheduler, "block"_sym, {blocker, seconds_until(cx, deadline)});
+  else
+    wait_for_other_thread(cx, deadline);
   returned = true;
-  return in_time;
+  return !has_passed(deadline);
+}
+
+bool run_aside(Context& cx, std::function<void()> work, Deadline deadline) {
+  const int descriptor = eventfd(0, EFD_CLOEXEC);
+  if (descriptor < 0) raise_system_error(cx, errno);
+  // Whichever thread lets go of it last closes it.
+  const std::shared_ptr<void> owner(nullptr, [descriptor](void* /*unused*/) { close(descriptor); });
+  try {
+    std::thread([work = std::move(work), owner, descriptor] {
+      work();
+      eventfd_write(descriptor, 1);
+    }).detach();
+  } catch (const std::system_error& error) {
+    raise_system_error(cx, error.code().value());
+  }
+  pollfd finished{descriptor, POLLIN, 0};
+  WaitResult result = WaitResult::Woken;
+  while (result == WaitResult::Woken) result = wait(cx, deadline, {&finished, 1});
+  return result == WaitResult::Ready;
 }
 
 Deadline deadline_after(Context& cx, Value seconds) {
+  return seconds.is_nil() ? Deadline() : moment_after(cx, to_interval(cx, seconds));
+}
+
+Deadline timeout_after(Context& cx, Value seconds) {
   if (seconds.is_nil()) return std::nullopt;
-  if (!is_kind_of(cx, seconds, Builtin::Numeric))
-    raise(cx, Builtin::TypeError, "can't convert ", real_class_of(cx, seconds), " into time interval");
-  const double interval = to_double(cx, seconds);
-  if (std::isnan(interval)) raise(cx, Builtin::FloatDomainError, "NaN");
-  constexpr double a_century = 3.2e9;
-  return std::chrono::steady_clock::now() + std::chrono::ceil<std::chrono::nanoseconds>(
-                                                std::chrono::duration<double>(std::clamp(interval, 0.0, a_century)));
+  const double interval = to_interval(cx, seconds);
+  if (std::isnan(interval)) raise(cx, Builtin::RangeError, "NaN out of Time range");
+  if (interval < 0) raise(cx, Builtin::ArgumentError, "time interval must not be negative");
+  return moment_after(cx, interval);
 }
 
 void define_interrupts(Context& cx) {

@@ -202,7 +202,10 @@ size_t write_text(Context& cx, StringIO& self, String& given) {
   String* string = size > 0 ? modifiable_string(cx, cursor) : nullptr;
   if (string == nullptr) return 0;
   if (cursor.mode.appends) cursor.position = string->size();
-  if (cursor.position == string->size()) {
+  if (cursor.position == string->size() && string->encoding() == Encoding::UsAscii &&
+      text.encoding() != Encoding::Binary) {
+    string->append(cx, text);  // It takes on the encoding of any other text.
+  } else if (cursor.position == string->size()) {
     string->append_bytes(cx, text.view(),
                          text.encoding() == string->encoding() ? text.known_code_range() : CodeRange::Unknown);
   } else {
@@ -359,15 +362,24 @@ constexpr MethodDefinition functions[] = {method<create_stream_of_class>("new")}
 constexpr MethodDefinition primitives[] = {method<line_reader>("string_io_line_reader"),
                                            method<next_line>("string_io_next_line")};
 
+Module& include_hidden_module(Context& cx, Module& klass, Symbol name) {
+  Module& module = define_module(cx, cx.builtin(Builtin::IO), name);
+  cx.builtin(Builtin::IO).constants.get(name)->is_private = true;
+  include_module(cx, klass, module);
+  return module;
+}
+
 }  // namespace
 
 void define_string_io(Context& cx) {
   Module& klass = define_class(cx, cx.builtin(Builtin::Object), "StringIO"_sym, cx.builtin(Builtin::Object));
   klass.allocator = allocate<StringIO>;
   include_module(cx, klass, cx.builtin(Builtin::Enumerable));
+  // Where io/console puts `getch` and `getpass`, whichever is loaded first.
+  include_hidden_module(cx, klass, "generic_readable"_sym);
+  define_printing_methods(cx, include_hidden_module(cx, klass, "generic_writable"_sym));
   define_methods(cx, klass, methods);
   define_singleton_methods(cx, klass, functions);
-  define_printing_methods(cx, klass);
   define_primitives(cx, primitives);
 }
 
