@@ -65,11 +65,9 @@ class OptionParser {
     std::string feature(word.substr(prefix.size() + 1));
     std::ranges::replace(feature, '_', '-');
     Program& program = options_.program;
-    bool* setting = feature == "gems"                    ? &program.uses_gems
-                    : feature == "frozen-string-literal" ? &program.frozen_string_literals
-                                                         : nullptr;
-    if (setting != nullptr) *setting = enables;
-    return setting != nullptr;
+    if (feature == "gems") program.uses_gems = enables;
+    if (feature == "frozen-string-literal") program.frozen_string_literals = enables;
+    return feature == "gems" || feature == "frozen-string-literal";
   }
 
   void parse_letters(std::string_view letters) {

@@ -37,7 +37,7 @@ int examine(const Options& options, const std::string& path) {
                           .is_one_liner = program.source.has_value()});
   const std::string compiled =
       tree.valid() && options.action == Action::DumpInstructions
-          ? compile(tree, {.frozen_string_literals = program.frozen_string_literals, .stack_limit = stack_limit()})
+          ? compile(tree, {.strings = literal_strings(program.frozen_string_literals), .stack_limit = stack_limit()})
           : "";
   if (options.action == Action::DumpTokens) print(dump_tokens(tree));
   if (!tree.valid()) return fail(tree.diagnostics.report(tree.source, path));
@@ -70,7 +70,7 @@ int check_files(const Options& options) {
 }
 
 int precompile_paths(const Options& options) {
-  const CompileOptions compile_options{.frozen_string_literals = options.program.frozen_string_literals,
+  const CompileOptions compile_options{.strings = literal_strings(options.program.frozen_string_literals),
                                        .stack_limit = stack_limit()};
   int status = 0;
   for (const std::string& failure : precompile_files(options.paths, compile_options)) status = fail(failure);

@@ -16,9 +16,7 @@ std::string compile_body(SyntaxTree& tree, const CompileOptions& options, const 
                         : Generator(compilation, nullptr, *tree.scope, kind, "<main>").generate(tree.body, range);
   if (!tree.valid()) return {};
   return compilation.writer.finish(
-      program, {.encoding = tree.encoding,
-                .frozen_string_literals = tree.frozen_string_literals.value_or(options.frozen_string_literals),
-                .methods_seen = tree.method_count});
+      program, {.encoding = tree.encoding, .strings = compilation.strings, .methods_seen = tree.method_count});
 }
 
 }  // namespace
@@ -30,11 +28,9 @@ std::string compile_deferred(const UnitTraits& unit, const ISeq& method, uintptr
   SyntaxTree tree(method.deferred_body.text(),
                   {.first_line = method.position.line, .stack_limit = stack_limit, .encoding = unit.encoding});
   if (!tree.valid()) return {};
-  return compile_body(tree,
-                      {.frozen_string_literals = unit.frozen_string_literals,
-                       .first_offset = method.position.range.begin,
-                       .stack_limit = stack_limit},
-                      &tree.body->as<StatementsNode>().statements[0]->as<DefNode>());
+  return compile_body(
+      tree, {.strings = unit.strings, .first_offset = method.position.range.begin, .stack_limit = stack_limit},
+      &tree.body->as<StatementsNode>().statements[0]->as<DefNode>());
 }
 
 std::vector<LineWarning> warnings_of(const SyntaxTree& tree) {

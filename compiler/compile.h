@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,12 +11,16 @@ namespace carmine {
 
 struct SyntaxTree;
 
+inline LiteralStrings literal_strings(std::optional<bool> frozen, LiteralStrings otherwise = LiteralStrings::Chilled) {
+  return !frozen ? otherwise : *frozen ? LiteralStrings::Frozen : LiteralStrings::Mutable;
+}
+
 struct CompileOptions {
   // The core's own Ruby: it may call `Primitive`, its instance variables are hidden, and its blocks pack values.
   bool prelude = false;
-  bool frozen_string_literals = false;  // Unless the source says otherwise.
-  bool defers_methods = false;          // Each keeps its source in place of its code.
-  uint32_t first_offset = 0;            // Of the text, in the file that it is a part of.
+  LiteralStrings strings = LiteralStrings::Chilled;  // Unless the source says otherwise.
+  bool defers_methods = false;                       // Each keeps its source in place of its code.
+  uint32_t first_offset = 0;                         // Of the text, in the file that it is a part of.
   uintptr_t stack_limit = 0;
 };
 

@@ -103,7 +103,7 @@ struct Signature {
   bool spreads = false;  // As a block, it spreads a lone Array over its parameters.
   bool packs = false;    // As a block, it gathers several values into its one parameter.
   bool has_it = false;
-  uint8_t reserved = 0;
+  bool uses_block = false;  // It yields or calls `super`, here or in a block. Not known of a deferred method.
 
   uint32_t rest_slot() const { return required + optional; }
   uint32_t post_slot() const { return rest_slot() + (rest ? 1 : 0); }
@@ -148,9 +148,12 @@ struct ISeq {
   Slice<Slice<ISeq>> children;
 };
 
+// A chilled string warns when it is first changed.
+enum class LiteralStrings : uint8_t { Chilled, Mutable, Frozen };
+
 struct UnitTraits {
   Encoding encoding = Encoding::Utf8;
-  bool frozen_string_literals = false;
+  LiteralStrings strings = LiteralStrings::Chilled;
   bool is_precompiled = false;  // Its deferred bodies are encoded ISeqs, and not source.
   uint32_t methods_seen = 0;
   uint32_t methods_compiled = 0;

@@ -10,7 +10,7 @@
 
 // clang-format off
 #define CARMINE_EXTENSIONS_ROWS \
-  {"bigdecimal", "stdlib/bigdecimal/", define_big_decimal}, \
+  {"bigdecimal", "stdlib/bigdecimal/", define_big_decimal, true}, \
   {"cgi/escape", "stdlib/cgi/", define_cgi_escape}, \
   {"date_core", "stdlib/date/", define_date}, \
   {"digest", "stdlib/digest/digest.rb", [](Context& cx) { run_module(cx, "digest", "define_digest"); }}, \

@@ -58,7 +58,7 @@ void gather_from_code(Names& names, const ISeq& iseq) {
 
 std::string compile_prelude(const std::string& path, std::string_view text) {
   SyntaxTree tree(text, {});
-  std::string bytes = tree.valid() ? compile(tree, {.prelude = true}) : "";
+  std::string bytes = tree.valid() ? compile(tree, {.prelude = true, .strings = LiteralStrings::Mutable}) : "";
   if (!tree.valid()) throw std::runtime_error(tree.diagnostics.report(tree.source, path));
   return bytes;
 }

@@ -104,7 +104,7 @@ CompiledSource compile_source(Context& cx, const SourceText& source, const Code*
                                     .encoding = source.encoding});
   });
   const CompileOptions options{
-      .frozen_string_literals = cx.frozen_string_literals, .defers_methods = true, .stack_limit = stack_limit};
+      .strings = literal_strings(cx.frozen_string_literals), .defers_methods = true, .stack_limit = stack_limit};
   const std::string bytes =
       tree.valid() ? timed(summary.compiling, [&] { return compile(tree, options); }) : std::string();
   if (!tree.valid()) raise_syntax_error(cx, tree, source.path);
@@ -112,7 +112,7 @@ CompiledSource compile_source(Context& cx, const SourceText& source, const Code*
 }
 
 Unit* load_precompiled_source(Context& cx, const SourceText& source, std::string_view precompiled) {
-  const CompileOptions options{.frozen_string_literals = cx.frozen_string_literals,
+  const CompileOptions options{.strings = literal_strings(cx.frozen_string_literals),
                                .stack_limit = compiler_stack_limit(cx)};
   auto& summary = cx.state<Summary>();
   const std::optional<Precompiled> loaded =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <optional>
 
 #include "vm/classes/builtins.h"
 #include "vm/classes/operators.h"
@@ -17,6 +18,7 @@ struct Method;
 struct Scheduler;
 struct Shape;
 struct Thread;
+struct Tracing;
 struct Unit;
 
 // One engine. Only the thread that holds the engine's lock uses it, and the first fields describe that thread.
@@ -67,7 +69,8 @@ struct Context {
   uint32_t deepest_operand_stack = 0;  // Of all the code linked so far.
   bool booted = false;
   bool has_refinements = false;
-  bool frozen_string_literals = false;
+  std::optional<bool> frozen_string_literals;
+  Tracing* tracing = nullptr;   // Null unless a TracePoint is enabled.
   Value verbose = false_value;  // `$VERBOSE`
 
   Vector<Shape*> shapes;

@@ -58,7 +58,7 @@ Text Generator::check_defined(Node* node, Label undefined) {
     }
     case NodeKind::MatchReference: branch(node, false, undefined); return "global-variable";
     case NodeKind::Yield:
-      emit(Opcode::PassBlock, 0, depth_of(scope_.home()));
+      emit(Opcode::PassBlock, 0, depth_of_used_block());
       emit(Opcode::JumpUnless, undefined);
       return "yield";
     case NodeKind::Super: return ask("is_super_defined", 0, "super");

@@ -145,6 +145,14 @@ uint32_t Generator::depth_of(const Scope& scope) const {
   return depth;
 }
 
+// Of the scope that holds the method's block, which is about to be used.
+uint32_t Generator::depth_of_used_block() {
+  Generator* home = this;
+  while (home->scope_.sees_parent() && home->parent_ != nullptr) home = home->parent_;
+  home->draft().signature.uses_block = true;
+  return depth_of(scope_.home());
+}
+
 // A scope that has no generator lies outside an `eval`, and its variables are in the order of their slots.
 void Generator::emit_local(Opcode opcode, const Variable& variable) {
   const Generator* owner = this;

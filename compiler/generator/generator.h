@@ -12,6 +12,7 @@ namespace carmine {
 struct Compilation {
   SyntaxTree& tree;
   const CompileOptions& options;
+  LiteralStrings strings = literal_strings(tree.frozen_string_literals, options.strings);
   UnitWriter writer{tree.source.text().size()};
   std::vector<CallNode*> chained_calls = {};
 };
@@ -67,6 +68,7 @@ class Generator : private Emitter {
   void emit_local(Opcode opcode, const Variable& variable);
   bool is_block_parameter(Node* node) const;
   uint32_t depth_of(const Scope& scope) const;
+  uint32_t depth_of_used_block();
   void pick(uint32_t position) { emit(Opcode::Pick, depth() - 1 - position); }
   void duplicate() { emit(Opcode::Pick, 0); }
   void drop_to(uint32_t depth);
@@ -122,6 +124,7 @@ class Generator : private Emitter {
   void generate(MatchAssignNode& node);
   uint32_t instance_variable_name(Text name);
   void push_owner(Node* constant);
+  void push_shared(Node* value, Sharing sharing, Node& constant);
   void assign_attribute(CallNode& target, Node* value, bool used);
   void assign_multiple(TargetsNode& targets, Node* value, bool used);
   Place prepare(Node* target, std::optional<Label> if_nil = {});

@@ -72,7 +72,7 @@ void Generator::generate(ImaginaryNode& node) {
 }
 
 void Generator::generate(StringNode& node) {
-  const bool frozen = compilation_.tree.frozen_string_literals.value_or(compilation_.options.frozen_string_literals);
+  const bool frozen = compilation_.strings == LiteralStrings::Frozen;
   emit(frozen ? Opcode::PushFrozenString : Opcode::NewString, intern(node.bytes), encoding_of(node));
 }
 

@@ -46,10 +46,38 @@ void Generator::generate(AssignNode& node, bool used) {
   if (auto* targets = node_cast<TargetsNode>(node.target)) return assign_multiple(*targets, node.value, used);
   if (auto* call = node_cast<CallNode>(node.target)) return assign_attribute(*call, node.value, used);
   const Place place = prepare(node.target);
-  push(node.value);
+  push_shared(node.value, node.sharing, *node.target);
   if (used) duplicate();
   store(place);
   used ? slide_to(place.base) : drop_to(place.base);
+}
+
+// With `literal`, what is written out is made shareable, and any other value must be so already.
+void Generator::push_shared(Node* value, Sharing sharing, Node& constant) {
+  if (sharing == Sharing::None || too_deep(*value)) return push(value);
+  auto push_each = [&](std::initializer_list<Node*> parts) {
+    for (Node* part : parts) push_shared(part, sharing, constant);
+  };
+  auto* array = sharing == Sharing::Literal ? node_cast<ArrayNode>(value) : nullptr;
+  auto* hash = sharing == Sharing::Literal ? node_cast<HashNode>(value) : nullptr;
+  if (array != nullptr && std::ranges::none_of(array->elements, &Node::is<SplatNode>)) {
+    emit(Opcode::NewArray, 0);
+    for (Node* element : array->elements) {
+      push_each({element});
+      emit(Opcode::AppendToArray, 1);
+    }
+  } else if (hash != nullptr && std::ranges::all_of(hash->elements, &Node::is<PairNode>)) {
+    for (Node* pair : hash->elements) push_each({pair->as<PairNode>().key, pair->as<PairNode>().value});
+    emit(Opcode::NewHash, static_cast<uint32_t>(hash->elements.size()));
+  } else {
+    push(value);
+    if (sharing == Sharing::Literal && (value->kind > NodeKind::Regexp || value->is<SelfNode>())) {
+      push_symbol(compilation_.tree.source.text(constant.range));
+      return call_primitive("require_shareable", 2);
+    }
+  }
+  push_boolean(sharing == Sharing::Copy);
+  call_primitive("share_constant", 2);
 }
 
 void Generator::assign_attribute(CallNode& target, Node* value, bool used) {
@@ -97,7 +125,7 @@ void Generator::generate(OperatorAssignNode& node, bool used) {
     if (used) emit(Opcode::Pop);
   }
   bind(assign);
-  push(node.value);
+  push_shared(node.value, node.sharing, *node.target);
   locate(node.range);
   if (!short_circuits) call_method(node.name, 1);
   if (auto* call = node_cast<CallNode>(node.target); call != nullptr && !used && !short_circuits) {

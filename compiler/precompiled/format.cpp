@@ -43,7 +43,7 @@ void transfer_outline(Stream& stream, ISeqDraft& iseq) {
   Signature& signature = iseq.signature;
   stream.numbers(iseq.kind, signature.required, signature.optional, signature.post, signature.keywords, signature.rest,
                  signature.keyword_rest, signature.block, signature.refuses_keywords, signature.spreads,
-                 signature.has_it);
+                 signature.has_it, signature.uses_block);
   transfer(stream, iseq.position, {});
   transfer_list(stream, iseq.texts, [&](std::string_view& text) { stream.text(text); });
   transfer_list(stream, iseq.locals,
@@ -78,7 +78,7 @@ void transfer(Stream& stream, ISeqDraft& iseq) {
 
 template <typename Stream>
 void transfer(Stream& stream, UnitTraits& traits, bool& follows_option, std::vector<LineWarning>& warnings) {
-  stream.numbers(traits.encoding, traits.frozen_string_literals, traits.methods_seen, follows_option);
+  stream.numbers(traits.encoding, traits.strings, traits.methods_seen, follows_option);
   stream.require(static_cast<size_t>(traits.encoding) < encoding_count);
   transfer_list(stream, warnings, [&](LineWarning& warning) {
     stream.numbers(warning.line, warning.is_verbose);
@@ -177,8 +177,7 @@ PrecompiledHeader header_for(std::string_view source, uint64_t checksum) {
 uint64_t checksum_of_precompiled(std::string_view bytes) { return hash_bytes(bytes.substr(checked_from), 0); }
 
 std::string precompile(SyntaxTree& tree, const CompileOptions& options) {
-  const std::string compiled =
-      compile(tree, {.frozen_string_literals = options.frozen_string_literals, .stack_limit = options.stack_limit});
+  const std::string compiled = compile(tree, {.strings = options.strings, .stack_limit = options.stack_limit});
   if (compiled.empty()) return {};
   const CompiledUnit& unit = CompiledUnit::at(compiled.data());
   const PrecompiledHeader header = header_for(tree.source.text(), 0);
@@ -203,7 +202,7 @@ std::optional<Precompiled> load_precompiled(std::string_view bytes, std::string_
   UnitTraits traits{.is_precompiled = true};
   bool follows_option = false;
   transfer(stream, traits, follows_option, precompiled.warnings);
-  if (follows_option && traits.frozen_string_literals != options.frozen_string_literals) return std::nullopt;
+  if (follows_option && traits.strings != options.strings) return std::nullopt;
   precompiled.unit = decode_unit(stream.rest(), traits, options.stack_limit);
   return precompiled.unit.empty() ? std::nullopt : std::optional(std::move(precompiled));
 }

@@ -115,7 +115,11 @@ Value clone(Context& cx, Value self, Keywords keywords) {
     return self;
   }
   Object& copy = blank_like(cx, self);
-  if (freezes.is_nil()) return complete_copy(cx, copy, self, Copying::Clone);
+  if (freezes.is_nil()) {
+    complete_copy(cx, copy, self, Copying::Clone);
+    if (self.is<String>()) Value(copy).as<String>().take_chill_of(self.as<String>());
+    return copy;
+  }
   copy_belongings(cx, self, copy, Copying::Clone);
   const Value arguments[] = {self, *keywords.hash()};
   call(cx, copy, "initialize_clone"_sym, {arguments, 2, true});

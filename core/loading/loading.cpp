@@ -12,6 +12,7 @@
 #include "core/thread/details.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
+#include "vm/concurrency/isolation.h"
 #include "vm/globals.h"
 #include "vm/objects/fields.h"
 
@@ -180,6 +181,7 @@ bool activate_gem_with(Context& cx, String& feature) {
 }
 
 bool require(Context& cx, Value /*self*/, Value name) {
+  const MainRactorScope scope(cx);
   String& feature = to_path(cx, name);
   const std::string_view stem = stem_of(feature);
   if (!feature.view().ends_with(".so")) {
@@ -192,9 +194,21 @@ bool require(Context& cx, Value /*self*/, Value name) {
   String& native = join_text(cx, stem, ".so");
   if (is_loaded(cx, native)) return false;
   const Extension* extension = find_extension(cx, stem);
-  if (extension != nullptr) return require_extension(cx, *extension, native);
+  if (extension != nullptr && (!extension->is_of_gem || feature.view().ends_with(".so")))
+    return require_extension(cx, *extension, native);
   if (is_anchored(stem) || !activate_gem_with(cx, feature)) raise_load_error(cx, "cannot load such file", feature);
   return require(cx, nil, feature);
+}
+
+FeatureState feature_state(Context& cx, String& feature) {
+  Vector<String*> names = candidates_for(cx, join_text(cx, stem_of(feature), ".rb"));
+  names.push_back(&join_text(cx, stem_of(feature), ".so"));
+  for (String* name : names) {
+    if (const Loading* loading = cx.state<Loader>().loadings.get(deduplicate(cx, *name)))
+      return loading->thread == cx.thread ? FeatureState::LoadingOnThisThread : FeatureState::Pending;
+    if (is_loaded(cx, *name)) return FeatureState::Loaded;
+  }
+  return FeatureState::Pending;
 }
 
 Array* resolve_feature_path(Context& cx, Value /*self*/, Value name) {
@@ -296,6 +310,7 @@ void define_loading(Context& cx) {
   define_module_functions(cx, Builtin::Kernel, functions);
   define_singleton_methods(cx, *loader.load_path, load_path_methods);
   define_primitives(cx, primitives);
+  set_feature_probe(cx, feature_state);
 }
 
 }  // namespace carmine

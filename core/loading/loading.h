@@ -12,6 +12,7 @@ struct Extension {
   std::string_view feature;
   std::string_view folder;
   void (*define)(Context& cx);
+  bool is_of_gem = false;  // It answers only to its name with ".so", so that its gem's Ruby file is found first.
 };
 
 void set_extensions(Context& cx, std::span<const Extension> extensions);

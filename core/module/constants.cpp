@@ -6,6 +6,7 @@
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/calls/dispatch.h"
+#include "vm/concurrency/isolation.h"
 #include "vm/interpreter/definitions.h"
 
 namespace carmine {
@@ -53,7 +54,9 @@ ConstantPath follow_path(Context& cx, Module& start, Value path, std::optional<b
 
 Value const_get(Context& cx, Module& self, Value path, std::optional<bool> inherited) {
   const ConstantPath place = follow_path(cx, self, path, inherited, true);
-  return constant_value(cx, place.find(cx, true), *place.module, place.name);
+  const FoundConstant found = place.find(cx, true);
+  check_constant_read(cx, found, place.name);
+  return constant_value(cx, found, *place.module, place.name);
 }
 
 bool is_const_defined(Context& cx, Module& self, Value path, std::optional<bool> inherited) {

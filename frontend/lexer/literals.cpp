@@ -240,7 +240,7 @@ TokenKind Lexer::scan_heredoc() {
     if (peek() == '\\' && mode.interpolates) {
       const bool joins = at_newline(1);
       edit_content([&] { read_escape(mode); });
-      if (joins && dedents) mode.place = Mode::JoinedLineStart;
+      if (joins) mode.place = Mode::JoinedLineStart;
     } else if (at_newline()) {
       read_content_newline();
       if (dedents || at_end() || token_.range.end != 0 || after_heredoc_terminator(mode) != 0)

@@ -146,6 +146,7 @@ Node* Parser::parse_lambda() {
   }
   if (!at(Kind::LeftBrace) && !at(Kind::Do)) return fail_expecting("a `do` keyword or a `{` to open the lambda block");
   token_.flags |= Token::OfLambda;
+  token_.state = LexerState::Beginning;
   lexer_.amend_token();
   const Token opening = token_;
   open_statements();

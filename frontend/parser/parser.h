@@ -162,7 +162,7 @@ class Parser {
   Node* parse_rescue_modifier(Node* body, bool takes_expression);
   Node* parse_alias();
   Node* parse_undef();
-  Node* parse_method_item(uint16_t state_after);
+  Node* parse_method_item(bool precedes_another);
   Node* parse_hook();
 
   // control.cpp

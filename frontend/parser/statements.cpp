@@ -79,8 +79,8 @@ Node* Parser::parse_rescue_modifier(Node* body, bool takes_expression) {
 Node* Parser::parse_alias() {
   const Token keyword = advance();
   if (!at(Kind::GlobalVariable)) {
-    Node* new_name = parse_method_item(LexerState::ItemName);
-    Node* old_name = parse_method_item(LexerState::End);
+    Node* new_name = parse_method_item(true);
+    Node* old_name = parse_method_item(false);
     return make<AliasNode>(since(keyword), new_name, old_name);
   }
   Node* new_name = make_leaf(advance());
@@ -96,13 +96,13 @@ Node* Parser::parse_undef() {
   do {
     lexer_.set_state(LexerState::ItemName);
     advance();
-    names.push(parse_method_item(LexerState::End));
+    names.push(parse_method_item(false));
   } while (at(Kind::Comma));
   return make<UndefNode>(since(begin), names.take());
 }
 
 // method_item := method_name | symbol
-Node* Parser::parse_method_item(uint16_t state_after) {
+Node* Parser::parse_method_item(bool precedes_another) {
   const Token first = token_;
   Node* text = nullptr;
   if (accept(Kind::SymbolBegin)) {
@@ -112,8 +112,8 @@ Node* Parser::parse_method_item(uint16_t state_after) {
   } else {
     return fail_expecting("a method name");
   }
-  if (state_after != LexerState::End || (!first.is_keyword() && first.state != LexerState::End))
-    lexer_.set_state(state_after);
+  if (at(Kind::MethodName) && first.state == LexerState::Argument) lexer_.set_state(LexerState::EndOfName);
+  if (precedes_another) lexer_.set_state(LexerState::ItemName);
   first.kind == Kind::SymbolBegin ? expect(Kind::StringEnd) : advance();
   return make<SymbolNode>(text->range = since(first), text);
 }

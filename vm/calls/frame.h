@@ -14,6 +14,7 @@ namespace carmine {
 
 struct LexicalScope;
 struct String;
+struct TracedCode;
 union Word;
 
 // One compiled file or string.
@@ -47,6 +48,7 @@ struct Code {
   int32_t block_offset = 0;   // Of its block parameter, if it has one.
   bool has_handlers = false;  // A `rescue` or an `ensure`.
   bool is_ruby2_keywords = false;
+  bool has_warned_of_block = false;
   const ISeq* iseq = nullptr;
   Unit* unit = nullptr;
   LexicalScope* scope = nullptr;
@@ -54,6 +56,7 @@ struct Code {
   Code* parent = nullptr;            // Whose locals it can see.
   uint32_t* word_offsets = nullptr;  // Of each instruction, and of the end.
   Symbol* keywords = nullptr;
+  TracedCode* traced = nullptr;  // While its handlers are swapped for tracing.
 };
 
 // A stack has this many values beyond its limit, so that a call need only check where it stands.

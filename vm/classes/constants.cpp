@@ -4,6 +4,7 @@
 #include "support/scope_exit.h"
 #include "vm/backtrace.h"
 #include "vm/calls/call.h"
+#include "vm/concurrency/isolation.h"
 #include "vm/errors.h"
 #include "vm/objects/string.h"
 
@@ -137,6 +138,7 @@ Value get_constant(Context& cx, Module& module, Symbol name) {
 }
 
 void set_constant(Context& cx, Module& module, Symbol name, Value value) {
+  check_constant_write(cx, value);
   check_frozen(cx, module);
   if (const Constant* former = module.constants.get(name); former != nullptr && !former->value.is_undefined()) {
     warn(cx, "already initialized constant ", qualified_name(cx, module, name));
@@ -160,6 +162,7 @@ void set_autoload(Context& cx, Module& module, Symbol name, String& feature) {
 void set_feature_probe(Context& cx, FeatureProbe probe) { cx.state<Autoloads>().probe = probe; }
 
 Module* find_class_variable(Context& cx, Module& module, Symbol name) {
+  check_class_variable_access(cx, module, name);
   Module* nearest = module.class_variables.find(name) != nullptr ? &module : nullptr;
   const Module& start = module.is_singleton() && module.attached.is<Module>() ? module.attached.as<Module>() : module;
   for (const Link* link = start.head; link != nullptr; link = link->next) {

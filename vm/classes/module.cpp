@@ -106,6 +106,7 @@ Module& singleton_class_of(Context& cx, Value object) {
   if (current.is_singleton() && current.attached == object) return current;
   if (!object.is_truthy() || object == true_value) return current;
   if (!can_have_singleton_class(cx, object)) raise(cx, Builtin::TypeError, "can't define singleton");
+  if (auto* string = object.try_as<String>(); string != nullptr && string->is_chilled()) string->allow_change(cx);
   check_stack(cx);
   Module* superclass = object.is<Module>() ? object.as<Module>().superclass : nullptr;
   return attach_singleton_class(cx, object.as_object(),

@@ -7,6 +7,7 @@ namespace carmine {
 
 class RecursionGuard;
 struct Stacks;
+struct TraceEvent;
 
 // An exception, or else a jump, on its way out.
 struct Unwind {
@@ -45,7 +46,8 @@ struct Fiber : NativeObject<Fiber> {
   MissingReason missing_reason = MissingReason::Undefined;
   Unwind unwind;
   RecursionGuard** recursion_guards = nullptr;
-  Value error_outside_rescue;  // `$!` while exit handlers run.
+  Value error_outside_rescue;               // `$!` while exit handlers run.
+  const TraceEvent* trace_event = nullptr;  // The one being handled, during which no other fires.
 
   // What Fiber's methods keep.
   Fiber* resumer = nullptr;

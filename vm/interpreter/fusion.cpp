@@ -1,4 +1,5 @@
 #include "vm/interpreter/fusion.h"
+#include "vm/concurrency/isolation.h"
 
 #include <array>
 
@@ -16,8 +17,10 @@ constexpr int words_of = size_of_origin[static_cast<size_t>(From)];
 HANDLER Step read_field_slowly(REGISTERS) {
   auto& site = operands<FieldRead>(pc);
   const Value self = env->self;
-  const uint32_t index =
-      self.is_object() && !self.is<Array>() ? field_index(cx, self.as_object(), site.name) : no_field;
+  save(frame, pc + size_of<FieldRead>, sp);
+  const uint32_t index = self.is_object() && !self.is<Array>() && !has_guarded_fields(cx, self)
+                             ? field_index(cx, self.as_object(), site.name)
+                             : no_field;
   if (index != no_field) {
     site.header = self.as_object().header();
     pc->head.operand = static_cast<int32_t>(index);
@@ -34,9 +37,10 @@ HANDLER Step write_field_slowly(REGISTERS) {
   Object& object = self.as_object();
   const uint64_t header = object.header();
   const Value* fields = object.fields;
-  force_field(cx, object, site.name, sp[-1]);
-  const uint32_t index =
-      object.type != Type::Array && object.fields == fields ? field_index(cx, object, site.name) : no_field;
+  set_field(cx, self, site.name, sp[-1]);
+  const uint32_t index = object.type != Type::Array && object.fields == fields && !has_guarded_fields(cx, self)
+                             ? field_index(cx, object, site.name)
+                             : no_field;
   if (index != no_field) {
     site.header = header;
     site.header_after = object.header();

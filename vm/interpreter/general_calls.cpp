@@ -4,6 +4,7 @@
 #include "vm/calls/dispatch.h"
 #include "vm/classes/module.h"
 #include "vm/classes/refinements.h"
+#include "vm/concurrency/isolation.h"
 #include "vm/concurrency/thread.h"
 #include "vm/errors.h"
 #include "vm/interpreter/call_site.h"
@@ -87,6 +88,7 @@ Word* direct_entry(const Code& code, const CallInfo& info, uint32_t count) {
 void plan_accessor(Context& cx, CallTarget& target, Value receiver) {
   const bool writes = target.method->kind == Method::Kind::Writer;
   if (!receiver.is_object() || receiver.is<Array>() || (writes && receiver.is_frozen())) return;
+  if (has_guarded_fields(cx, receiver)) return;
   const uint32_t index = field_index(cx, receiver.as_object(), target.method->field);
   if (index <= UINT16_MAX)
     target = {target.serial, target.method, receiver.as_object().header(), static_cast<uint16_t>(index),

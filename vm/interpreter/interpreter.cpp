@@ -1,5 +1,6 @@
 // The loop, and the handlers of all instructions but calls and those that fusion.cpp covers.
 #include "vm/interpreter/interpreter.h"
+#include "vm/concurrency/isolation.h"
 
 #include <algorithm>
 #include <charconv>
@@ -33,7 +34,11 @@ Value* pushed(Value* sp, Value value) {
   return sp + 1;
 }
 
-Value* new_string(Context& cx, With<String*>& literal, Value* sp) { return pushed(sp, literal.operand->duplicate(cx)); }
+Value* new_string(Context& cx, With<String*>& literal, Value* sp) {
+  String& copy = literal.operand->duplicate(cx);
+  copy.take_chill_of(*literal.operand);
+  return pushed(sp, copy);
+}
 
 HANDLER Step drop(REGISTERS) { TAIL_CALL return next(pc + 1, sp - pc->head.operand, env, cx, frame); }
 HANDLER Step pop(REGISTERS) { TAIL_CALL return next(pc + 1, sp - 1, env, cx, frame); }
@@ -79,6 +84,7 @@ Value* set_global(Context& cx, With<Global*>& global, Value* sp) {
 }
 
 Value remember_constant(Context& cx, ConstantRead& site, FoundConstant found, Module& module) {
+  check_constant_read(cx, found, site.name);
   if (found.constant != nullptr && !found.constant->is_deprecated) {
     site.version = cx.constant_versions[site.head.head.operand];
     site.value = found.constant->value;

@@ -140,6 +140,8 @@ class Linker {
   String& string_literal(std::string_view bytes, Encoding encoding, bool is_shown) {
     String& string = String::create(cx_, bytes, encoding);
     if (!string.is_valid() && encoding == Encoding::UsAscii) string.set_encoding(cx_, Encoding::Binary);
+    if (!is_shown && code_.unit->compiled->traits.strings == LiteralStrings::Chilled)
+      string.chill(String::Chill::OfLiteral);
     string.freeze();
     return is_shown ? deduplicate(cx_, string) : string;
   }

@@ -1,4 +1,5 @@
 #include "vm/objects/fields.h"
+#include "vm/concurrency/isolation.h"
 
 #include <algorithm>
 
@@ -74,11 +75,13 @@ Value find_field(Context& cx, Value object, Symbol name) {
 
 Value get_field(Context& cx, Value object, Symbol name) {
   const Value value = find_field(cx, object, name);
+  if (object.is<Module>()) check_field_read(cx, object.as<Module>(), name, value);
   return value.is_undefined() ? nil : value;
 }
 
 void set_field(Context& cx, Value object, Symbol name, Value value) {
   check_frozen(cx, object);
+  if (object.is<Module>()) check_field_write(cx, name);
   if (object.is<String>()) object.as<String>().allow_change(cx);
   force_field(cx, object.as_object(), name, value);
 }

@@ -16,7 +16,7 @@ struct Program {
   std::vector<std::string> required_features;
   std::string installation;  // The folder that holds `lib/ruby`. Without one there is only the core.
   bool uses_gems = true;
-  bool frozen_string_literals = false;
+  std::optional<bool> frozen_string_literals;
   bool prints_parser_summary = false;  // To standard error, at the end.
   int warning_level = 1;
   bool owns_process = false;  // It handles the process's signals, and may end by one.
