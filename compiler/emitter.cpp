@@ -77,6 +77,7 @@ void Emitter::resolve_labels() {
     if (target.opcode == Opcode::Jump && target.first > jump.first) {
       jump.first = target.first;
     } else if (target.opcode == Opcode::Return && jump.opcode == Opcode::Jump) {
+      draft_.positions[i] = draft_.positions[jump.first];
       jump = {Opcode::Return, jump.starts_line, 0, 0, 0};
     }
   }

@@ -12,7 +12,7 @@
   X(string) \
   X(regexp) \
   X(array) X(hash) X(range) X(enumerable) X(enumerator) X(struct) X(set) X(marshal) \
-  X(thread) X(io) X(process)
+  X(thread) X(io) X(process) X(tracing)
 // clang-format on
 
 namespace carmine {

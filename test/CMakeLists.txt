@@ -20,6 +20,10 @@ foreach(name source_fuzzer precompiled_fuzzer)
   target_link_libraries(${name} PRIVATE carmine_compiler)
 endforeach()
 
+add_test(NAME frontend/package
+         COMMAND ${CMAKE_COMMAND} -Dsource=${PROJECT_SOURCE_DIR} -Dbuild=${PROJECT_BINARY_DIR} "-Dgenerator=${CMAKE_GENERATOR}"
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/frontend/package_test.cmake)
+
 file(GLOB_RECURSE ruby_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.rb)
 foreach(path IN LISTS ruby_tests)
   add_test(NAME ${path} COMMAND carmine -r ./test/support/testing.rb test/${path} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

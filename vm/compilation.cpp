@@ -9,6 +9,7 @@
 #include "vm/calls/call.h"
 #include "vm/calls/dispatch.h"
 #include "vm/errors.h"
+#include "vm/interpreter/tracing.h"
 #include "vm/objects/fields.h"
 #include "vm/objects/string.h"
 
@@ -108,7 +109,11 @@ CompiledSource compile_source(Context& cx, const SourceText& source, const Code*
   const std::string bytes =
       tree.valid() ? timed(summary.compiling, [&] { return compile(tree, options); }) : std::string();
   if (!tree.valid()) raise_syntax_error(cx, tree, source.path);
-  return {adopt(cx, bytes, source.path, warnings_of(tree)), tree.data_offset};
+  Unit& unit = adopt(cx, bytes, source.path, warnings_of(tree));
+  if (cx.tracing != nullptr)
+    trace_event(cx, TraceKind::ScriptCompiled,
+                outer != nullptr ? Value(String::create(cx, source.text, source.encoding)) : nil);
+  return {unit, tree.data_offset};
 }
 
 Unit* load_precompiled_source(Context& cx, const SourceText& source, std::string_view precompiled) {
@@ -119,7 +124,9 @@ Unit* load_precompiled_source(Context& cx, const SourceText& source, std::string
       timed(summary.compiling, [&] { return load_precompiled(precompiled, source.text, options); });
   if (!loaded) return nullptr;
   ++summary.precompiled_files;
-  return &adopt(cx, loaded->unit, source.path, loaded->warnings);
+  Unit& unit = adopt(cx, loaded->unit, source.path, loaded->warnings);
+  trace(cx, TraceKind::ScriptCompiled);
+  return &unit;
 }
 
 void complete_method(Context& cx, Code& code) {

@@ -40,7 +40,9 @@ uint32_t Generator::generate(Node* body, SourceRange range) {
     for (AtStartNode* block : compilation_.tree.start_blocks) run(block->body);
   if (scope_.parameters != nullptr) compile_parameters(*scope_.parameters);
   body_start_ = bound_label();
+  if (body != nullptr && !body->is<StatementsNode>() && !body->is<BeginNode>()) start_line();
   push(body);
+  locate(range, std::max(range.begin + 1, range.end) - 1);
   emit(Opcode::Return);
   resolve_labels();
   return compilation_.writer.write(draft());

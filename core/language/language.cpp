@@ -5,6 +5,7 @@
 #include "vm/calls/call.h"
 #include "vm/globals.h"
 #include "vm/interpreter/definitions.h"
+#include "vm/interpreter/tracing.h"
 #include "vm/interpreter/unwinding.h"
 #include "vm/objects/fields.h"
 #include "vm/objects/proc.h"
@@ -111,7 +112,9 @@ bool any_case_matches(Context& cx, Value /*self*/, Array& patterns, std::optiona
 
 bool rescues(Context& cx, Value /*self*/, Value exception, std::optional<Value> klass) {
   if (klass && !klass->is<Module>()) raise(cx, Builtin::TypeError, "class or module required for rescue clause");
-  return case_matches(cx, klass.value_or(cx.builtin(Builtin::StandardError)), exception);
+  const bool matches = case_matches(cx, klass.value_or(cx.builtin(Builtin::StandardError)), exception);
+  if (matches && !cx.frame->env->code().unit->is_prelude) trace(cx, TraceKind::Rescue, exception);
+  return matches;
 }
 
 bool any_rescues(Context& cx, Value self, Value exception, Array& classes) {

@@ -10,6 +10,7 @@
 #include "vm/classes/constants.h"
 #include "vm/concurrency/isolation.h"
 #include "vm/globals.h"
+#include "vm/interpreter/tracing.h"
 #include "vm/interpreter/unwinding.h"
 #include "vm/objects/fields.h"
 #include "vm/objects/proc.h"
@@ -46,10 +47,12 @@ void run(Context& cx, Thread& thread) noexcept {
   details_of(thread).native_id = gettid();
   const bool finished = finishes(cx, [&] {
     check_interrupts(cx);
+    trace(cx, TraceKind::ThreadBegin);
     const std::span<const Value> arguments = get_field(cx, thread, "arguments"_sym).as<Array>().elements();
     const bool has_keywords = get_field(cx, thread, "has_keywords"_sym).is_truthy();
     details_of(thread).result =
         yield(cx, Block(get_field(cx, thread, "block"_sym)), {arguments.data(), arguments.size(), has_keywords});
+    trace(cx, TraceKind::ThreadEnd);
   });
   // In the child of a `fork`, the thread that forked is the main one.
   if (&thread == &main_thread(cx)) _exit(finish_program(cx, finished ? nil : cx.fiber->unwind.value, true));

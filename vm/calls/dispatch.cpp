@@ -8,6 +8,7 @@
 #include "vm/concurrency/fiber.h"
 #include "vm/errors.h"
 #include "vm/interpreter/linker.h"
+#include "vm/interpreter/tracing.h"
 #include "vm/interpreter/unwinding.h"
 #include "vm/interpreter/words.h"
 #include "vm/objects/array.h"
@@ -53,6 +54,8 @@ struct Body {
   Frame* frame = enter_frame(cx, env, cx.frame, call.result);
   frame->pc = entry;
   frame->sp = frame->operands();
+  if (cx.tracing != nullptr) [[unlikely]]
+    trace_entry(cx);
 }
 
 void start_native(Context& cx, Method& method, Call& call) {
@@ -64,7 +67,7 @@ void start_native(Context& cx, Method& method, Call& call) {
   finish_call(cx, call, result);
 }
 
-void start_accessor(Context& cx, const Method& method, Call& call) {
+void start_accessor(Context& cx, Method& method, Call& call) {
   const Arguments arguments = call.to_arguments(cx);
   if (arguments.size() != static_cast<size_t>(method.arity))
     raise_arity_error(cx, arguments.size(), method.arity, method.arity);
@@ -118,13 +121,16 @@ void Call::insert_first(Context& cx, Value argument) {
 void start_call(Context& cx, Method& method, Call& call) {
   switch (method.kind) {
     case Method::Kind::Ruby: return push_frame(cx, {*method.code, &method, nullptr, true}, call);
-    case Method::Kind::Native: return start_native(cx, method, call);
+    case Method::Kind::Native:
+      return cx.tracing != nullptr ? trace_built_in(cx, method, call, start_native) : start_native(cx, method, call);
     case Method::Kind::Intrinsic: check_stack(cx); return method.intrinsic(cx, call);
     case Method::Kind::FromProc:
       if (method.code == nullptr) return start_codeless_block(cx, *method.proc, call);
       call.env_flags |= Env::Lambda;
       return push_frame(cx, {*method.code, &method, method.proc->env.get(), true}, call);
-    default: return start_accessor(cx, method, call);
+    default:
+      return cx.tracing != nullptr ? trace_built_in(cx, method, call, start_accessor)
+                                   : start_accessor(cx, method, call);
   }
 }
 

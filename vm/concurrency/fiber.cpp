@@ -10,6 +10,7 @@
 
 #include "vm/concurrency/thread.h"
 #include "vm/errors.h"
+#include "vm/interpreter/tracing.h"
 #include "vm/memory/collector.h"
 
 namespace carmine {
@@ -233,6 +234,8 @@ void switch_to_fiber(Context& cx, Fiber& target) {
   const ExceptionsInFlight own = std::exchange(exceptions_in_flight(), {});
   jump(cx, target, starts);
   exceptions_in_flight() = own;
+  if (cx.tracing != nullptr) [[unlikely]]
+    trace_fiber_switch(cx);
 }
 
 }  // namespace carmine

@@ -73,7 +73,11 @@ inline bool has_plain_arguments(const CallDescription& call) {
 // The handlers that the linker installs.
 HANDLER Step call_generally(REGISTERS);
 HANDLER Step call_super(REGISTERS);
+HANDLER Step call_operator_generally(REGISTERS);
 Handler yield_handler(const CallDescription& call, uint32_t depth);
+
+// Makes the site as it was before its first call.
+void forget_callees(CallSite& site);
 
 // The rest is between the fast paths and the general one.
 HANDLER Step yield_generally(REGISTERS);

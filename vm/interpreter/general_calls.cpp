@@ -139,12 +139,14 @@ CallTarget plan(Context& cx, Method& method, Value receiver, CallInfo& info) {
   return target;
 }
 
-void install(CallSite& site, const CallTarget& target) {
+// While its code is traced, a site keeps the handler that it has.
+void install(Context& cx, CallSite& site, const CallTarget& target) {
   site = {site.handler, site.argument_count, target.number, target.serial, target.method, target.data, site.info};
-  set_handler(reinterpret_cast<Word*>(&site), quick_handler(target.kind, *site.info));
+  if (cx.frame->env->code().traced == nullptr)
+    set_handler(reinterpret_cast<Word*>(&site), quick_handler(target.kind, *site.info));
 }
 
-void add_target(CallSite& site, const CallTarget& target) {
+void add_target(Context& cx, CallSite& site, const CallTarget& target) {
   CallInfo& info = *site.info;
   if (info.targets == nullptr) info.targets = heap::allocate_array<CallTarget>(CallInfo::most_targets + 1);
   auto is_free_or_same = [&](const CallTarget& known) {
@@ -153,15 +155,16 @@ void add_target(CallSite& site, const CallTarget& target) {
   const size_t index =
       std::find_if(info.targets, info.targets + CallInfo::most_targets, is_free_or_same) - info.targets;
   info.targets[index < CallInfo::most_targets ? index : info.misses % CallInfo::most_targets] = target;
-  install(site, {0, nullptr, 0, 0, Kind::Polymorphic});
+  install(cx, site, {0, nullptr, 0, 0, Kind::Polymorphic});
 }
 
 void learn(Context& cx, CallSite& site, Method& method, Value receiver) {
   CallInfo& info = *site.info;
   const CallTarget target = plan(cx, method, receiver, info);
   const bool is_new = target.serial != site.serial || target.data != site.data;
-  if (is_new && ++info.misses > most_monomorphic_misses && target.kind <= Kind::Writer) return add_target(site, target);
-  if (info.targets == nullptr) install(site, target);
+  if (is_new && ++info.misses > most_monomorphic_misses && target.kind <= Kind::Writer)
+    return add_target(cx, site, target);
+  if (info.targets == nullptr) install(cx, site, target);
 }
 
 // The prelude counts as C would, whatever a program has done to Integer.
@@ -177,7 +180,7 @@ void start_primitive(Context& cx, CallSite& site, Call& call) {
   if (site.method == nullptr) {
     Method* primitive = cx.primitives.get(site.info->name);
     if (primitive == nullptr) raise(cx, Builtin::NotImplementedError, "this build has no primitive ", site.info->name);
-    install(site, plan(cx, *primitive, call.self, *site.info));
+    install(cx, site, plan(cx, *primitive, call.self, *site.info));
   }
   if (site.method->kind != Method::Kind::Native) return start_call(cx, *site.method, call);
   finish_call(cx, call, site.method->native(cx, call.self, call.to_arguments(cx), Block(call.block)));
@@ -268,11 +271,20 @@ void start_yield(Context& cx, const YieldSite& site) {
 
 }  // namespace
 
+void forget_callees(CallSite& site) {
+  site = {0, site.argument_count, 0, 0, nullptr, 0, site.info};
+  site.info->targets = nullptr;
+  site.info->constructed_serial = site.info->misses = 0;
+  set_handler(reinterpret_cast<Word*>(&site), call_generally);
+}
+
 HANDLER Step call_generally(REGISTERS) {
   save(frame, pc + size_of<CallSite>, sp);
   start_site(cx, operands<CallSite>(pc));
   TAIL_CALL return resume(pc, sp, env, cx, frame);
 }
+
+HANDLER Step call_operator_generally(REGISTERS) { TAIL_CALL return call_generally(pc + 1, sp, env, cx, frame); }
 
 HANDLER Step call_super(REGISTERS) {
   save(frame, pc + size_of<CallSite>, sp);

@@ -44,6 +44,12 @@ class Linker {
     code_.words = words_;
   }
 
+  Vector<Handler> lone_handlers() {
+    Vector<Handler> handlers;
+    for (const Instruction& instruction : iseq_.instructions) handlers.push_back(lone_handler(instruction));
+    return handlers;
+  }
+
  private:
   Word* address_of(uint32_t index) const { return words_ + code_.word_offsets[index]; }
   int32_t distance(uint32_t from, uint32_t to) const { return static_cast<int32_t>(address_of(to) - address_of(from)); }
@@ -277,6 +283,19 @@ class Linker {
     return fused_handler(Operation::Move, Origin::Stack, role.origin, Sink::Push);
   }
 
+  Handler lone_handler(const Instruction& instruction) {
+    const Role role = role_of(instruction);
+    if (instruction.opcode == Opcode::Yield) return yield_generally;
+    if (instruction.opcode == Opcode::Super) return call_super;
+    if (instruction.opcode == Opcode::Call && role.operation == Operation::Count) return call_generally;
+    if (instruction.opcode == Opcode::Call)
+      return code_.unit->is_prelude ? fused_handler(role.operation, Origin::Stack, Origin::Stack, Sink::Push)
+                                    : call_operator_generally;
+    if (role.origin != Origin::Stack) return fused_handler(Operation::Move, Origin::Stack, role.origin, Sink::Push);
+    const bool is_sink = role.sink != Sink::Push && role.sink != Sink::Discard && instruction.opcode != Opcode::Jump;
+    return is_sink ? fused_handler(Operation::Move, Origin::Stack, Origin::Stack, role.sink) : handler_for(instruction);
+  }
+
   void choose_handlers() const {
     for (uint32_t i = 0; i < roles_.size(); ++i)
       if (const Handler handler = choose_handler(i)) set_handler(address_of(i), handler);
@@ -305,6 +324,8 @@ class Linker {
 };
 
 }  // namespace
+
+Vector<Handler> lone_handlers(Context& cx, Code& code) { return Linker(cx, code).lone_handlers(); }
 
 void link(Context& cx, Code& code) {
   if (code.iseq->is_deferred()) complete_method(cx, code);

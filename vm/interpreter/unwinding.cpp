@@ -4,6 +4,7 @@
 
 #include "vm/backtrace.h"
 #include "vm/interpreter/call_site.h"
+#include "vm/interpreter/tracing.h"
 #include "vm/objects/fields.h"
 
 namespace carmine {
@@ -57,7 +58,7 @@ bool leads_to(Context& cx, Value cause, Value exception) {
 }  // namespace
 
 void continue_unwinding(Context& cx) {
-  const Unwind unwind = cx.fiber->unwind;
+  Unwind unwind = cx.fiber->unwind;
   auto catches = [&](const CatchEntry& entry) {
     return entry.kind == CatchEntry::Kind::Ensure || (entry.kind == CatchEntry::Kind::Rescue && unwind.is_exception);
   };
@@ -68,6 +69,10 @@ void continue_unwinding(Context& cx) {
       land(frame, *entry, unwind.value);
       if (entry->kind == CatchEntry::Kind::Ensure) *frame.sp++ = marker_for(cx, unwind);
       return;
+    }
+    if (cx.tracing != nullptr) [[unlikely]] {
+      frame.sp = frame.operands();
+      if (!finishes(cx, [&] { trace_exit(cx, unwind.is_exception ? nil : unwind.value); })) unwind = cx.fiber->unwind;
     }
     if (&frame == unwind.target) {
       *frame.result = frame.env->has(Env::Constructs) ? frame.env->self : unwind.value;
@@ -90,6 +95,7 @@ void prepare_to_raise(Context& cx, Value exception) {
       get_field(cx, exception, "backtrace"_sym).is_nil())
     force_field(cx, exception.as_object(), "backtrace_record"_sym, Backtrace::capture(cx));
   give_cause(cx, exception);
+  trace(cx, TraceKind::Raise, exception);
   cx.fiber->unwind = {exception, true};
 }
 
