@@ -30,7 +30,7 @@ Value create(Context& cx, Module& klass, Value receiver, Symbol name, Arguments 
     std::ranges::copy(values, enumerator.fields);
     enumerator.shape = shape;
   } else {
-    for (size_t i = 0; i < std::size(values); ++i) force_field(cx, enumerator, names[i], values[i]);
+    for (size_t i = 0; i < std::size(values); ++i) add_slot(cx, enumerator, names[i], values[i]);
     shape = enumerator.shape;
   }
   return enumerator;

@@ -10,10 +10,12 @@ constexpr int64_t entry_size = sizeof(Hash::Entry) / sizeof(Value);
 
 Array& begin_iteration(Context& cx, Value /*self*/, Hash& hash) {
   Array& entries = Array::view_of(cx, hash.words());
-  ++hash.iterations;
+  if (hash.iterations++ == 0) hash.iterating_thread = cx.thread;
   return entries;
 }
-void end_iteration(Context& /*cx*/, Value /*self*/, Hash& hash) { --hash.iterations; }
+void end_iteration(Context& /*cx*/, Value /*self*/, Hash& hash) {
+  if (--hash.iterations == 0) hash.iterating_thread = nullptr;
+}
 bool is_iterating(Context& /*cx*/, Value /*self*/, Hash& hash) { return hash.iterations > 0; }
 
 int64_t first_index(Context& /*cx*/, Value /*self*/, Hash& hash) {

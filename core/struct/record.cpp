@@ -159,7 +159,7 @@ RecordLayout& make_record_class(Context& cx, Module& klass, Array& members) {
   for (size_t i = 0; i < members.size(); ++i) {
     Method reader{.kind = Method::Kind::Reader};
     reader.field = field_of_member(cx, i);
-    force_field(cx, *layout.blank, reader.field, nil);
+    add_slot(cx, *layout.blank, reader.field, nil);
     add_method(cx, klass, Symbol(members[i]), reader);
   }
   return layout;

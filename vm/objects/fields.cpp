@@ -8,6 +8,33 @@
 namespace carmine {
 namespace {
 
+constexpr Symbol table_name = "table_of_fields"_sym;
+
+struct FieldTable : NativeObject<FieldTable> {
+  IdentityMap<Value> values;
+};
+
+// Shapes live as long as the engine, since inline caches name them. So each class may make only so many.
+class ShapeBudgets {
+ public:
+  bool try_spend(const Object& object) {
+    const Object& owner = object.type == Type::Module ? object : object.klass->real_class();
+    uint16_t& spent = spent_[mix(Value(owner).bits()) % std::size(spent_)];
+    return spent < budget && ++spent > 0;
+  }
+
+ private:
+  static constexpr uint16_t budget = 2048;
+
+  uint16_t spent_[1024];  // Classes share these by their hash, which bounds the total too.
+};
+
+// Null unless it has one.
+IdentityMap<Value>* table_of(Context& cx, const Object& holder) {
+  const Shape& shape = *cx.shapes[holder.shape];
+  return shape.has_table ? &holder.fields[shape.count - 1].as<FieldTable>().values : nullptr;
+}
+
 // Null if there is none yet.
 Object* holder_of(Value value) {
   if (!value.is_object()) return nullptr;
@@ -23,8 +50,8 @@ Shape& extend(Context& cx, Shape& shape, Symbol name) {
     for (uint32_t i = 0; i < shape.count; ++i) (*indices)[shape.indices->key_at(i)] = i;
   }
   (*indices)[name] = shape.count;
-  auto& longer =
-      heap::make<Shape>(static_cast<uint32_t>(cx.shapes.size()), shape.count + 1, indices, IdentityMap<Shape*>());
+  auto& longer = heap::make<Shape>(static_cast<uint32_t>(cx.shapes.size()), shape.count + 1, indices,
+                                   IdentityMap<Shape*>(), name == table_name);
   cx.shapes.push_back(&longer);
   shape.transitions[name] = &longer;
   return longer;
@@ -36,20 +63,35 @@ uint32_t room_for(const Object& object, uint32_t count) {
   return count <= inside ? inside : std::bit_ceil(std::max(count, 4U));
 }
 
-void add_field(Context& cx, Object& object, Symbol name, Value value) {
-  Shape& shape = *cx.shapes[object.shape];
-  const Shape& longer = extend(cx, shape, name);
-  if (longer.count > room_for(object, shape.count)) {
+void grow_into(Context& cx, Object& object, const Shape& longer, Value value) {
+  const uint32_t count = longer.count - 1;
+  if (longer.count > room_for(object, count)) {
     Value* fields = allocate_values(cx, room_for(object, longer.count));
-    std::copy_n(object.fields, shape.count, fields);
+    std::copy_n(object.fields, count, fields);
     object.fields = fields;
   }
   if (object.type == Type::Plain && longer.count > object.inline_capacity) {
     uint8_t& expected = object.klass->real_class().expected_fields;
     expected = static_cast<uint8_t>(std::clamp<uint32_t>(longer.count | 1, expected, most_inline_fields));
   }
-  object.fields[shape.count] = value;
+  object.fields[count] = value;
   object.shape = longer.id;
+}
+
+void add_field(Context& cx, Object& object, Symbol name, Value value) {
+  const Shape& shape = *cx.shapes[object.shape];
+  if (const Shape* known = shape.transitions.get(name)) return grow_into(cx, object, *known, value);
+  if (!shape.has_table) {
+    if (cx.state<ShapeBudgets>().try_spend(object)) return add_slot(cx, object, name, value);
+    add_slot(cx, object, table_name, create_object<FieldTable>(cx, cx.builtin(Builtin::BasicObject)));
+  }
+  (*table_of(cx, object))[name] = value;
+}
+
+Vector<std::pair<Symbol, Value>> fields_of(Context& cx, Value object) {
+  Vector<std::pair<Symbol, Value>> fields;
+  for (Symbol name : field_names(cx, object)) fields.emplace_back(name, find_field(cx, object, name));
+  return fields;
 }
 
 }  // namespace
@@ -68,8 +110,10 @@ uint32_t field_index(Context& cx, const Object& object, Symbol name) {
 
 Value find_field(Context& cx, Value object, Symbol name) {
   const Object* holder = holder_of(object);
-  const uint32_t index = holder != nullptr ? field_index(cx, *holder, name) : no_field;
-  return index != no_field ? holder->fields[index] : undefined;
+  if (holder == nullptr) return undefined;
+  if (const uint32_t index = field_index(cx, *holder, name); index != no_field) return holder->fields[index];
+  const IdentityMap<Value>* table = table_of(cx, *holder);
+  return table != nullptr ? table->get(name, undefined) : undefined;
 }
 
 Value get_field(Context& cx, Value object, Symbol name) {
@@ -94,19 +138,21 @@ void force_field(Context& cx, Object& object, Symbol name, Value value) {
   holder->fields[index] = value;
 }
 
+void add_slot(Context& cx, Object& object, Symbol name, Value value) {
+  grow_into(cx, object, extend(cx, *cx.shapes[object.shape], name), value);
+}
+
 Value remove_field(Context& cx, Value object, Symbol name) {
   check_frozen(cx, object);
   const Value value = find_field(cx, object, name);
   if (value.is_undefined()) return value;
   Object& holder = *holder_of(object);
-  const Shape& old = *cx.shapes[holder.shape];
-  const uint32_t removed = field_index(cx, holder, name);
-  Shape* shape = cx.shapes[0];
-  for (uint32_t i = 0; i < old.count; ++i)
-    if (i != removed) shape = &extend(cx, *shape, Symbol(old.indices->key_at(i)));
-  std::copy(holder.fields + removed + 1, holder.fields + old.count, holder.fields + removed);
-  holder.fields[old.count - 1] = nil;
-  holder.shape = shape->id;
+  if (IdentityMap<Value>* table = table_of(cx, holder); table != nullptr && table->erase(name)) return value;
+  const Vector<std::pair<Symbol, Value>> fields = fields_of(cx, object);
+  std::fill_n(holder.fields, cx.shapes[holder.shape]->count, nil);
+  holder.shape = 0;
+  for (auto [other, its_value] : fields)
+    if (other != name) add_field(cx, holder, other, its_value);
   return value;
 }
 
@@ -114,7 +160,9 @@ Vector<Symbol> field_names(Context& cx, Value object) {
   Vector<Symbol> names;
   if (const Object* holder = holder_of(object)) {
     const Shape& shape = *cx.shapes[holder->shape];
-    for (uint32_t i = 0; i < shape.count; ++i) names.emplace_back(shape.indices->key_at(i));
+    for (uint32_t i = 0; i < shape.count - (shape.has_table ? 1 : 0); ++i) names.emplace_back(shape.indices->key_at(i));
+    if (const IdentityMap<Value>* table = table_of(cx, *holder))
+      for (const auto& pair : table->pairs()) names.emplace_back(pair.key);
   }
   return names;
 }
@@ -123,6 +171,10 @@ void copy_fields(Context& cx, Value from, Object& to) {
   const Object* holder = holder_of(from);
   if (holder == nullptr) return;
   const Shape& shape = *cx.shapes[holder->shape];
+  if (shape.has_table) {
+    for (auto [name, value] : fields_of(cx, from)) force_field(cx, to, name, value);
+    return;
+  }
   if (to.type == Type::Plain && to.shape == 0 && shape.count <= to.inline_capacity) {
     std::copy_n(holder->fields, shape.count, to.fields);
     to.shape = shape.id;

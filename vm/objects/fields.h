@@ -11,6 +11,7 @@ struct Shape {
   uint32_t count;
   IdentityMap<uint64_t>* indices;  // Shared with longer shapes: only those below `count` are this one's.
   IdentityMap<Shape*> transitions;
+  bool has_table = false;  // In its last slot, for the fields that came once its class had too many shapes.
 };
 
 inline constexpr uint32_t no_field = UINT32_MAX;
@@ -26,7 +27,7 @@ inline Object& embed_plain_object(void* cell, Module& klass, uint32_t capacity) 
 }
 Value allocate_plain_object(Context& cx, Module& klass);
 
-// Not for an Array, whose fields lie in another object.
+// Not for an Array, whose fields lie in another object. A field that is in a table has no index.
 uint32_t field_index(Context& cx, const Object& object, Symbol name);
 
 // Undefined if it is not set.
@@ -36,6 +37,8 @@ Value get_field(Context& cx, Value object, Symbol name);
 void set_field(Context& cx, Value object, Symbol name, Value value);
 // Even if the object is frozen.
 void force_field(Context& cx, Object& object, Symbol name, Value value);
+// Adds a field that is sure to get the next index. All before it must have been added in this way.
+void add_slot(Context& cx, Object& object, Symbol name, Value value);
 // The value that it had, or undefined.
 Value remove_field(Context& cx, Value object, Symbol name);
 // Hidden ones too.

@@ -99,11 +99,14 @@ inline void Hash::add(Entry entry) {
 }
 
 inline void Hash::add_new(Context& cx, Entry entry) {
-  if (iterations > 0) raise(cx, Builtin::RuntimeError, "can't add a new key into hash during iteration");
+  if (iterations > 0 && (iterating_thread == nullptr || iterating_thread == cx.thread))
+    raise(cx, Builtin::RuntimeError, "can't add a new key into hash during iteration");
   // Small tables grow fourfold, since each rebuilding costs more than the room that it saves.
-  if (used_ == capacity_)
-    rebuild(cx, std::bit_ceil(
-                    std::max<size_t>(4, size_ >= most_unindexed && size_ <= 128 ? 3 * size_ : size_ + size_ / 2 + 1)));
+  if (used_ == capacity_) {
+    const size_t kept = iterations > 0 ? used_ : size_;
+    rebuild(cx,
+            std::bit_ceil(std::max<size_t>(4, kept >= most_unindexed && kept <= 128 ? 3 * kept : kept + kept / 2 + 1)));
+  }
   add(entry);
 }
 
@@ -142,11 +145,13 @@ void Hash::rebuild(Context& cx, size_t capacity) {
   capacity_ = static_cast<uint32_t>(capacity);
   uint32_t count = 0;
   Entry* const entries = entries_;
+  const bool keeps_holes = iterations > 0;
   for (const Entry& entry : old)
-    if (entry.hash != 0) entries[count++] = entry;
-  for (uint32_t i = 0; index != nullptr && i < count; ++i) index[free_slot(index, capacity, entries[i].hash)] = i + 1;
-  size_ = used_ = count;
-  first_ = 0;
+    if (entry.hash != 0 || keeps_holes) entries[count++] = entry;
+  for (uint32_t i = 0; index != nullptr && i < count; ++i)
+    if (entries[i].hash != 0) index[free_slot(index, capacity, entries[i].hash)] = i + 1;
+  used_ = count;
+  if (!keeps_holes) first_ = 0;
 }
 
 void Hash::reserve(Context& cx, size_t wanted) {

@@ -75,6 +75,8 @@ struct Hash : ObjectOfType<Type::Hash> {
   }
 
   Value default_value;  // Or the default Proc.
+  // While the prelude iterates, the thread that began it. Any other may add keys, which leaves positions as they are.
+  const Thread* iterating_thread = nullptr;
   uint32_t iterations = 0;
 
  private:

@@ -3,9 +3,7 @@
 #include <algorithm>
 
 #include "support/scope_exit.h"
-#include "vm/classes/module.h"
 #include "vm/errors.h"
-#include "vm/objects/fields.h"
 
 namespace carmine {
 namespace {
@@ -70,7 +68,7 @@ void String::thaw(Context& cx) {
   const Chill reason = reason_for_chill();
   flags &= ~Chilled;
   inline_capacity ^= static_cast<uint8_t>(reason);
-  if (!get_field(cx, cx.builtin(Builtin::Warning), "deprecated"_sym).is_truthy()) return;
+  if (!warning_switch(cx, "deprecated"_sym)) return;
   // Callers hold offsets into it, so `Warning.warn` must not get to change it.
   freeze();
   const ScopeExit unfreeze([&] { flags &= ~Frozen; });

@@ -106,3 +106,16 @@ it "tallies Strings without copying them" do
   word = +"word"
   [word].tally.keys.first.should.equal? word
 end
+
+it "takes keys from another thread during an iteration, where CRuby refuses them" do
+  table = (0...20).to_h { |key| [key, key] }
+  seen = []
+  table.delete(3)
+  table.each_key do |key|
+    seen << key
+    Thread.new { 100.upto(199) { |other| table[other] = other } }.join if key == 5 && RUBY_ENGINE != "ruby"
+    -> { table[:own] = 1 }.should_raise RuntimeError
+  end
+  seen.first(19).should == [*0..2, *4..19]
+  table.keys.should == [*0..2, *4..19, *(100..199 unless RUBY_ENGINE == "ruby")]
+end
