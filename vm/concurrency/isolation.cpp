@@ -4,6 +4,7 @@
 #include "vm/concurrency/thread.h"
 #include "vm/errors.h"
 #include "vm/globals.h"
+#include "vm/memory/inspection.h"
 
 namespace carmine {
 namespace {
