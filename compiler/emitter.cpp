@@ -8,7 +8,9 @@
 namespace carmine {
 
 void Emitter::emit(Opcode opcode, uint32_t first, uint32_t second) {
-  const Instruction instruction{opcode, std::exchange(starts_line_, false), 0, first, second};
+  const bool starts_line =
+      std::exchange(starts_line_, false) && std::exchange(started_line_, position_.line) != position_.line;
+  const Instruction instruction{opcode, starts_line, 0, first, second};
   const bool is_call = info_of(opcode).first == OperandKind::Call;
   const StackEffect effect = stack_effect(instruction, is_call ? draft_.calls[first].stack_size() : 0);
   set_depth(depth_ - effect.popped + effect.pushed);

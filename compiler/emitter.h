@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "compiler/unit_writer.h"
 
@@ -51,6 +52,7 @@ class Emitter {
   SourceRange line_range_{1, 0};
   uint32_t depth_ = 0;
   bool starts_line_ = false;
+  std::optional<int> started_line_;
 };
 
 }  // namespace carmine

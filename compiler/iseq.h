@@ -103,7 +103,7 @@ struct Signature {
   bool spreads = false;  // As a block, it spreads a lone Array over its parameters.
   bool packs = false;    // As a block, it gathers several values into its one parameter.
   bool has_it = false;
-  bool uses_block = false;  // It yields or calls `super`, here or in a block. Not known of a deferred method.
+  bool uses_block = false;  // It has a block parameter, a `yield` or a `super`.
 
   uint32_t rest_slot() const { return required + optional; }
   uint32_t post_slot() const { return rest_slot() + (rest ? 1 : 0); }

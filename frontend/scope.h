@@ -60,6 +60,7 @@ class Scope {
 
   const Kind kind;
   bool forwards_all = false;        // Declared with `...`.
+  bool uses_block = false;          // It has a `yield` or a `super`, here or in a block.
   bool numbered_inside = false;     // An inner block uses numbered parameters.
   uint8_t numbered_parameters = 0;  // The highest `_1`…`_9` seen.
   Scope* const parent;

@@ -5,6 +5,7 @@
 #include "vm/backtrace.h"
 #include "vm/calls/call.h"
 #include "vm/classes/module.h"
+#include "vm/interpreter/throwing.h"
 #include "vm/interpreter/unwinding.h"
 #include "vm/objects/fields.h"
 #include "vm/objects/hash.h"
@@ -68,7 +69,7 @@ Object& make_error_of(Context& cx, Module& klass, String& message) {
 
 void raise(Context& cx, Value exception) {
   prepare_to_raise(cx, exception);
-  throw Unwinding{};
+  throw_unwinding(cx);
 }
 
 void raise_pieces(Context& cx, Module& klass, std::initializer_list<Piece> pieces) {

@@ -87,7 +87,7 @@ bool Generator::generate_special_call(CallNode& node) {
   }
   if (!in_prelude()) return false;
   if (node.receiver == nullptr && node.name == "block_given?") {
-    emit(Opcode::PassBlock, 0, depth_of_used_block());
+    emit(Opcode::PassBlock, 0, depth_of(scope_.home()));
     call_primitive("is_truthy", 1);
     return true;
   }
@@ -159,7 +159,7 @@ void Generator::push_without_proc(Node* node) {
 }
 
 void Generator::emit_call(Opcode opcode, Text name, CallDescription call, Node* block) {
-  uint32_t second = opcode == Opcode::Yield ? depth_of_used_block() : no_child;
+  uint32_t second = opcode == Opcode::Yield ? depth_of(scope_.home()) : no_child;
   auto* literal = node_cast<BlockNode>(block);
   if (literal != nullptr) second = compile_child(*literal->scope, ISeq::Kind::Block, "", literal->body, literal->range);
   call.name = intern(name);
@@ -189,7 +189,7 @@ void Generator::generate(SuperNode& node) {
   CallDescription call = push_arguments(arguments, self_call | (implicit ? CallDescription::ImplicitSuper : 0));
   push_block_argument(node.block, call);
   if (node.block == nullptr) {
-    emit(Opcode::PassBlock, 0, depth_of_used_block());
+    emit(Opcode::PassBlock, 0, depth_of(scope_.home()));
     call.flags |= CallDescription::BlockArgument;
   }
   locate(node.range);

@@ -66,7 +66,7 @@ void Generator::branch_on_value(Node* condition, bool when, Label target) {
   }
   auto* call = node_cast<CallNode>(condition);
   if (in_prelude() && call != nullptr && call->receiver == nullptr && call->name == "block_given?") {
-    emit(Opcode::PassBlock, 0, depth_of_used_block());
+    emit(Opcode::PassBlock, 0, depth_of(scope_.home()));
   } else {
     push_without_proc(condition);
   }

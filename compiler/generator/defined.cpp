@@ -41,6 +41,13 @@ Text Generator::check_defined(Node* node, Label undefined) {
     case NodeKind::False: return "false";
     case NodeKind::Local: return "local-variable";
     case NodeKind::Assign:
+      if (auto* target = node_cast<CallNode>(node->as<AssignNode>().target)) {
+        check_defined(node->as<AssignNode>().value, undefined);
+        return check_defined(
+            make<CallNode>(node->range, target->receiver, keep(std::string(target->name) + "="), target->arguments),
+            undefined);
+      }
+      return "assignment";
     case NodeKind::OperatorAssign: return "assignment";
     case NodeKind::InstanceVariable:
       emit(Opcode::PushSymbol, instance_variable_name(node->as<InstanceVariableNode>().name));
@@ -58,7 +65,7 @@ Text Generator::check_defined(Node* node, Label undefined) {
     }
     case NodeKind::MatchReference: branch(node, false, undefined); return "global-variable";
     case NodeKind::Yield:
-      emit(Opcode::PassBlock, 0, depth_of_used_block());
+      emit(Opcode::PassBlock, 0, depth_of(scope_.home()));
       emit(Opcode::JumpUnless, undefined);
       return "yield";
     case NodeKind::Super: return ask("is_super_defined", 0, "super");

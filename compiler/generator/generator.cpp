@@ -76,6 +76,7 @@ void Generator::assign_parameter_slots() {
         if (auto* parameter = node_cast<ParameterNode>(node))
           assign_slot(*parameter->variable, group.data() == parameters->keywords.data() && parameter->value == nullptr);
   }
+  draft().signature.uses_block = scope_.uses_block || draft().signature.block;
 }
 
 void Generator::compile_parameters(ParametersNode& parameters) {
@@ -145,14 +146,6 @@ uint32_t Generator::depth_of(const Scope& scope) const {
   uint32_t depth = 0;
   for (const Scope* inner = &scope_; inner != &scope; inner = inner->parent) ++depth;
   return depth;
-}
-
-// Of the scope that holds the method's block, which is about to be used.
-uint32_t Generator::depth_of_used_block() {
-  Generator* home = this;
-  while (home->scope_.sees_parent() && home->parent_ != nullptr) home = home->parent_;
-  home->draft().signature.uses_block = true;
-  return depth_of(scope_.home());
 }
 
 // A scope that has no generator lies outside an `eval`, and its variables are in the order of their slots.

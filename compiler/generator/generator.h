@@ -68,7 +68,7 @@ class Generator : private Emitter {
   void emit_local(Opcode opcode, const Variable& variable);
   bool is_block_parameter(Node* node) const;
   uint32_t depth_of(const Scope& scope) const;
-  uint32_t depth_of_used_block();
+
   void pick(uint32_t position) { emit(Opcode::Pick, depth() - 1 - position); }
   void duplicate() { emit(Opcode::Pick, 0); }
   void drop_to(uint32_t depth);
@@ -206,13 +206,14 @@ class Generator : private Emitter {
   // patterns.cpp
   void generate(CaseInNode& node, bool used);
   void generate(MatchNode& node, bool used);
-  void match(Node* pattern, Label mismatch);
+  void match(Node* pattern, Label mismatch, std::optional<uint32_t> kept_array = {});
   void require(Text reason, Label mismatch, Node* detail = nullptr);
-  void match_array(ArrayPatternNode& pattern, Label mismatch);
+  void match_array(ArrayPatternNode& pattern, Label mismatch, std::optional<uint32_t> kept_array);
   void match_elements(NodeList elements, Label mismatch);
   void find_elements(NodeList elements, Label mismatch);
   void match_hash(HashPatternNode& pattern, Label mismatch);
-  void require_deconstructible(Node* constant, Text method, Label mismatch);
+  void require_constant(Node* constant, Label mismatch);
+  void require_deconstructible(Text method, Label mismatch);
 
   template <typename T, typename... Fields>
   T* make(SourceRange range, Fields&&... fields) {

@@ -5,10 +5,15 @@
 
 namespace carmine {
 
+// If several clauses want the subject as an array, that lies under it, once it is known.
 void Generator::generate(CaseInNode& node, bool used) {
   const uint32_t base = depth();
   const Label end = new_label();
+  auto wants_array = [](Node* clause) { return clause->as<InNode>().pattern->is<ArrayPatternNode>(); };
+  const bool keeps_array = std::ranges::count_if(node.clauses, wants_array) > 1;
+  if (keeps_array) emit(Opcode::PushNil);
   push(node.subject);
+  const uint32_t with_subject = depth();
   const bool is_lone =
       node.clauses.size() == 1 && node.else_branch == nullptr && node.clauses[0]->as<InNode>().guard == nullptr;
   for (Node* each : node.clauses) {
@@ -16,21 +21,21 @@ void Generator::generate(CaseInNode& node, bool used) {
     const Label next_clause = new_label();
     duplicate();
     const bool explained = std::exchange(explains_mismatch_, is_lone);
-    match(clause.pattern, next_clause);
+    match(clause.pattern, next_clause, keeps_array ? std::optional(base) : std::nullopt);
     explains_mismatch_ = explained;
     if (clause.guard != nullptr) branch(clause.guard, clause.unless, next_clause);
-    emit(Opcode::Pop);
+    drop_to(base);
     compile(clause.body, used);
     emit(Opcode::Jump, end);
-    bind(next_clause, base + 1);
+    bind(next_clause, with_subject);
   }
   if (node.else_branch == nullptr) {
     locate(node.range);
     push_boolean(is_lone);
     call_primitive("raise_no_matching_pattern", 2);
-    if (!used) emit(Opcode::Pop);
+    used ? slide_to(base) : drop_to(base);
   } else {
-    emit(Opcode::Pop);
+    drop_to(base);
     compile(node.else_branch, used);
   }
   bind(end);
@@ -45,7 +50,7 @@ void Generator::generate(MatchNode& node, bool used) {
       used);
 }
 
-void Generator::match(Node* pattern, Label mismatch) {
+void Generator::match(Node* pattern, Label mismatch, std::optional<uint32_t> kept_array) {
   if (too_deep(*pattern)) return emit(Opcode::Pop);
   if (pattern->is<LocalNode>()) return store_to(pattern);
   const uint32_t base = depth() - 1;
@@ -70,7 +75,7 @@ void Generator::match(Node* pattern, Label mismatch) {
     duplicate();
     store_to(capture->target);
   } else if (auto* array = node_cast<ArrayPatternNode>(pattern)) {
-    match_array(*array, failed);
+    match_array(*array, failed, kept_array);
   } else if (auto* hash = node_cast<HashPatternNode>(pattern)) {
     match_hash(*hash, failed);
   } else {
@@ -109,21 +114,35 @@ void Generator::require(Text reason, Label mismatch, Node* detail) {
 }
 
 // The functions below leave one value pushed on either path.
-void Generator::require_deconstructible(Node* constant, Text method, Label mismatch) {
-  if (constant != nullptr) {
-    duplicate();
-    match(constant, mismatch);
-  }
+void Generator::require_constant(Node* constant, Label mismatch) {
+  if (constant == nullptr) return;
+  duplicate();
+  match(constant, mismatch);
+}
+
+void Generator::require_deconstructible(Text method, Label mismatch) {
   duplicate();
   push_symbol(method);
   call_method("respond_to?", 1);
   require(method, mismatch);
 }
 
-void Generator::match_array(ArrayPatternNode& pattern, Label mismatch) {
-  require_deconstructible(pattern.constant, "deconstruct", mismatch);
+void Generator::match_array(ArrayPatternNode& pattern, Label mismatch, std::optional<uint32_t> kept_array) {
+  const Label known = new_label();
+  require_constant(pattern.constant, mismatch);
+  if (kept_array) {
+    pick(*kept_array);
+    emit(Opcode::JumpIf, known);
+  }
+  require_deconstructible("deconstruct", mismatch);
   call_method("deconstruct", 0);
   call_primitive("check_deconstructed", 1);
+  if (kept_array) {
+    emit(Opcode::Put, depth() - 1 - *kept_array);
+    bind(known);
+    emit(Opcode::Pop);
+    pick(*kept_array);
+  }
   const auto splats = std::ranges::count_if(pattern.elements, &Node::is<SplatNode>);
   duplicate();
   call_method("length", 0);
@@ -194,7 +213,8 @@ void Generator::find_elements(NodeList elements, Label mismatch) {
 }
 
 void Generator::match_hash(HashPatternNode& pattern, Label mismatch) {
-  require_deconstructible(pattern.constant, "deconstruct_keys", mismatch);
+  require_constant(pattern.constant, mismatch);
+  require_deconstructible("deconstruct_keys", mismatch);
   if (pattern.rest != nullptr || pattern.pairs.empty()) {
     emit(Opcode::PushNil);
   } else {

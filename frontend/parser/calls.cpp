@@ -104,6 +104,7 @@ Node* Parser::parse_index(Node* receiver) {
 
 // super := "super" call_arguments? block?
 Node* Parser::parse_super(Start start) {
+  scope_->home().uses_block = true;
   const Token keyword = advance();
   Arguments arguments;
   const CallStyle style = parse_call_arguments(arguments, start);
@@ -113,6 +114,7 @@ Node* Parser::parse_super(Start start) {
 
 // yield := "yield" call_arguments?
 Node* Parser::parse_yield(Start start) {
+  scope_->home().uses_block = true;
   const Token keyword = advance();
   if (scope_->home().kind != Scope::Kind::Method && !in_defined_ && !has_skipped_tokens_)
     report(DiagnosticId::InvalidJump, keyword.range, "yield");

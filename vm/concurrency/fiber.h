@@ -6,6 +6,7 @@
 namespace carmine {
 
 class RecursionGuard;
+struct Catcher;
 struct Stacks;
 struct TraceEvent;
 
@@ -45,6 +46,7 @@ struct Fiber : NativeObject<Fiber> {
   State state = State::Created;
   MissingReason missing_reason = MissingReason::Undefined;
   Unwind unwind;
+  Catcher* catcher = nullptr;  // Of the innermost `run_protected`.
   RecursionGuard** recursion_guards = nullptr;
   Value error_outside_rescue;               // `$!` while exit handlers run.
   const TraceEvent* trace_event = nullptr;  // The one being handled, during which no other fires.

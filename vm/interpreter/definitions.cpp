@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/backtrace.h"
 #include "vm/calls/dispatch.h"
 #include "vm/errors.h"
 #include "vm/objects/fields.h"
@@ -19,9 +20,15 @@ void expect_fields(Module& klass, const ISeq& initialize) {
       static_cast<uint8_t>(std::clamp<uint32_t>(expected, klass.expected_fields, most_inline_fields));
 }
 
+// The names of the program's methods that use a block.
+struct BlockUsers {
+  IdentityMap<bool> names;
+};
+
 Symbol define(Context& cx, Module& owner, Code& body, Env* env) {
   const Symbol name = intern(cx, body.iseq->name(), body.unit->encoding);
   if (name == "initialize"_sym && owner.superclass != nullptr) expect_fields(owner, *body.iseq);
+  if (body.iseq->signature.uses_block && !body.unit->is_prelude) cx.state<BlockUsers>().names[name] = true;
   define_with_default_visibility(cx, owner, name, {.kind = Method::Kind::Ruby, .code = &body}, env);
   return name;
 }
@@ -38,6 +45,19 @@ void define_with_default_visibility(Context& cx, Module& owner, Symbol name, Met
   announce_method(cx, owner, name, MethodEvent::Added);
   if (defaults == Env::DefinesModuleFunctions)
     define_with_default_visibility(cx, singleton_class_of(cx, owner), name, method, nullptr);
+}
+
+// Unless it is strict, a method is excused by another of its name: the caller may not know which it gets.
+void warn_of_ignored_block(Context& cx, const Method& method) {
+  Code& code = *method.code;
+  if (code.has_warned_of_block || code.unit->is_prelude || method.original_name == "initialize"_sym) return;
+  if (!warning_switch(cx, "strict_unused_block"_sym) &&
+      (!cx.verbose.is_truthy() || cx.state<BlockUsers>().names.get(method.original_name)))
+    return;
+  code.has_warned_of_block = true;
+  const Location place{&code, nullptr, &method, false};
+  warn(cx, "the block passed to '", place.label(cx), "' defined at ", *code.unit->path, ":",
+       std::to_string(place.line()), " may be ignored");
 }
 
 Symbol define_in_scope(Context& cx, Code& body) {

@@ -9,8 +9,11 @@ namespace carmine {
 // Adds the method as `def` or `attr` in `env` would, with that scope's default visibility, and calls the hooks.
 void define_with_default_visibility(Context& cx, Module& owner, Symbol name, Method method, Env* env);
 // Both return the method's name.
+
 Symbol define_in_scope(Context& cx, Code& body);
 Symbol define_on_object(Context& cx, Value object, Code& body);
+// The Ruby method, which uses no block, is being given one.
+void warn_of_ignored_block(Context& cx, const Method& method);
 
 // `module` is the top of the stack, and `child` the body's index in the running code.
 void start_class_body(Context& cx, Value* module, uint32_t child);

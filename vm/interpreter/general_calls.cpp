@@ -8,6 +8,7 @@
 #include "vm/concurrency/thread.h"
 #include "vm/errors.h"
 #include "vm/interpreter/call_site.h"
+#include "vm/interpreter/definitions.h"
 #include "vm/interpreter/linker.h"
 #include "vm/objects/array.h"
 #include "vm/objects/fields.h"
@@ -206,6 +207,9 @@ void start_site(Context& cx, CallSite& site) {
     if (!is_kind_of(cx, cx.frame->env->self, method->owner->is_singleton() ? *method->owner : *method->home))
       return start_method_missing(cx, info.name, MissingReason::Protected, call);
   }
+  if (!is_known && !call.block.is_nil() && method->kind == Method::Kind::Ruby &&
+      !method->code->iseq->signature.uses_block && !info.is_in_prelude)
+    warn_of_ignored_block(cx, *method);
   // An accessor also depends on the receiver's shape.
   if (!is_known || method->kind == Method::Kind::Reader || method->kind == Method::Kind::Writer)
     learn(cx, site, *method, call.self);

@@ -1,8 +1,7 @@
 #include "vm/interpreter/unwinding.h"
 
-#include <stdexcept>
-
 #include "vm/backtrace.h"
+#include "vm/classes/module.h"
 #include "vm/interpreter/call_site.h"
 #include "vm/interpreter/tracing.h"
 #include "vm/objects/fields.h"
@@ -114,10 +113,12 @@ void start_break(Context& cx, Value value) {
 }
 
 void start_return_from_block(Context& cx, Value value) {
-  const Env& home = cx.frame->env->nearest(Env::Lambda);
-  Frame* target = frame_running(cx, home);
-  if (target == nullptr || home.code().iseq->kind == ISeq::Kind::Class)
-    raise_local_jump(cx, "unexpected return", "return"_sym, value);
+  Frame* target = frame_running(cx, cx.frame->env->nearest(Env::Lambda));
+  auto is_in_class = [&] { return target != nullptr && target->env->code().iseq->kind == ISeq::Kind::Class; };
+  // `class << object` is a part of the code around it.
+  while (is_in_class() && target->env->self.as<Module>().is_singleton())
+    target = frame_running(cx, target->caller->env->nearest(Env::Lambda));
+  if (target == nullptr || is_in_class()) raise_local_jump(cx, "unexpected return", "return"_sym, value);
   start_jump(cx, value, target, nullptr);
 }
 
@@ -141,20 +142,6 @@ Value current_exception(Context& cx) {
     if (const CatchEntry* entry = find_entry(*frame, holds_exception)) return frame->operands()[entry->depth];
   }
   return cx.fiber->error_outside_rescue;
-}
-
-bool run_protected(Context& cx, void (*body)(void*), void* argument) {
-  try {
-    body(argument);
-    return true;
-  } catch (const Unwinding&) {
-    return false;
-  } catch (const std::bad_alloc&) {
-    heap::collect();
-  } catch (const std::length_error&) {  // NOLINT(bugprone-empty-catch): a size that no memory could hold.
-  }
-  prepare_to_raise(cx, make_error(cx, Builtin::NoMemoryError, "failed to allocate memory"));
-  return false;
 }
 
 }  // namespace carmine
