@@ -79,7 +79,7 @@ class Report {
       add(join_text(cx_, highlights_ ? "\x1b[1mTraceback\x1b[m" : "Traceback", " (most recent call last):\n"));
     if (const Value cause = get_field(cx_, exception, "cause"_sym); !cause.is_nil()) innermost_last(cause);
     Array& lines = backtrace_of(exception);
-    const size_t width = std::to_string(lines.size()).size() + 4;
+    const size_t width = std::to_string(lines.size() - 1).size();
     for (size_t i = lines.size(); i-- > 1;)
       add(join_text(cx_, "\t", std::string(width - std::to_string(i).size(), ' '), i, ": from ",
                     stringify(cx_, lines[i]), "\n"));

@@ -65,6 +65,8 @@ module Kernel
     require "pp"
     pp(*objects)
   end
+  # So that the library can replace it without a warning.
+  alias pp pp # rubocop:disable Lint/DuplicateMethods
 end
 
 class Binding
@@ -72,7 +74,7 @@ class Binding
     require "irb"
     irb(...)
   end
-  alias irb irb # So that IRB can replace it without a warning.
+  alias irb irb # rubocop:disable Lint/DuplicateMethods
 end
 
 class NilClass

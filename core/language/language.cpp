@@ -3,6 +3,7 @@
 #include "core/core.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
+#include "vm/classes/refinements.h"
 #include "vm/globals.h"
 #include "vm/interpreter/definitions.h"
 #include "vm/interpreter/unwinding.h"
@@ -94,7 +95,7 @@ bool is_super_defined(Context& cx, Value /*self*/) {
 }
 
 bool is_method_defined(Context& cx, Value self, Value receiver, Symbol name, bool is_implicit) {
-  const Method* method = find_method(cx, cx.class_of(receiver), name);
+  const Method* method = find_method_for(cx, *cx.frame, cx.class_of(receiver), name);
   if (method == nullptr) {
     const Value answer = try_call(cx, receiver, "respond_to_missing?"_sym, {name, Value::boolean(is_implicit)});
     return answer.is_truthy() && !answer.is_undefined();

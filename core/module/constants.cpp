@@ -193,6 +193,9 @@ Value remove_class_variable(Context& cx, Module& self, Value given) {
 
 Array& class_variables(Context& cx, Module& self, std::optional<bool> inherited) {
   return gather_names(cx, self, inherited.value_or(true), nullptr, [&](Module& module, Hash& shown) {
+    if (&module == &self && inherited.value_or(true) && self.attached.is<Module>())
+      for (Value name : class_variables(cx, self.attached.as<Module>(), true).elements())
+        shown.set(cx, name, true_value);
     for (const auto& [name, value] : module.class_variables.pairs()) shown.set(cx, name, true_value);
   });
 }

@@ -36,8 +36,8 @@ Array& undefined_instance_methods(Context& cx, Module& self) {
 }
 
 template <VisibilitySet Wanted>
-bool is_method_defined(Context& /*cx*/, Module& self, Symbol name, std::optional<bool> inherited) {
-  const Method* method = find_method_from(inherited.value_or(true) ? self.head : self.origin, name);
+bool is_method_defined(Context& cx, Module& self, Symbol name, std::optional<bool> inherited) {
+  const Method* method = inherited.value_or(true) ? find_method(cx, self, name) : find_method_from(self.origin, name);
   return method != nullptr && (only(method->visibility) & Wanted) != 0 &&
          (inherited.value_or(true) || method->owner == &self);
 }
@@ -213,15 +213,17 @@ constexpr MethodDefinition main_methods[] = {
 }  // namespace
 
 Array& list_methods(Context& cx, const Link* first, const Link* end, VisibilitySet wanted) {
-  Array& names = Array::create(cx);
-  IdentityMap<Method*> seen;
+  size_t most = 0;
+  for (const Link* link = first; link != end; link = link->next)
+    most += link->module != nullptr ? link->module->methods.size() : 0;
+  Array& names = Array::with_capacity(cx, most);
+  Hash& seen = Hash::create(cx, most);
   for (const Link* link = first; link != end; link = link->next) {
     if (link->module == nullptr) continue;
-    for (const auto& [name, method] : link->module->methods.pairs()) {
-      if (seen.find(name) != nullptr) continue;
-      seen[name] = method;
-      if (method->kind != Method::Kind::Undefined && (only(method->visibility) & wanted) != 0) names.push(cx, name);
-    }
+    for (const auto& [name, method] : link->module->methods.pairs())
+      if (seen.insert(cx, name, nil) && method->kind != Method::Kind::Undefined &&
+          (only(method->visibility) & wanted) != 0)
+        names.push(cx, name);
   }
   return names;
 }

@@ -48,7 +48,6 @@ struct Finalized {
 
 struct Finalizers {
   IdentityMap<Finalized*> by_id;
-  WeakMap<Finalized*> by_object;
   Alarm* alarm = &heap::make<Alarm>();
   size_t collections_seen = 0;
 };
@@ -66,10 +65,10 @@ void finalize(Context& cx, Value id, const Array& callables) {
 
 Array& callables_of(Context& cx, Value object) {
   auto& finalizers = cx.state<Finalizers>();
-  if (Finalized** known = finalizers.by_object.find(object)) return (*known)->callables;
+  const Value id = object_id_of(cx, object);
+  if (const Finalized* known = finalizers.by_id.get(id)) return known->callables;
   auto& finalized = heap::make<Finalized>(WeakValue(object), Array::create(cx));
-  finalizers.by_object.set(object, &finalized);
-  finalizers.by_id[object_id_of(cx, object)] = &finalized;
+  finalizers.by_id[id] = &finalized;
   finalizers.alarm->set(cx);
   return finalized.callables;
 }
@@ -87,6 +86,8 @@ Array& define_finalizer(Context& cx, Value /*self*/, Value object, std::optional
   if (!responds_to(cx, callable, "call"_sym, true))
     raise(cx, Builtin::ArgumentError, "wrong type argument ", real_class_of(cx, callable), " (should be callable)");
   if (receiver_of(callable) == object) warn(cx, "finalizer references object to be finalized");
+  // A stale pointer to the alarm's garbage can keep it silent, and finalizers must not pile up then.
+  run_finalizers(cx, false);
   Array& callables = callables_of(cx, object);
   size_t index = 0;
   while (index < callables.size() && !equal(cx, callables[index], callable)) ++index;
@@ -97,7 +98,6 @@ Array& define_finalizer(Context& cx, Value /*self*/, Value object, std::optional
 Value undefine_finalizer(Context& cx, Value /*self*/, Value object) {
   check_frozen(cx, object);
   cx.state<Finalizers>().by_id.erase(object_id_of(cx, object));
-  cx.state<Finalizers>().by_object.erase(object);
   return object;
 }
 
@@ -107,8 +107,9 @@ constexpr MethodDefinition functions[] = {method<define_finalizer>("define_final
 }  // namespace
 
 void copy_finalizers(Context& cx, Value from, Value to) {
-  Finalized** finalized = cx.state<Finalizers>().by_object.find(from);
-  if (finalized != nullptr) callables_of(cx, to).assign(cx, (*finalized)->callables);
+  const auto& by_id = cx.state<Finalizers>().by_id;
+  const Finalized* finalized = by_id.size() > 0 ? by_id.get(existing_object_id(cx, from)) : nullptr;
+  if (finalized != nullptr) callables_of(cx, to).assign(cx, finalized->callables);
 }
 
 void run_finalizers(Context& cx, bool at_exit) {
@@ -119,10 +120,8 @@ void run_finalizers(Context& cx, bool at_exit) {
     Vector<IdentityMap<Finalized*>::Pair> due;
     for (const auto& pair : finalizers.by_id.pairs())
       if (at_exit || pair.value->object.get().is_undefined()) due.push_back(pair);
-    for (const auto& [id, finalized] : due) {
-      if (at_exit) finalizers.by_object.erase(finalized->object.get());
+    for (const auto& [id, finalized] : due)
       if (finalizers.by_id.erase(id)) finalize(cx, id, finalized->callables);
-    }
   }
   if (at_exit) return finalizers.alarm->cancel();
   if (finalizers.by_id.size() > 0) finalizers.alarm->set(cx);

@@ -66,6 +66,11 @@ Value object_id_of(Context& cx, Value object) {
   return Value::fixnum(known != nullptr ? *known : ids.known.set(object, ids.last += 8));
 }
 
+Value existing_object_id(Context& cx, Value object) {
+  const int64_t* known = cx.state<ObjectIds>().known.find(object);
+  return known != nullptr ? Value::fixnum(*known) : nil;
+}
+
 bool is_visible_object(Context& cx, const Object& object) {
   if (object.klass == nullptr || object.klass->type != Type::Module ||
       !object.klass->inherits(cx.builtin(Builtin::BasicObject)))

@@ -14,6 +14,8 @@ void define_weak_maps(Context& cx, Module& object_space);
 
 // No other object of the engine ever has the same one.
 Value object_id_of(Context& cx, Value object);
+// Nil if it was never asked for.
+Value existing_object_id(Context& cx, Value object);
 
 // Runs the finalizers of the objects that have been collected, or at the end of the program, all of them. It costs
 // next to nothing unless there has been a collection.

@@ -29,8 +29,8 @@ std::optional<Value> look_up(Context& /*cx*/, WeakMapObject& self, Value key) {
 bool has_key(Context& cx, WeakMapObject& self, Value key) { return look_up(cx, self, key).has_value(); }
 size_t size(Context& cx, WeakMapObject& self) { return self.contents(cx).size() / 2; }
 
-Value store(Context& /*cx*/, WeakMapObject& self, Value key, Value value) {
-  self.entries.set(key, WeakValue(value));
+Value store(Context& cx, WeakMapObject& self, Value key, Value value) {
+  if (look_up(cx, self, key) != value) self.entries.set(key, WeakValue(value));
   return value;
 }
 

@@ -2,11 +2,11 @@
 
 module OpenSSL
   module ASN1
-    UNIVERSAL_TAG_NAME = [
-      *%w[EOC BOOLEAN INTEGER BIT_STRING OCTET_STRING NULL OBJECT OBJECT_DESCRIPTOR EXTERNAL REAL ENUMERATED EMBEDDED_PDV UTF8STRING RELATIVE_OID], nil, nil,
-      *%w[SEQUENCE SET NUMERICSTRING PRINTABLESTRING T61STRING VIDEOTEXSTRING IA5STRING UTCTIME GENERALIZEDTIME GRAPHICSTRING ISO64STRING],
-      *%w[GENERALSTRING UNIVERSALSTRING CHARACTER_STRING BMPSTRING]
-    ].freeze
+    UNIVERSAL_TAG_NAME = %w[
+      EOC BOOLEAN INTEGER BIT_STRING OCTET_STRING NULL OBJECT OBJECT_DESCRIPTOR EXTERNAL REAL ENUMERATED EMBEDDED_PDV UTF8STRING RELATIVE_OID - -
+      SEQUENCE SET NUMERICSTRING PRINTABLESTRING T61STRING VIDEOTEXSTRING IA5STRING UTCTIME GENERALIZEDTIME GRAPHICSTRING ISO64STRING
+      GENERALSTRING UNIVERSALSTRING CHARACTER_STRING BMPSTRING
+    ].map { |name| name unless name == "-" }.freeze
     UNIVERSAL_TAG_NAME.each_with_index { |name, tag| const_set(name, tag) if name }
 
     class ASN1Data
@@ -76,6 +76,8 @@ module OpenSSL
       end
     end
 
+    # These take other parameters than ASN1Data does, and have one more attribute.
+    # rubocop:disable Lint/MissingSuper
     class EndOfContent < ASN1Data
       def initialize = Primitive.asn1_initialize_tagged(+"", EOC, nil, nil)
       def to_der = "\0\0".b
@@ -106,6 +108,7 @@ module OpenSSL
 
       def to_der = Primitive.asn1_encode(Primitive.asn1_content(Primitive.asn1_default_tag), false)
     end
+    # rubocop:enable Lint/MissingSuper
 
     classes = [EndOfContent]
     {

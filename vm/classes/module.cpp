@@ -61,6 +61,23 @@ void insert_ancestors(Context& cx, Module& target, Link* position, Module& modul
   forget_lookups(cx, target);
 }
 
+// The scope with `to` in place of `from`, or itself if it has none.
+LexicalScope* substituted(LexicalScope* scope, const Module& from, Module& to) {
+  if (scope->parent == nullptr) return scope;
+  LexicalScope* parent = substituted(scope->parent, from, to);
+  if (parent == scope->parent && scope->module != &from) return scope;
+  return &heap::make<LexicalScope>(scope->module == &from ? &to : scope->module, parent, scope->activations);
+}
+
+// A copy's methods see the copy's constants and class variables.
+Code& code_for_copy(Code& code, const Module& from, Module& to) {
+  LexicalScope* scope = substituted(code.scope, from, to);
+  if (scope == code.scope) return code;
+  Code& copy = Code::create(*code.unit, *code.iseq, *scope, nullptr);
+  copy.is_ruby2_keywords = code.is_ruby2_keywords;
+  return copy;
+}
+
 void check_mixable(Context& cx, Module& target, Module& module, std::string_view verb) {
   check_modifiable(cx, target);
   if (module.inherits(target)) raise(cx, Builtin::ArgumentError, "cyclic ", verb, " detected");
@@ -128,7 +145,8 @@ void copy_singleton_class(Context& cx, Object& from, Object& to) {
 void copy_module(Context& cx, Module& from, Module& to) {
   for (const auto& [name, method] : from.methods.pairs()) {
     Method copy = *method;
-    if (copy.home == &from) copy.home = nullptr;
+    if (copy.home == &from) copy.home = &to;
+    if (copy.kind == Method::Kind::Ruby) copy.code = &code_for_copy(*copy.code, from, to);
     add_method(cx, to, Symbol(name), copy);
   }
   for (const auto& [name, constant] : from.constants.pairs()) to.constants[name] = &heap::make<Constant>(*constant);

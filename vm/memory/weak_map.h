@@ -33,6 +33,7 @@ class WeakMap {
   }
 
   T& set(Value key, T element) {
+    if (T* known = find(key)) return *known = std::move(element);
     if (entries_.size() >= prune_at_) prune();
     auto& entry = heap::make<Entry>(WeakValue(key), std::move(element));
     entries_[disguised(key)] = &entry;

@@ -87,9 +87,9 @@ void set_form(Context& cx, Group& self, Value name) {
 }
 
 Symbol form(Context& cx, Group& self) {
-  return std::ranges::find(forms, EC_GROUP_get_point_conversion_form(self.get(cx)),
-                           [](auto pair) { return pair.second; })
-      ->first;
+  for (const auto& [name, known] : forms)
+    if (known == EC_GROUP_get_point_conversion_form(self.get(cx))) return name;
+  Group::fail(cx, "unsupported point conversion form");
 }
 
 String* seed(Context& cx, Group& self) {

@@ -57,3 +57,15 @@ it "shares class variables down the hierarchy" do
   Class.new(base).class_eval("@@count += 1", __FILE__, __LINE__)
   base.class_variable_get(:@@count).should == 2
 end
+
+class Original
+  LEVEL = 1
+  def level = LEVEL
+end
+
+it "has a copied class's methods read the copy's constants" do
+  copy = Original.dup
+  copy.send(:remove_const, :LEVEL)
+  copy.const_set(:LEVEL, 2)
+  [copy.new.level, Original.new.level].should == [2, 1]
+end

@@ -88,3 +88,12 @@ it "collects by itself under stress" do
   GC.stress = false
   GC.count.should > before
 end
+
+it "runs finalizers without being asked to collect" do
+  finalized = 0
+  note = proc { finalized += 1 }
+  200.times { ObjectSpace.define_finalizer(Object.new, note) }
+  collections = GC.count
+  Array.new(1000) { "x" * 100 } until finalized > 100 || GC.count > collections + 20
+  finalized.should > 100
+end

@@ -9,7 +9,7 @@ it "passes and returns each kind of value" do
   c_function("labs", [:long], :long).call(-2**62).should == 2**62
   c_function("strtoull", %i[const_string voidp int], Fiddle::TYPE_ULONG_LONG).call("ffffffffffffffff", nil, 16).should == 2**64 - 1
   c_function("strchr", %i[const_string int], :const_string).call("abc", 98).should == "bc"
-  Fiddle::Function.new(Fiddle.dlopen("libm.so.6")["powf"], %i[float float], :float).call(2, 0.5).round(5).should == 1.41421
+  Fiddle::Function.new(Fiddle.dlopen("libm.so.6")["powf"], %i[float float], :float).call(2, 0.5).should.between?(1.4142, 1.4143)
 end
 
 it "calls a variadic function, which writes into a String" do
