@@ -81,6 +81,7 @@ struct Tree {
   std::optional<Encoding> fixed_encoding;
   bool has_back_references = false;
   bool has_calls = false;
+  bool ignores_case = false;  // In any part.
   std::vector<std::string> warnings;
   std::string error;  // If it is not empty, the rest means nothing.
 };

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "vm/classes/constants.h"
+#include "vm/compilation.h"
 #include "vm/globals.h"
 #include "vm/interpreter/call_site.h"
 #include "vm/interpreter/fusion.h"
@@ -139,6 +140,8 @@ class Linker {
   String& string_literal(std::string_view bytes, Encoding encoding, bool is_shown) {
     String& string = String::create(cx_, bytes, encoding);
     if (!string.is_valid() && encoding == Encoding::UsAscii) string.set_encoding(cx_, Encoding::Binary);
+    if (!is_shown && code_.unit->compiled->traits.strings == LiteralStrings::Chilled)
+      string.chill(String::Chill::OfLiteral);
     string.freeze();
     return is_shown ? deduplicate(cx_, string) : string;
   }
@@ -303,6 +306,9 @@ class Linker {
 
 }  // namespace
 
-void link(Context& cx, Code& code) { Linker(cx, code).link(); }
+void link(Context& cx, Code& code) {
+  if (code.iseq->is_deferred()) complete_method(cx, code);
+  Linker(cx, code).link();
+}
 
 }  // namespace carmine
