@@ -148,7 +148,8 @@ void define_x509(Context& cx) {
   define_text_constant(cx, module, "DEFAULT_CERT_DIR_ENV"_sym, X509_get_default_cert_dir_env());
   define_text_constant(cx, module, "DEFAULT_CERT_FILE_ENV"_sym, X509_get_default_cert_file_env());
   define_text_constant(cx, module, "DEFAULT_PRIVATE_DIR"_sym, X509_get_default_private_dir());
-  for (auto* define : {define_names, define_extensions, define_documents, define_stores, define_pkcs12}) define(cx);
+  for (auto* define : {define_names, define_extensions, define_documents, define_stores, define_pkcs7, define_pkcs12})
+    define(cx);
 }
 
 }  // namespace carmine::openssl

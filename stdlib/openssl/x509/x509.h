@@ -29,6 +29,7 @@ void define_names(Context& cx);
 void define_extensions(Context& cx);
 void define_documents(Context& cx);
 void define_stores(Context& cx);
+void define_pkcs7(Context& cx);
 void define_pkcs12(Context& cx);
 
 }  // namespace carmine::openssl

@@ -80,6 +80,23 @@ module OpenSSL
     end
   end
 
+  class PKCS7
+    attr_accessor :error_string
+    attr_reader :data
+
+    Signer = SignerInfo
+
+    def certificates=(list)
+      Primitive.pkcs7_drop_certificates
+      list.each { |certificate| add_certificate(certificate) }
+    end
+
+    def crls=(list)
+      Primitive.pkcs7_drop_lists
+      list.each { |revocations| add_crl(revocations) }
+    end
+  end
+
   class PKCS12
     attr_reader :key, :certificate, :ca_certs
   end

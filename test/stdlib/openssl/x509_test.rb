@@ -37,3 +37,23 @@ it "bundles a key with its certificates under a password" do
   OpenSSL::PKCS12.new(der, "secret").then { |bundle| [bundle.certificate, bundle.key.to_der] }.should == [AUTHORITY.certificate, AUTHORITY.key.to_der]
   -> { OpenSSL::PKCS12.new(der, "wrong") }.should_raise OpenSSL::PKCS12::PKCS12Error
 end
+
+it "signs a message, in one step or in parts, and notices a changed one" do
+  signer = Identity.issue("Shop", issuer: AUTHORITY)
+  mail = OpenSSL::PKCS7.write_smime(OpenSSL::PKCS7.sign(*signer, "pay 10", [], OpenSSL::PKCS7::DETACHED))
+  [mail, mail.sub("pay 10", "pay 99")].map { |text| OpenSSL::PKCS7.read_smime(text).verify([], AUTHORITY.store) }.should == [true, false]
+
+  message = OpenSSL::PKCS7.new
+  message.type = :signed
+  message.certificates = [signer.certificate]
+  message.add_signer(OpenSSL::PKCS7::SignerInfo.new(*signer, "SHA256")).add_data("pay 10")
+  copy = OpenSSL::PKCS7.new(message.to_pem)
+  [copy.verify([], AUTHORITY.store), copy.data, copy.signers.map(&:issuer)].should == [true, "pay 10", [AUTHORITY.certificate.subject]]
+end
+
+it "encrypts a message for the holder of a certificate" do
+  key = OpenSSL::PKey::RSA.new(1024)
+  certificate = Identity.issue("Shop").certificate.tap { |unsigned| unsigned.public_key = key }.sign(key, "SHA256")
+  message = OpenSSL::PKCS7.new(OpenSSL::PKCS7.encrypt([certificate], "secret", "aes-128-cbc", OpenSSL::PKCS7::BINARY).to_der)
+  [message.type, message.recipients.map(&:serial), message.decrypt(key, certificate)].should == [:enveloped, [certificate.serial], "secret"]
+end
