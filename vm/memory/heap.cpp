@@ -22,6 +22,15 @@ void* checked(void* block) {
   return block;
 }
 
+// Rather than grow its table of weak links or of finalizers, the collector would first try a whole collection, and so
+// run one for every few thousand that are short-lived, however large the heap.
+template <typename Register>
+void register_without_collecting(Register add_to_table) {
+  GC_disable();
+  add_to_table();
+  GC_enable();
+}
+
 size_t length_of(const void* list) {
   size_t length = 0;
   for (; list != nullptr; list = *static_cast<void* const*>(list)) ++length;
@@ -66,7 +75,7 @@ void* allocate_root(size_t size) { return checked(GC_malloc_uncollectable(size))
 void free_root(void* block) { GC_free(block); }
 
 void on_collection(void* block, void (*finalizer)(void*, void*)) {
-  GC_register_finalizer_no_order(block, finalizer, nullptr, nullptr, nullptr);
+  register_without_collecting([&] { GC_register_finalizer_no_order(block, finalizer, nullptr, nullptr, nullptr); });
 }
 
 void collect() {
@@ -149,7 +158,9 @@ void FreeLists::observe(Observer observer, void* argument) {
 WeakCell& WeakCell::create(void* block) {
   auto* cell = static_cast<WeakCell*>(allocate_bytes(sizeof(WeakCell)));
   cell->block_ = block;
-  if (GC_general_register_disappearing_link(&cell->block_, block) != GC_SUCCESS) throw std::bad_alloc();
+  int status = GC_SUCCESS;
+  register_without_collecting([&] { status = GC_general_register_disappearing_link(&cell->block_, block); });
+  if (status != GC_SUCCESS) throw std::bad_alloc();
   return *cell;
 }
 
