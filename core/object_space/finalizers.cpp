@@ -115,7 +115,7 @@ void copy_finalizers(Context& cx, Value from, Value to) {
 void run_finalizers(Context& cx, bool at_exit) {
   auto& finalizers = cx.state<Finalizers>();
   while (finalizers.by_id.size() > 0) {
-    const size_t collections = heap::statistics().collections;
+    const size_t collections = heap::collection_count();
     if (std::exchange(finalizers.collections_seen, collections) == collections && !at_exit) break;
     Vector<IdentityMap<Finalized*>::Pair> due;
     for (const auto& pair : finalizers.by_id.pairs())

@@ -89,7 +89,7 @@ class WeakKeyMap : public NativeObject<WeakKeyMap> {
       entry->value = value;
       return;
     }
-    if (chains_.size() >= prune_at_) prune();
+    if (pruned_at_ != heap::collection_count() && chains_.size() > survivors_ + survivors_ / 2) prune();
     auto& entry = heap::make<Entry>(WeakValue(key), value, chains_.get(code));
     chains_[code] = &entry;
   }
@@ -110,7 +110,8 @@ class WeakKeyMap : public NativeObject<WeakKeyMap> {
       }
       if (first == nullptr) chains_.erase(code);
     }
-    prune_at_ = 2 * chains_.size() + 64;
+    pruned_at_ = heap::collection_count();
+    survivors_ = chains_.size();
     return count;
   }
 
@@ -134,7 +135,8 @@ class WeakKeyMap : public NativeObject<WeakKeyMap> {
   }
 
   IdentityMap<Entry*> chains_;
-  size_t prune_at_ = 64;
+  size_t pruned_at_ = 0;
+  size_t survivors_ = 0;
 };
 
 Value value_for(Context& cx, WeakKeyMap& self, Value key) {

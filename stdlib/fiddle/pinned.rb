@@ -4,8 +4,12 @@ module Fiddle
   # Objects never move, so to hold one is to pin it.
   class Pinned
     def initialize(object) = @held = [object]
-    def ref = cleared? ? Primitive.raise(ClearedReferenceError, "`ref` called on a cleared pointer") : @held[0]
-    def clear = @held = nil
+    def ref = cleared? ? Primitive.raise(ClearedReferenceError, "`ref` called on a cleared object") : @held[0]
     def cleared? = @held.nil?
+
+    def clear
+      @held = nil
+      self
+    end
   end
 end

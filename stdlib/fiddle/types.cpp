@@ -42,11 +42,12 @@ constexpr NamedType named_types[] = {
     {"BOOL", CType::Bool},
 };
 
-// Either a signed or an unsigned number of so many bits will do.
-uint64_t to_bits(Context& cx, Value value, size_t width) {
+// An unsigned type also takes a negative number, as in C.
+uint64_t to_bits(Context& cx, Value value, size_t width, bool is_unsigned) {
   const Value integer = to_integer(cx, value);
   const std::optional<__int128_t> number = integer_to_int128(integer);
-  if (!number || *number >= __int128_t{1} << width || *number < -(__int128_t{1} << (width - 1)))
+  if (!number || *number >= __int128_t{1} << (is_unsigned ? width : width - 1) ||
+      *number < -(__int128_t{1} << (width - 1)))
     raise(cx, Builtin::RangeError, "integer ", inspect(cx, integer), " does not fit in ", width, " bits");
   return static_cast<uint64_t>(*number);
 }
@@ -121,8 +122,8 @@ Slot to_c(Context& cx, CType type, Value value, Array& kept) {
     case CType::Float: return {.single = static_cast<float>(to_double(cx, value))};
     case CType::Double: return {.real = to_double(cx, value)};
     case CType::Long:
-    case CType::LongLong: return {.integer = to_bits(cx, value, 64)};
-    default: return {.integer = to_bits(cx, value, 32)};
+    case CType::LongLong: return {.integer = to_bits(cx, value, 64, type < CType::Void)};
+    default: return {.integer = to_bits(cx, value, 32, type < CType::Void)};
   }
 }
 
@@ -146,7 +147,7 @@ Value from_c(Context& cx, CType type, const void* place) {
 void* to_address(Context& cx, Value value) {
   if (value.is_nil()) return nullptr;
   const Value integer = value.is_integer() ? value : call(cx, cx.builtin(Builtin::Kernel), "Integer"_sym, {value});
-  return reinterpret_cast<void*>(to_bits(cx, integer, 64));
+  return reinterpret_cast<void*>(to_bits(cx, integer, 64, true));
 }
 
 void define_types(Context& cx, Module& fiddle) {

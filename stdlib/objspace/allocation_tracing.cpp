@@ -26,8 +26,7 @@ void note_origin(void* cell, void* engine) {
   const Frame* frame = user_frame(cx.frame);
   if (frame == nullptr) return;
   const Method* method = cx.frame->native != nullptr ? cx.frame->native : frame->env->running_method();
-  cx.state<Tracing>().origins.set(*static_cast<Object*>(cell),
-                                  {caller_position(cx), method, heap::statistics().collections});
+  cx.state<Tracing>().origins.set(*static_cast<Object*>(cell), {caller_position(cx), method, heap::collection_count()});
 }
 
 void start(Context& cx, Value /*self*/) {

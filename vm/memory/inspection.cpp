@@ -56,6 +56,8 @@ Statistics statistics() {
           GC_get_total_bytes(), GC_get_bytes_since_gc(), history().total};
 }
 
+size_t collection_count() { return GC_get_gc_no(); }
+
 void record_collections() { GC_set_on_collection_event(note_event); }
 
 std::optional<Collection> past_collection(size_t number) {

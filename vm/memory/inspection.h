@@ -17,6 +17,8 @@ struct Statistics {
   std::chrono::nanoseconds collection_time;
 };
 Statistics statistics();
+// Takes no lock, so it may lag behind another engine's collection.
+size_t collection_count();
 
 // Times are the process's CPU time.
 struct Collection {

@@ -2,6 +2,7 @@
 
 #include "vm/memory/heap.h"
 #include "vm/memory/identity_map.h"
+#include "vm/memory/inspection.h"
 
 namespace carmine {
 
@@ -34,7 +35,7 @@ class WeakMap {
 
   T& set(Value key, T element) {
     if (T* known = find(key)) return *known = std::move(element);
-    if (entries_.size() >= prune_at_) prune();
+    if (pruned_at_ != heap::collection_count() && entries_.size() > survivors_ + survivors_ / 2) prune();
     auto& entry = heap::make<Entry>(WeakValue(key), std::move(element));
     entries_[disguised(key)] = &entry;
     return entry.element;
@@ -58,14 +59,18 @@ class WeakMap {
   // No pointer, and never `undefined`.
   static Value disguised(Value key) { return Value::from_bits(key.bits() ^ 0x8000'0000'0000'0000); }
 
+  // Dead entries must not live through a second collection, or they would make the heap grow, and so their number.
   void prune() {
-    for (const auto& [address, entry] : entries_.pairs())
-      if (entry->key.get().is_undefined()) entries_.erase(address);
-    prune_at_ = 2 * entries_.size() + 64;
+    const IdentityMap<Entry*> former = std::exchange(entries_, {});
+    for (const auto& [address, entry] : former.pairs())
+      if (!entry->key.get().is_undefined()) entries_[address] = entry;
+    pruned_at_ = heap::collection_count();
+    survivors_ = entries_.size();
   }
 
   IdentityMap<Entry*> entries_;
-  size_t prune_at_ = 64;
+  size_t pruned_at_ = 0;
+  size_t survivors_ = 0;  // Pruning waits until it is worth going over these again.
 };
 
 }  // namespace carmine

@@ -8,6 +8,7 @@ it "passes and returns each kind of value" do
   c_function("strlen", [:voidp], :size_t).call("hello").should == 5
   c_function("labs", [:long], :long).call(-2**62).should == 2**62
   c_function("strtoull", %i[const_string voidp int], Fiddle::TYPE_ULONG_LONG).call("ffffffffffffffff", nil, 16).should == 2**64 - 1
+  -> { c_function("abs", [:int], :int).call(2**31) }.should_raise RangeError
   c_function("strchr", %i[const_string int], :const_string).call("abc", 98).should == "bc"
   Fiddle::Function.new(Fiddle.dlopen("libm.so.6")["powf"], %i[float float], :float).call(2, 0.5).should.between?(1.4142, 1.4143)
 end
