@@ -1,5 +1,7 @@
 #include "stdlib/bigdecimal/big_decimal.h"
 
+#include <algorithm>
+
 #include "stdlib/bigdecimal/extension.h"
 #include "stdlib/definitions.h"
 #include "vm/calls/call.h"

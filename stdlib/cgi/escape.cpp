@@ -1,5 +1,6 @@
 #include "stdlib/cgi/escape.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 

@@ -1,5 +1,6 @@
 #include "stdlib/date/date.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/numeric/numeric.h"

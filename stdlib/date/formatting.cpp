@@ -1,5 +1,6 @@
 // `Date#strftime`. Time's does the work: this only fills in, beforehand, the directives that Time lacks or would get
 // wrong outside the Gregorian calendar.
+#include <algorithm>
 #include <charconv>
 
 #include "core/string/encodings.h"

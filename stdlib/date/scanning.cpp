@@ -1,4 +1,6 @@
 // `Date._strptime`, and the primitives of the other parsers.
+#include <algorithm>
+
 #include "core/numeric/numeric.h"
 #include "stdlib/date/date.h"
 #include "support/ascii.h"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/numeric/numeric.h"
 #include "core/numeric/parsing.h"
 #include "stdlib/date/date.h"

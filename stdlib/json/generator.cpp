@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <memory>
 
 #include "core/numeric/numeric.h"
 #include "stdlib/definitions.h"
@@ -14,11 +15,9 @@
 namespace carmine::json {
 namespace {
 
-// Text that starts on the stack, and moves to a String when it outgrows that.
+// Text that starts on the stack. It grows outside the collected heap, where its discarded buffers cause no collections.
 class Output {
  public:
-  explicit Output(Context& cx) : cx_(cx) {}
-
   // Where up to `size` bytes may be written, before `advance_to`.
   char* room_for(size_t size) {
     if (static_cast<size_t>(end_ - at_) < size) [[unlikely]]
@@ -38,26 +37,19 @@ class Output {
     if (text != nullptr) put(text->view());
   }
 
-  String& finish() {
-    if (string_ == nullptr) return String::create(cx_, {start_, at_});
-    string_->resize(cx_, at_ - start_);
-    return *string_;
-  }
+  std::string_view text() const { return {start_, at_}; }
 
  private:
   [[gnu::noinline]] void grow(size_t more) {
-    const std::string_view written(start_, at_);
-    const size_t capacity = 3 * written.size() + more;
-    String& larger = String::with_capacity(cx_, capacity);
-    larger.resize(cx_, capacity);
-    start_ = larger.mutable_data(cx_);
-    at_ = std::ranges::copy(written, start_).out;
+    const size_t capacity = 3 * text().size() + more;
+    auto larger = std::make_unique_for_overwrite<char[]>(capacity);
+    at_ = std::ranges::copy(text(), larger.get()).out;
+    start_ = larger.get();
     end_ = start_ + capacity;
-    string_ = &larger;
+    storage_ = std::move(larger);
   }
 
-  Context& cx_;
-  String* string_ = nullptr;
+  std::unique_ptr<char[]> storage_;
   char* start_ = first_bytes_;
   char* at_ = first_bytes_;
   char* end_ = std::end(first_bytes_);
@@ -78,17 +70,17 @@ void prefetch_members(Value value) {
 class Generator {
  public:
   Generator(Context& cx, const GeneratorOptions& options, State* state)
-      : cx_(cx), options_(options), depth_(options.depth), state_(state), out_(cx) {}
+      : cx_(cx), options_(options), depth_(options.depth), state_(state) {}
 
   // Instances of the core classes themselves are written without a call of `to_json`.
   void write(Value value, bool may_convert = true) {
+    if (value.is_fixnum()) return write_fixnum(value.as_fixnum());
     if (value.is_object() ? !is_of_core_class(value.as_object()) : value.is_static_symbol())
       return write_other(value, may_convert);
     write_itself(value, may_convert);
   }
 
-  void write_itself(Value value, bool may_convert = true) {
-    if (value.is_fixnum()) return write_fixnum(value.as_fixnum());
+  [[gnu::noinline]] void write_itself(Value value, bool may_convert = true) {
     if (value.is_float()) return write_float(value, may_convert);
     if (value.is<String>()) return write_string(value.as<String>(), may_convert);
     if (value.is<Hash>()) return write_object(value.as<Hash>());
@@ -98,7 +90,7 @@ class Generator {
     out_.put(value.is_nil() ? "null" : value.is_truthy() ? "true" : std::string_view("false"));
   }
 
-  String& finish() { return out_.finish(); }
+  String& finish() { return String::create(cx_, out_.text()); }
 
  private:
   bool is_of_core_class(const Object& object) const {
@@ -115,7 +107,7 @@ class Generator {
     return call(cx_, options_.as_json, "call"_sym, {value, Value::boolean(is_key)});
   }
 
-  void write_other(Value value, bool may_convert) {
+  [[gnu::noinline]] void write_other(Value value, bool may_convert) {
     if (!options_.is_strict) {
       if (responds_to(cx_, value, "to_json"_sym)) return out_.put(&call_to_json(value));
       return write_string(stringify(cx_, value), false);
@@ -138,10 +130,13 @@ class Generator {
 
   void write_fixnum(int64_t number) {
     char* const out = out_.room_for(20);
-    out_.advance_to(std::to_chars(out, out + 20, number).ptr);
+    // Dividing a narrow number is faster.
+    const auto narrow = static_cast<uint32_t>(number);
+    out_.advance_to(narrow == number ? std::to_chars(out, out + 20, narrow).ptr
+                                     : std::to_chars(out, out + 20, number).ptr);
   }
 
-  void write_float(Value value, bool may_convert) {
+  [[gnu::noinline]] void write_float(Value value, bool may_convert) {
     const double number = value.as_float();
     if (std::isfinite(number)) return write_finite(number);
     if (options_.allows_nan) return out_.put(&float_to_string(cx_, number));
@@ -242,7 +237,7 @@ class Generator {
   void start_item(char before, const String* newline) {
     out_.put(before);
     out_.put(newline);
-    indent();
+    if (options_.indent != nullptr) indent();
   }
 
   void leave(bool is_empty, std::string_view brackets, const String* newline) {
@@ -255,19 +250,21 @@ class Generator {
     out_.put(brackets[1]);
   }
 
-  void write_array(Array& array) {
+  [[gnu::noinline]] void write_array(Array& array) {
     enter();
     size_t index = 0;
     for (; index < array.size(); ++index) {
       start_item(index == 0 ? '[' : ',', options_.array_newline);
-      prefetch(array.at(static_cast<int64_t>(index) + 4));
-      prefetch_members(array.at(static_cast<int64_t>(index) + 2));
+      if (array[index].is_object() && index + 4 < array.size()) {
+        prefetch(array[index + 4]);
+        prefetch_members(array[index + 2]);
+      }
       write(array[index]);
     }
     leave(index == 0, "[]", options_.array_newline);
   }
 
-  void write_object(Hash& hash) {
+  [[gnu::noinline]] void write_object(Hash& hash) {
     enter();
     const std::span<const Value> words = hash.words();
     for (size_t i = 1; i < std::min<size_t>(words.size(), 96); i += 3) prefetch(words[i]);

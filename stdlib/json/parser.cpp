@@ -144,7 +144,7 @@ class Parser {
   [[noreturn]] void fail_number(const char* start) { fail("invalid number: ", at_ = start); }
 
   // array := "[" (value ("," value)*)? "]"
-  Value parse_array() {
+  [[gnu::noinline]] Value parse_array() {
     ++at_;
     const size_t first = pending_.size();
     if (!accept_after_space(']')) {
@@ -161,7 +161,7 @@ class Parser {
   }
 
   // object := "{" (string ":" value ("," string ":" value)*)? "}"
-  Value parse_object() {
+  [[gnu::noinline]] Value parse_object() {
     const char* const start = at_++;
     const size_t first = pending_.size();
     if (!accept_after_space('}')) {

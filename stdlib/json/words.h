@@ -1,12 +1,16 @@
 #pragma once
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include <bit>
 #include <cstdint>
 #include <string_view>
 
 #include "support/hashing.h"
 
-// Looks at eight bytes of a string at a time.
+// Looks at many bytes of a string at a time.
 namespace carmine::json {
 
 static_assert(std::endian::native == std::endian::little);
@@ -35,6 +39,15 @@ inline bool is_same_text(std::string_view left, std::string_view right) {
 
 // The first special byte, or `end`.
 inline const char* find_special(const char* at, const char* end) {
+#ifdef __SSE2__
+  for (; end - at >= 16; at += 16) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
+    const __m128i flipped = bytes ^ _mm_set1_epi8(2);
+    const int found = _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_min_epu8(flipped, _mm_set1_epi8(' ')), flipped) |
+                                        _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
+    if (found != 0) return at + std::countr_zero(static_cast<unsigned>(found));
+  }
+#endif
   for (; end - at >= 8; at += 8)
     if (const uint64_t found = special_bytes(load_word(at)); found != 0) return at + std::countr_zero(found) / 8;
   while (at < end && !is_special(*at)) ++at;

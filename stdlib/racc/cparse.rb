@@ -14,6 +14,7 @@ module Racc
       actions, action_owners, default_actions, action_rows, gotos, goto_owners, default_gotos, goto_rows,
         first_nonterminal, rules, _, accept, rule_count, takes_result = tables
       states = [0]
+      top = 0
       values = []
       # How many more tokens must be shifted before another error is reported. `yyerrok` clears it.
       Primitive.set_field(self, :@racc_error_status, 0)
@@ -23,10 +24,8 @@ module Racc
       reduce = lambda do |rule|
         name = rules[3 * rule + 2]
         length = rules[3 * rule]
-        if length == 1 && name == :_reduce_none
-          states.pop
-        else
-          states.pop(length)
+        top -= length
+        unless length == 1 && name == :_reduce_none
           operands = values.pop(length)
           jump = catch(:racc_jump) do
             values << (takes_result ? __send__(name, operands, values, operands[0]) : __send__(name, operands, values))
@@ -36,7 +35,8 @@ module Racc
         end
         symbol = rules[3 * rule + 1] - first_nonterminal
         index = goto_rows[symbol]
-        states << ((index && (index += states[-1]) >= 0 && goto_owners[index] == symbol && gotos[index]) || default_gotos[symbol])
+        states[top + 1] = (index && (index += states[top]) >= 0 && goto_owners[index] == symbol && gotos[index]) || default_gotos[symbol]
+        top += 1
         nil
       end
 
@@ -45,28 +45,27 @@ module Racc
         is_recovering = true
         Primitive.set_field(self, :@racc_error_status, 3)
         until (index = action_rows[state]) && (index += 1) >= 0 && action_owners[index] == state
-          throw :racc_end_parse if states.size == 1
-          states.pop
+          throw :racc_end_parse if top == 0
           values.pop
-          state = states[-1]
+          state = states[top -= 1]
         end
         action = actions[index]
         return action == accept ? 2 : reduce.call(-action) unless action > 0 && action < accept
 
-        states << action
+        states[top += 1] = action
         values << value
         nil
       end
 
       lambda do |token, value|
         while true
-          state = states[-1]
+          state = states[top]
           index = action_rows[state]
           return if index && !token
 
           action = (index && (index += token) >= 0 && action_owners[index] == state && actions[index]) || default_actions[state]
           if action > 0 && action < accept
-            states << action
+            states[top += 1] = action
             values << value
             token = nil unless token == 0
             next unless is_recovering

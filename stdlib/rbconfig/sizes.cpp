@@ -38,6 +38,9 @@ constexpr Row<__int128_t> sizes[] = {
     SIZE(wint_t), SIZE(wctrans_t), SIZE(wctype_t), {"_Bool", sizeof(bool)}, SIZE(long double),
     {"float _Complex", sizeof(std::complex<float>)}, {"double _Complex", sizeof(std::complex<double>)},
     {"long double _Complex", sizeof(std::complex<long double>)},
+#ifdef __SIZEOF_FLOAT128__
+    SIZE(__float128),
+#endif
 };
 
 constexpr Row<__int128_t> integer_limits[] = {

@@ -1,5 +1,7 @@
 #include "stdlib/strscan/strscan.h"
 
+#include <algorithm>
+
 #include "core/numeric/numeric.h"
 #include "core/regexp/pattern.h"
 #include "core/regexp/search.h"
@@ -231,7 +233,8 @@ Scanner& reset(Context& cx, Scanner& self) {
 }
 
 Scanner& terminate(Context& cx, Scanner& self) {
-  reset(cx, self).position = self.string->size();
+  self.position = self.text(cx).size();
+  self.forget_match();
   return self;
 }
 

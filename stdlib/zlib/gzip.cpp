@@ -1,4 +1,6 @@
 // The gzip file format of RFC 1952: a header, a raw deflate stream, and a footer with its checksum and size.
+#include <algorithm>
+
 #include "core/io/file/file.h"
 #include "core/io/io.h"
 #include "core/io/lines.h"

@@ -65,3 +65,8 @@ it "cuts random text into the tokens that String#scan finds" do
     Enumerator.produce { scanner.scan(token) }.take_while(&:itself).should == text.scan(token)
   end
 end
+
+it "raises when it was never initialised" do
+  scanner = StringScanner.allocate
+  %i[terminate reset pos rest getch eos? matched unscan].each { |name| -> { scanner.public_send(name) }.should_raise ArgumentError }
+end
