@@ -10,8 +10,11 @@
 namespace carmine::date {
 namespace {
 
-void append_two_digits(std::string& text, char before, int number) {
-  text += {before, static_cast<char>('0' + number / 10), static_cast<char>('0' + number % 10)};
+char* put_two_digits(char* out, char before, int number) {
+  *out++ = before;
+  *out++ = static_cast<char>('0' + number / 10);
+  *out++ = static_cast<char>('0' + number % 10);
+  return out;
 }
 
 class Formatter {
@@ -19,6 +22,10 @@ class Formatter {
   Formatter(Context& cx, const Date& date) : cx_(cx), date_(date) {}
 
   String& format(std::string_view pattern, Encoding encoding = Encoding::UsAscii) {
+    auto is_ours = [](char c) { return c == 'Z' || c == 'Q' || c == '+'; };
+    const bool may_be_unfinished = pattern.empty() || pattern.back() == '%' || is_modifier(pattern.back());
+    if (is_gregorian() && !may_be_unfinished && std::ranges::none_of(pattern, is_ours))
+      return format_time(cx_, date_.to_time(cx_), pattern, encoding);
     std::string filled;
     for (size_t percent = 0; (percent = pattern.find('%')) != std::string_view::npos;) {
       filled += pattern.substr(0, percent);
@@ -41,6 +48,9 @@ class Formatter {
     return ascii::is_digit(c) || c == '-' || c == '^' || c == '#' || c == '_' || c == ':' || c == 'E' || c == 'O';
   }
 
+  // The count of weeks and days is off until a whole year has passed since the reform.
+  bool is_gregorian() const { return !date_.calendar.is_julian(date_.day - 740); }
+
   // Null if Time gets it right.
   String* fill(std::string_view modifiers, char letter) {
     modifiers_ = modifiers.substr(0, modifiers.find_first_of("EO"));
@@ -48,8 +58,7 @@ class Formatter {
     if (letter == 'Z') return word(zone_text(cx_, date_).view());
     if (letter == '+') return expansion("%a %b %e %H:%M:%S %Z %Y");
     if (letter == 'Q') return number(floor_divide(date_.moment().nanoseconds, 1'000'000), 1);
-    // The count of weeks and days is off until a whole year has passed since the reform.
-    return date_.calendar.is_julian(date_.day - 740) ? fill_from_calendar(letter) : nullptr;
+    return is_gregorian() ? nullptr : fill_from_calendar(letter);
   }
 
   String* fill_from_calendar(char letter) {
@@ -119,10 +128,9 @@ String& formatted(Context& cx, Date& self) {
 String& iso_date(Context& cx, Date& self) {
   const CivilDate civil = self.civil();
   if (civil.year < 1000) return Formatter(cx, self).format("%Y-%m-%d");
-  std::string text = std::to_string(civil.year);
-  append_two_digits(text, '-', civil.month);
-  append_two_digits(text, '-', civil.day);
-  return String::ascii(cx, text);
+  char text[32];
+  char* const year_end = std::to_chars(text, std::end(text), civil.year).ptr;
+  return String::ascii(cx, {text, put_two_digits(put_two_digits(year_end, '-', civil.month), '-', civil.day)});
 }
 
 template <String& (*Default)(Context&, Date&)>
@@ -177,10 +185,10 @@ constexpr MethodDefinition date_time_methods[] = {
 }  // namespace
 
 String& zone_text(Context& cx, const Date& date) {
-  std::string text;
-  append_two_digits(text, date.offset < 0 ? '-' : '+', std::abs(date.offset) / 3600);
-  append_two_digits(text, ':', std::abs(date.offset) / 60 % 60);
-  return String::ascii(cx, text);
+  const int minutes = std::abs(date.offset) / 60;
+  char text[6];
+  char* const hours_end = put_two_digits(text, date.offset < 0 ? '-' : '+', minutes / 60);
+  return String::ascii(cx, {text, put_two_digits(hours_end, ':', minutes % 60)});
 }
 
 void define_formatting(Context& cx, Module& date, Module& date_time) {

@@ -43,6 +43,7 @@ struct NameCache {
   struct Entry {
     String* text = nullptr;
     Value symbol;
+    Entry* successor = nullptr;  // The name that came next the last time. It probably will again.
   };
 
   Entry entries[size];
@@ -247,21 +248,34 @@ class Parser {
   }
 
   Value parse_name() {
-    const char* const stop = find_special(at_ + 1, end_);
-    const std::string_view name(at_ + 1, stop);
-    if (*stop != '"' || name.size() > NameCache::longest_name) [[unlikely]] {
+    NameCache::Entry* entry = last_name_->successor;
+    if (entry == nullptr || !is_at_name(entry->text->view())) entry = last_name_->successor = find_name();
+    if (entry == nullptr) [[unlikely]] {
       String& text = parse_string();
       return options_.symbolizes_names ? Value(intern(cx_, text)) : deduplicate(cx_, text);
     }
-    at_ = stop + 1;
+    last_name_ = entry;
+    at_ += entry->text->size() + 2;
+    if (!options_.symbolizes_names) return options_.freezes ? deduplicate(cx_, *entry->text) : *entry->text;
+    if (entry->symbol.is_nil()) entry->symbol = intern(cx_, *entry->text);
+    return entry->symbol;
+  }
+
+  bool is_at_name(std::string_view name) const {
+    return rest().size() > name.size() + 1 && at_[name.size() + 1] == '"' && is_same_text({at_ + 1, name.size()}, name);
+  }
+
+  // Null if it is long or has escapes.
+  NameCache::Entry* find_name() {
+    const char* const stop = find_special(at_ + 1, end_);
+    const std::string_view name(at_ + 1, stop);
+    if (*stop != '"' || name.size() > NameCache::longest_name) return nullptr;
     NameCache::Entry& entry = names_.entries[hash_bytes(name, 0) % NameCache::size];
-    if (entry.text == nullptr || !is_same_text(entry.text->view(), name)) [[unlikely]] {
+    if (entry.text == nullptr || !is_same_text(entry.text->view(), name)) {
       entry = {&String::create(cx_, name)};
       entry.text->freeze();
     }
-    if (!options_.symbolizes_names) return options_.freezes ? deduplicate(cx_, *entry.text) : *entry.text;
-    if (entry.symbol.is_nil()) entry.symbol = intern(cx_, name);
-    return entry.symbol;
+    return &entry;
   }
 
   String& parse_string() {
@@ -417,6 +431,7 @@ class Parser {
   int64_t depth_ = 0;
   Vector<Value> pending_;  // The elements and members of the arrays and objects that are open.
   NameCache& names_ = cx_.state<NameCache>();
+  NameCache::Entry* last_name_ = names_.entries;
   Hash* models_[model_count] = {};
 };
 

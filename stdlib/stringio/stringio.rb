@@ -68,6 +68,7 @@ class StringIO
     read(length, buffer) || (Primitive.raise(EOFError, "end of file reached") if exception)
   end
 
+  define_method(:putc, instance_method(:putc))
   def syswrite(text) = write(text)
   def write_nonblock(text, **) = write(text)
   def fcntl(*) = Primitive.raise(NotImplementedError, "fcntl() function is unimplemented on this machine")
