@@ -5,6 +5,7 @@ add_custom_command(
   OUTPUT ${PROJECT_BINARY_DIR}/lib/ruby/4.0.0
   COMMAND ${CMAKE_COMMAND} -Dsource=${CARMINE_RUBY_LIBRARY} -Ddestination=${PROJECT_BINARY_DIR}/lib/ruby
           -P ${PROJECT_SOURCE_DIR}/cmake/StageLibrary.cmake
+  DEPENDS ${PROJECT_SOURCE_DIR}/cmake/StageLibrary.cmake
   COMMENT "Staging Ruby's library"
   VERBATIM)
 add_custom_command(

@@ -69,9 +69,12 @@ class Verifier {
         std::max({signature.required, signature.optional, signature.post, signature.keywords, signature.slot_count()}) >
             iseq_.locals.size())
       return false;
-    if (iseq_.is_deferred()) return iseq_.kind == ISeq::Kind::Method && depths_.empty() && iseq_.children.size() == 0;
-    return !depths_.empty() && iseq_.entry_points.size() == (signature.optional > 0 ? signature.optional + 1 : 0) &&
-           std::ranges::all_of(iseq_.calls, is_valid_call) && std::ranges::all_of(iseq_.catch_table, is_valid_entry) &&
+    const bool has_its_parts =
+        iseq_.is_deferred()
+            ? iseq_.kind == ISeq::Kind::Method && depths_.empty() && iseq_.children.size() == 0
+            : !depths_.empty() && iseq_.entry_points.size() == (signature.optional > 0 ? signature.optional + 1 : 0);
+    return has_its_parts && std::ranges::all_of(iseq_.calls, is_valid_call) &&
+           std::ranges::all_of(iseq_.catch_table, is_valid_entry) &&
            std::ranges::all_of(iseq_.switch_tables,
                                [&](const auto& table) { return std::ranges::all_of(table, is_valid_case); }) &&
            std::ranges::all_of(iseq_.instructions, [&](const Instruction& each) { return is_valid(each); });

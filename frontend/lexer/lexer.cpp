@@ -57,7 +57,8 @@ Lexer::Lexer(SyntaxTree& tree, const ParseOptions& options, Scope* const& scope)
       scope_(scope),
       text_(tree.source.text()),
 
-      keeps_tokens_(options.keeps_tokens) {
+      keeps_tokens_(options.keeps_tokens),
+      checks_indentation_(options.outer_scopes.empty()) {
   if (at("\xEF\xBB\xBF")) {
     position_ = first_offset_ = 3;
     tree_.encoding = Encoding::Utf8;

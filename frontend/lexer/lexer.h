@@ -191,10 +191,11 @@ class Lexer {
   uint16_t state_ = LexerState::Beginning;
   Sharing sharing_ = Sharing::None;
   bool keeps_tokens_;
+  bool checks_indentation_;
   bool next_starts_statement_ = true;
   bool starts_statement_ = false;
   bool newline_ends_label_ = false;
-  bool checks_indentation_ = true;
+
   bool seen_code_ = false;
   bool has_given_up_ = false;
 };

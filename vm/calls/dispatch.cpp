@@ -85,6 +85,10 @@ void start_codeless_block(Context& cx, Value block, Call& call) {
     return start_call(cx, *proc->method, call);
   }
   call.self = call.take_first(cx, "no receiver given");
+  if (proc != nullptr && proc->refinements != nullptr) {
+    Method* method = find_refined_method(cx, *proc->refinements, cx.class_of(call.self), Symbol(proc->self));
+    if (method != nullptr && method->visibility == Visibility::Public) return start_call(cx, *method, call);
+  }
   start_public_send(cx, Symbol(proc != nullptr ? proc->self : block), call);
 }
 

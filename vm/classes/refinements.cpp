@@ -103,9 +103,8 @@ Vector<Module*> active_refinements(Context& cx, const Frame& frame) {
   return active;
 }
 
-Method* find_refined_method(Context& cx, const Frame& frame, Module& klass, Symbol name) {
+Method* find_refined_method(Context& cx, std::span<Module* const> refinements, Module& klass, Symbol name) {
   Method* own = find_method(cx, klass, name);
-  const Vector<Module*> refinements = active_refinements(cx, frame);
   for (Link* link = klass.head; link != nullptr && !refinements.empty(); link = link->next) {
     // A class's refinements come before the modules that are prepended to it.
     const Module* target = link->module == nullptr ? link->holder : !link->module->is_class() ? link->module : nullptr;

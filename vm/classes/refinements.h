@@ -31,11 +31,12 @@ Code& with_own_refinements(Module& provider, const Code& code);
 // The refinements that count at the frame's current instruction, the latest first.
 Vector<Module*> active_refinements(Context& cx, const Frame& frame);
 
+Method* find_refined_method(Context& cx, std::span<Module* const> refinements, Module& klass, Symbol name);
 // As `find_method`, for a call that the frame is making.
-Method* find_refined_method(Context& cx, const Frame& frame, Module& klass, Symbol name);
 inline Method* find_method_for(Context& cx, const Frame& frame, Module& klass, Symbol name) {
-  return cx.has_refinements && !frame.is_boundary() ? find_refined_method(cx, frame, klass, name)
-                                                    : find_method(cx, klass, name);
+  return cx.has_refinements && !frame.is_boundary()
+             ? find_refined_method(cx, active_refinements(cx, frame), klass, name)
+             : find_method(cx, klass, name);
 }
 
 }  // namespace carmine

@@ -1,6 +1,7 @@
 // Calls, `super` and yields of every form, and teaching a site what it has found.
 #include <algorithm>
 
+#include "vm/calls/call.h"
 #include "vm/calls/dispatch.h"
 #include "vm/classes/module.h"
 #include "vm/classes/refinements.h"
@@ -38,12 +39,25 @@ void add_keywords(Context& cx, Call& call, const Hash& keywords) {
   call.has_keyword_hash = true;
 }
 
+// The Proc of a Symbol remembers the refinements that count where it was passed.
+Value to_refined_block(Context& cx, Value value) {
+  if (value.is_frame_block() || value.is_nil() || value.is<Proc>()) return value;
+  const Vector<Module*> refinements = active_refinements(cx, *cx.frame);
+  if (refinements.empty()) return value;
+  Method* conversion = find_refined_method(cx, refinements, cx.class_of(value), "to_proc"_sym);
+  if (!value.is_symbol()) return conversion != nullptr ? call(cx, *conversion, value) : value;
+  Proc& proc = Proc::of_symbol(cx, Symbol(value)).duplicate(cx, cx.builtin(Builtin::Proc));
+  proc.refinements = &heap::make<Vector<Module*>>(refinements);
+  return proc;
+}
+
 void expand_arguments(Context& cx, const CallInfo& info, Call& call) {
   const bool has_keywords = info.has(CallDescription::KeywordSplat);
   const Value keywords = has_keywords ? call.arguments[--call.count] : nil;
   const Array* array = info.has(CallDescription::Splat) ? &splat_to_array(cx, call.end()[-1]) : nullptr;
   const Hash* hash = keywords.is_nil() ? nullptr : &to_hash(cx, keywords);
-  if (info.has(CallDescription::BlockArgument)) call.block = to_block(cx, call.block).value();
+  if (info.has(CallDescription::BlockArgument))
+    call.block = to_block(cx, cx.has_refinements ? to_refined_block(cx, call.block) : call.block).value();
   if (array != nullptr) spread_last_argument(cx, call, *array);
   if (array != nullptr && !array->empty() && !has_keywords && call.end()[-1].is<Hash>() &&
       call.end()[-1].as<Hash>().has(Hash::HoldsKeywords))
@@ -124,6 +138,8 @@ CallTarget plan(Context& cx, Method& method, Value receiver, CallInfo& info) {
   const bool is_primitive = info.has(CallDescription::Primitive);
   if (method.visibility == Visibility::Protected && !info.has(CallDescription::MayBePrivate)) return target;
   if (info.has(CallDescription::KeywordSplat) || call.argument_count > UINT16_MAX) return target;
+  if (info.has(CallDescription::BlockArgument) && cx.has_refinements && !active_refinements(cx, *cx.frame).empty())
+    return target;
   if (info.has(CallDescription::Splat)) {
     if (!is_primitive) plan_ruby(cx, target, method, info, Kind::RubyWithSplat);
   } else if (method.kind == Method::Kind::Ruby) {

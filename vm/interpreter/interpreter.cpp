@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <charconv>
 
+#include "vm/calls/call.h"
 #include "vm/calls/dispatch.h"
 #include "vm/classes/constants.h"
+#include "vm/classes/refinements.h"
 #include "vm/concurrency/thread.h"
 #include "vm/globals.h"
 #include "vm/interpreter/definitions.h"
@@ -169,7 +171,14 @@ Value* new_range(Context& cx, Word& word, Value* sp) {
   return pushed(sp - 2, Range::create(cx, sp[-2], sp[-1], word.head.operand != 0));
 }
 
-Value* convert_to_string(Context& cx, Word& /*word*/, Value* sp) { return pushed(sp - 1, stringify(cx, sp[-1])); }
+Value* convert_to_string(Context& cx, Word& /*word*/, Value* sp) {
+  Method* method = cx.has_refinements && !sp[-1].is<String>()
+                       ? find_method_for(cx, *cx.frame, cx.class_of(sp[-1]), "to_s"_sym)
+                       : nullptr;
+  if (method == nullptr) return pushed(sp - 1, stringify(cx, sp[-1]));
+  const Value text = call(cx, *method, sp[-1]);
+  return pushed(sp - 1, text.is<String>() ? text.as<String>() : default_to_string(cx, sp[-1]));
+}
 
 // A fixnum or a built-in Symbol stays as it is, for `concatenate` to write straight into its result.
 HANDLER Step stringify_top(REGISTERS) {

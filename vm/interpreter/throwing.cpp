@@ -10,6 +10,7 @@
 #include <csetjmp>
 #include <stdexcept>
 
+#include "compiler/precompiled/streams.h"
 #include "support/scope_exit.h"
 #include "vm/interpreter/unwinding.h"
 
@@ -49,6 +50,34 @@ struct Survey {
   Path path;
 };
 
+// Whether the call that the frame is making has anywhere to go if it throws. Its function's table, which the C++ ABI
+// lays out, has a start, a length, a landing pad and an action for each range of calls. One of another form says yes.
+bool has_clean_up(_Unwind_Context* frame) {
+  constexpr uint8_t omitted = 0xff;
+  constexpr uint8_t variable_length = 0x01;
+  const auto* table = static_cast<const char*>(_Unwind_GetLanguageSpecificData(frame));
+  if (table == nullptr) return false;
+  ByteReader header({table + 2, UINT32_MAX});
+  uint32_t types = 0;
+  uint32_t encoding = 0;
+  std::string_view ranges;
+  if (static_cast<uint8_t>(table[0]) != omitted) return true;
+  if (static_cast<uint8_t>(table[1]) != omitted) header.numbers(types);
+  header.numbers(encoding);
+  if (encoding != variable_length) return true;
+  header.text(ranges);
+  const uintptr_t call = _Unwind_GetIP(frame) - 1 - _Unwind_GetRegionStart(frame);
+  for (ByteReader reader(ranges); !reader.rest().empty();) {
+    uint32_t start = 0;
+    uint32_t length = 0;
+    uint32_t landing_pad = 0;
+    uint32_t action = 0;
+    reader.numbers(start, length, landing_pad, action);
+    if (call - start < length) return landing_pad != 0;
+  }
+  return true;
+}
+
 _Unwind_Reason_Code add_step(_Unwind_Context* frame, void* argument) {
   auto& [thrower, path] = *static_cast<Survey*>(argument);
   const uintptr_t* slot = reinterpret_cast<const uintptr_t*>(_Unwind_GetCFA(frame)) - 1;
@@ -56,7 +85,7 @@ _Unwind_Reason_Code add_step(_Unwind_Context* frame, void* argument) {
   if (*slot != _Unwind_GetIP(frame) || path.length == std::size(path.steps)) return _URC_END_OF_STACK;
   path.steps[path.length++] = {slot - thrower, *slot};
   path.ends_at_catcher = _Unwind_GetRegionStart(frame) == reinterpret_cast<uintptr_t>(&run_protected);
-  return _Unwind_GetLanguageSpecificData(frame) != nullptr ? _URC_END_OF_STACK : _URC_NO_REASON;
+  return has_clean_up(frame) ? _URC_END_OF_STACK : _URC_NO_REASON;
 }
 
 bool is_clear_to_catcher(KnownPaths& known, const uintptr_t* thrower) {

@@ -51,6 +51,7 @@ Proc& Proc::duplicate(Context& cx, Module& of_class) const {
   copy.env = env;
   copy.method = method;
   copy.self = self;
+  copy.refinements = refinements;
   copy.is_lambda = is_lambda;
   return copy;
 }

@@ -16,7 +16,8 @@ struct Proc : ObjectOfType<Type::Proc> {
   Code* code = nullptr;
   CapturedEnv env;
   Method* method = nullptr;
-  Value self;  // The Symbol, if it has neither code nor a method.
+  Value self;                                    // The Symbol, if it has neither code nor a method.
+  const Vector<Module*>* refinements = nullptr;  // For the Symbol.
   bool is_lambda = false;
 };
 
