@@ -1,6 +1,8 @@
 #include <filesystem>
 
 #include "cli/options.h"
+#include "cli/output.h"
+#include "cli/script.h"
 #include "cli/source_tools.h"
 #include "support/version.h"
 
@@ -14,17 +16,19 @@ int run(Program program) {
   return Engine().run(program);
 }
 
+int print_line(std::string_view text) { return print(std::string(text) + "\n"); }
+
 int act(Options options) {
   if (options.action == Action::PrintHelp) return print(usage);
-  if (options.action == Action::PrintVersion || options.announces_version)
-    print(std::string(version::description) + "\n");
+  if (options.action == Action::PrintVersion) return print_line(version::description);
+  if (options.announces_version) print_line(version::description);
   switch (options.action) {
-    case Action::Run: return run(std::move(options.program));
-    case Action::PrintVersion: return 0;
+    case Action::PrintCopyright: return print_line(version::copyright);
     case Action::CheckFiles: return check_files(options);
     case Action::Precompile: return precompile_paths(options);
-    default: return examine_program(options);
+    default: open_script(options);
   }
+  return options.action == Action::Run ? run(options.settled_program()) : examine_program(options);
 }
 
 }  // namespace
@@ -33,6 +37,8 @@ int act(Options options) {
 int main(int count, char** arguments) {
   try {
     return carmine::cli::act(carmine::cli::parse_options({arguments + 1, arguments + count}));
+  } catch (const carmine::cli::CommandError& error) {
+    return carmine::cli::fail(error.what());
   } catch (const std::exception& error) {
     return carmine::cli::fail(error.what() + std::string(" (RuntimeError)"));
   }

@@ -5,9 +5,6 @@
 // The actions that need no engine. Each returns the exit status.
 namespace carmine::cli {
 
-int print(std::string_view text);
-int fail(std::string_view message);
-
 // `-c` and `--dump`
 int examine_program(const Options& options);
 int check_files(const Options& options);

@@ -17,7 +17,7 @@ install(TARGETS carmine_support carmine_frontend EXPORT carmine COMPONENT fronte
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${CMAKE_INSTALL_INCLUDEDIR}/carmine)
 install(FILES frontend/include/carmine/frontend.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/carmine COMPONENT frontend)
 foreach(header frontend/ast.h frontend/diagnostic.h frontend/nodes.h frontend/parse.h frontend/scope.h frontend/source.h
-               frontend/lexer/token.h support/arena.h support/encoding.h)
+               frontend/line_loop.h frontend/lexer/token.h support/arena.h support/encoding.h)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/carmine/${folder} COMPONENT frontend)
 endforeach()

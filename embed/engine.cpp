@@ -8,53 +8,63 @@
 #include "core/loading/loading.h"
 #include "core/process/process.h"
 #include "core/process/signals.h"
+#include "core/string/encodings.h"
+#include "embed/main_source.h"
+#include "embed/preparation.h"
 #include "stdlib/extensions.h"
+#include "support/ascii.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
-#include "vm/globals.h"
 #include "vm/interpreter/unwinding.h"
-#include "vm/objects/fields.h"
 
 namespace carmine {
 namespace {
 
-Value set_program_name(Context& cx, Symbol /*name*/, Value name) { return to_str(cx, name).duplicate(cx); }
-
-void describe_program(Context& cx, const Program& program) {
-  Module& object = cx.builtin(Builtin::Object);
-  auto& arguments = get_constant(cx, object, "ARGV"_sym).as<Array>();
-  for (const std::string& argument : program.arguments) arguments.push(cx, String::create(cx, argument));
-  define_global(cx, "$0"_sym, String::create(cx, program.path), set_program_name);
-  alias_global(cx, "$PROGRAM_NAME"_sym, "$0"_sym);
-  set_field(cx, get_constant(cx, object, "Process"_sym), "argv0"_sym, String::create(cx, program.path).frozen_copy(cx));
-  cx.frozen_string_literals = program.frozen_string_literals;
-  cx.verbose = program.warning_level == 0 ? nil : Value::boolean(program.warning_level > 1);
-  if (program.warning_level > 1) call(cx, cx.builtin(Builtin::Warning), "[]="_sym, {"deprecated"_sym, true_value});
-  auto& load_path = get_global(cx, "$LOAD_PATH"_sym).as<Array>();
-  for (const std::string& folder : program.load_path) load_path.push(cx, expand_path(cx, String::create(cx, folder)));
-  if (!program.installation.empty()) set_installation(cx, program.installation, program.uses_gems);
+// Code from -e or standard input was typed in the locale's encoding, but the C locale does not get to refuse UTF-8.
+Encoding source_encoding(Context& cx, const Program& program, std::string_view text) {
+  if (!program.source_encoding.empty()) return encoding_option(cx, program.source_encoding);
+  if (program.path != "-e" && program.path != "-") return Encoding::Utf8;
+  const Encoding locale = locale_encoding(cx);
+  return locale == Encoding::UsAscii && !ascii::is_ascii(text) ? Encoding::Utf8 : locale;
 }
 
-void open_data(Context& cx, String& path, uint32_t offset) {
-  const Value file = call(cx, cx.builtin(Builtin::File), "new"_sym, {path});
-  call(cx, file, "seek"_sym, {Value::fixnum(offset)});
-  set_constant(cx, cx.builtin(Builtin::Object), "DATA"_sym, file);
+// A pipe cannot be read twice, so its stream is handed back what followed `__END__`.
+Value open_data(Context& cx, String& path, std::string_view text, size_t offset) {
+  Module& files = cx.builtin(Builtin::File);
+  const bool is_input = path.view() == "-";
+  const bool can_reread = !is_input && call(cx, files, "file?"_sym, {path}).is_truthy();
+  const Value data = is_input ? get_constant(cx, cx.builtin(Builtin::Object), "STDIN"_sym)
+                              : call(cx, files, "new"_sym, {can_reread ? path : String::ascii(cx, "/dev/null")});
+  can_reread ? call(cx, data, "seek"_sym, {Value::fixnum(static_cast<int64_t>(offset))})
+             : call(cx, data, "ungetbyte"_sym, {String::create(cx, text.substr(offset))});
+  return data;
+}
+
+Unit& compile_main(Context& cx, const Program& program, const Script& script) {
+  String& path = String::create(cx, program.path);
+  const std::string_view text = std::string_view(script.text).substr(script.start);
+  const auto [unit, data_offset] =
+      compile_source(cx, {text, source_encoding(cx, program, text), path, script.first_line, line_loop_of(program)});
+  if (program.source) return unit;
+  if (program.path != "-") unit.real_path = real_path_of(cx, path);
+  if (!data_offset) return unit;
+  const Value data = open_data(cx, path, script.text, script.start + *data_offset);
+  call(cx, data, "set_encoding"_sym, {encoding_object(cx, unit.encoding)});
+  set_constant(cx, cx.builtin(Builtin::Object), "DATA"_sym, data);
+  return unit;
 }
 
 void run_main(Context& cx, const Program& program) {
   if (program.owns_process) install_default_signal_handlers(cx);
-  describe_program(cx, program);
-  String& path = String::create(cx, program.path);
-  const std::string text = program.source ? *program.source : read_source(cx, path);
+  prepare_for(cx, program);
+  const Script script = program.source   ? Script{*program.source}
+                        : program.script ? *program.script
+                                         : Script{read_source(cx, String::create(cx, program.path))};
   for (const std::string& feature : program.required_features)
     call(cx, cx.main_object, "require"_sym, {String::create(cx, feature)});
-  const bool is_file = !program.source && program.path != "-";
-  const CompiledSource compiled =
-      is_file ? compile_file(cx, path, text) : compile_source(cx, {text, Encoding::Utf8, path});
-  if (is_file && compiled.data_offset) open_data(cx, path, *compiled.data_offset);
-  cx.main_unit = &compiled.unit;
-  run_program(cx, compiled.unit);
+  cx.main_unit = &compile_main(cx, program, script);
+  run_program(cx, *cx.main_unit);
 }
 
 }  // namespace

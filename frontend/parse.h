@@ -7,6 +7,7 @@
 #include "frontend/ast.h"
 #include "frontend/diagnostic.h"
 #include "frontend/lexer/token.h"
+#include "frontend/line_loop.h"
 #include "support/arena.h"
 #include "support/encoding.h"
 
@@ -29,6 +30,7 @@ struct ParseOptions {
   bool keeps_tokens = false;
   bool is_one_liner = false;           // Given with -e, where fewer things earn a warning.
   Encoding encoding = Encoding::Utf8;  // Unless a magic comment names another.
+  std::optional<LineLoop> line_loop = {};
 };
 
 // A parsed program. It points into the text, which must outlive it. After an error, parts of the tree are missing.

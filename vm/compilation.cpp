@@ -101,7 +101,8 @@ CompiledSource compile_source(Context& cx, const SourceText& source, const Code*
                                     .outer_scopes = scopes_around(outer),
                                     .stack_limit = stack_limit,
                                     .is_one_liner = source.path.view() == "-e",
-                                    .encoding = source.encoding});
+                                    .encoding = source.encoding,
+                                    .line_loop = source.line_loop});
   });
   const CompileOptions options{
       .strings = literal_strings(cx.frozen_string_literals), .defers_methods = true, .stack_limit = stack_limit};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/line_loop.h"
 #include "vm/calls/frame.h"
 
 // From source to a Unit that an engine can run.
@@ -10,6 +11,7 @@ struct SourceText {
   Encoding encoding;  // Unless a magic comment names another.
   String& path;
   int first_line = 1;
+  std::optional<LineLoop> line_loop = {};
 };
 
 struct CompiledSource {

@@ -1,4 +1,5 @@
 // The parts of ARGF that are not in the prelude: its class's odd name, its global variables, and a quick `gets`.
+#include "core/io/in_place.h"
 #include "core/io/io.h"
 #include "vm/calls/call.h"
 #include "vm/calls/frame.h"
@@ -58,6 +59,7 @@ constexpr MethodDefinition primitives[] = {method<gets>("argf_next_line"), metho
 }  // namespace
 
 void define_argf(Context& cx) {
+  define_in_place_editing(cx);
   define_primitives(cx, primitives);
   define_module_functions(cx, Builtin::Kernel, kernel_functions);
   define_computed_global(cx, "$<"_sym, argf, read_only);

@@ -165,7 +165,6 @@ class IO
 
     def finish
       @current.close if @is_reading && @current
-      finish_replacing if @replacement
       @is_reading = false
       nil
     end
@@ -204,25 +203,26 @@ class IO
 
     private
 
+    # Output goes to a file's replacement until the next one opens, so a program may read all before it writes.
     def open_next
+      finish_replacing if @replacement
       @has_opened = true
       @name = File.path(@paths.shift)
       @current = @name == "-" ? nil : File.new(@name)
-      start_replacing(@current.stat) if @current && @backup_suffix
+      start_replacing if @current && @backup_suffix
     end
 
-    def start_replacing(status)
-      @backup_suffix.empty? ? File.delete(@name) : File.rename(@name, @name + @backup_suffix)
-      @replacement = File.new(@name, "w", status.mode)
-      @replacement.chmod(status.mode)
+    def start_replacing
+      @replacement = Primitive.in_place_open(@name, @backup_suffix)
       @usual_output = $stdout
       $stdout = @replacement
     end
 
     def finish_replacing
       $stdout = @usual_output
-      @replacement.close
+      draft = @replacement
       @replacement = nil
+      Primitive.in_place_complete(draft)
     end
   end
   private_constant :Concatenation

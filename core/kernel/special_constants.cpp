@@ -53,7 +53,7 @@ void define_version_constants(Context& cx) {
       {"RUBY_RELEASE_DATE"_sym, version::release_date},
       {"RUBY_REVISION"_sym, version::engine},
       {"RUBY_DESCRIPTION"_sym, version::description},
-      {"RUBY_COPYRIGHT"_sym, "carmine - Copyright (C) 2027 the Carmine authors"},
+      {"RUBY_COPYRIGHT"_sym, version::copyright},
   };
   Module& object = cx.builtin(Builtin::Object);
   Module& ruby = define_module(cx, object, "Ruby"_sym);

@@ -9,6 +9,7 @@
 
 #include "compiler/precompiled/files.h"
 #include "core/core.h"
+#include "core/loading/gems.h"
 #include "core/thread/details.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
@@ -36,7 +37,6 @@ struct Loader {
   IdentityMap<Loading*> loadings;  // By the feature's deduplicated String.
   std::span<const Extension> extensions;
   String* prefix;
-  bool awaits_gems;
 };
 
 String& to_path(Context& cx, Value value) {
@@ -51,17 +51,6 @@ String& to_path(Context& cx, Value value) {
   Object& error = make_error(cx, Builtin::LoadError, reason, " -- ", path);
   force_field(cx, error, "path"_sym, path);
   raise(cx, error);
-}
-
-// Null if the file is not there.
-String* real_path_of(Context& cx, const String& path) {
-  char resolved[PATH_MAX];
-  return realpath(path.data(), resolved) != nullptr ? &String::create(cx, resolved).frozen_copy(cx) : nullptr;
-}
-
-bool is_readable_file(const String& path) {
-  struct stat status{};
-  return stat(path.data(), &status) == 0 && !S_ISDIR(status.st_mode) && access(path.data(), R_OK) == 0;
 }
 
 bool is_anchored(std::string_view path) {
@@ -144,18 +133,9 @@ bool require_file(Context& cx, String& path) {
       same_file != nullptr && is_loaded(cx, *same_file))
     return false;
   return load_once(cx, path, [&] {
+    prepare_if_rubygems(cx, path);
     run_file(cx, path, real, nullptr);
     if (real != nullptr) real_paths.set(cx, *real, path);
-  });
-}
-
-bool require_extension(Context& cx, const Extension& extension, String& feature) {
-  return load_once(cx, feature, [&] {
-    // Its methods are built-in ones, and defining them calls no hook.
-    cx.booted = false;
-    const ScopeExit restore([&] { cx.booted = true; });
-    if (extension.define != nullptr) extension.define(cx);
-    if (!extension.folder.empty()) run_prelude(cx, extension.folder);
   });
 }
 
@@ -170,14 +150,8 @@ const Extension* find_extension(Context& cx, std::string_view stem) {
   return found != extensions.end() ? &*found : nullptr;
 }
 
-// RubyGems is loaded only when the load path has failed. Returns whether it has put a gem with that file on the path.
-bool activate_gem_with(Context& cx, String& feature) {
-  auto& loader = cx.state<Loader>();
-  if (!std::exchange(loader.awaits_gems, false) ||
-      is_loaded(cx, join_text(cx, *loader.prefix, "/lib/ruby/4.0.0/rubygems.rb")))
-    return false;
-  if (!call(cx, cx.main_object, "require"_sym, {String::create(cx, "rubygems")}).is_truthy()) return false;
-  return call(cx, get_constant(cx, cx.builtin(Builtin::Object), "Gem"_sym), "try_activate"_sym, {feature}).is_truthy();
+bool is_in_library(Context& cx, const String& path) {
+  return cx.state<Loader>().prefix != nullptr && path.view().starts_with(library_file(cx, "").view());
 }
 
 bool require(Context& cx, Value /*self*/, Value name) {
@@ -189,13 +163,16 @@ bool require(Context& cx, Value /*self*/, Value name) {
     const Vector<String*> paths = candidates_for(cx, file);
     if (is_loaded(cx, file) || std::ranges::any_of(paths, [&](String* path) { return is_loaded(cx, *path); }))
       return false;
-    if (String* path = first_readable(paths)) return require_file(cx, *path);
+    if (String* path = first_readable(paths)) {
+      if (!is_in_library(cx, *path) || !defer_to_gems(cx, feature)) return require_file(cx, *path);
+      return call(cx, cx.main_object, "require"_sym, {feature}).is_truthy();
+    }
   }
   String& native = join_text(cx, stem, ".so");
   if (is_loaded(cx, native)) return false;
   const Extension* extension = find_extension(cx, stem);
   if (extension != nullptr && (!extension->is_of_gem || feature.view().ends_with(".so")))
-    return require_extension(cx, *extension, native);
+    return load_once(cx, native, [&] { load_extension(cx, *extension); });
   if (is_anchored(stem) || !activate_gem_with(cx, feature)) raise_load_error(cx, "cannot load such file", feature);
   return require(cx, nil, feature);
 }
@@ -262,13 +239,29 @@ constexpr MethodDefinition primitives[] = {method<prefix>("installation_prefix")
 
 void set_extensions(Context& cx, std::span<const Extension> extensions) { cx.state<Loader>().extensions = extensions; }
 
-void set_installation(Context& cx, std::string_view prefix, bool uses_gems) {
+void load_extension(Context& cx, const Extension& extension) {
+  // Its methods are built-in ones, and defining them calls no hook.
+  cx.booted = false;
+  const ScopeExit restore([&] { cx.booted = true; });
+  if (extension.define != nullptr) extension.define(cx);
+  if (!extension.folder.empty()) run_prelude(cx, extension.folder);
+}
+
+void set_installation(Context& cx, std::string_view prefix) {
   auto& loader = cx.state<Loader>();
   loader.prefix = &String::create(cx, prefix).frozen_copy(cx);
-  loader.awaits_gems = uses_gems && is_readable_file(join_text(cx, prefix, "/lib/ruby/4.0.0/rubygems.rb"));
-  if (loader.awaits_gems) set_autoload(cx, cx.builtin(Builtin::Object), "Gem"_sym, String::create(cx, "rubygems"));
   for (const char* library : {"/lib/ruby/site_ruby/4.0.0", "/lib/ruby/4.0.0"})
     loader.load_path->push(cx, join_text(cx, prefix, library).frozen_copy(cx));
+}
+
+String& library_file(Context& cx, std::string_view name) {
+  return join_text(cx, *cx.state<Loader>().prefix, "/lib/ruby/4.0.0/", name);
+}
+
+bool require_if_found(Context& cx, std::string_view file) {
+  const MainRactorScope scope(cx);
+  String* path = first_readable(candidates_for(cx, String::create(cx, file)));
+  return path != nullptr && require_file(cx, *path);
 }
 
 String& expand_path(Context& cx, String& path) {
@@ -289,10 +282,14 @@ std::string read_source(Context& cx, String& path) {
   return std::move(*text);
 }
 
-CompiledSource compile_file(Context& cx, String& path, std::string_view text) {
-  const CompiledSource compiled = compile_source(cx, {text, Encoding::Utf8, path});
-  compiled.unit.real_path = real_path_of(cx, path);
-  return compiled;
+String* real_path_of(Context& cx, const String& path) {
+  char resolved[PATH_MAX];
+  return realpath(path.data(), resolved) != nullptr ? &String::create(cx, resolved).frozen_copy(cx) : nullptr;
+}
+
+bool is_readable_file(const String& path) {
+  struct stat status{};
+  return stat(path.data(), &status) == 0 && !S_ISDIR(status.st_mode) && access(path.data(), R_OK) == 0;
 }
 
 void define_loading(Context& cx) {

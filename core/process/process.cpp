@@ -9,6 +9,7 @@
 #include "core/exception/exception.h"
 #include "core/fiber/scheduler.h"
 #include "core/io/file/file.h"
+#include "core/io/in_place.h"
 #include "core/kernel/kernel.h"
 #include "core/object_space/object_space.h"
 #include "core/process/children.h"
@@ -35,12 +36,8 @@ bool is_silent(Context& cx, Value exception) {
          (!is_kind_of(cx, exception, signals) && fatal_signal(cx, exception));
 }
 
-int exit_status(Context& cx, Value exception, bool owns_process) {
+int exit_status(Context& cx, Value exception) {
   if (!exception.is_object()) return 0;
-  if (const std::optional<int> signal = fatal_signal(cx, exception); signal && owns_process) {
-    std::signal(*signal, SIG_DFL);
-    std::raise(*signal);
-  }
   if (!is_kind_of(cx, exception, Builtin::SystemExit)) return 1;
   const Value status = get_field(cx, exception, "status"_sym);
   return status.is_fixnum() ? static_cast<int>(status.as_fixnum()) : 0;
@@ -55,6 +52,7 @@ void finish_with(Context& cx, Value /*self*/, Block block) {
 void exit_at_once(Context& cx, Value /*self*/, std::optional<Value> argument) {
   const Value status = argument.value_or(false_value);
   const int code = status == true_value ? 0 : status == false_value ? 1 : to_c_int(cx, status);
+  end_in_place_edits(cx, code == 0);
   flush_standard_streams(cx);
   _exit(code);
 }
@@ -77,16 +75,8 @@ int set_group(Context& cx, Value /*self*/, int64_t pid, int64_t group) {
   return checked(cx, setpgid(static_cast<pid_t>(pid), static_cast<pid_t>(group)));
 }
 
-// `ps` shows the memory in which the process got its arguments, so a title is cut to fit there.
 String& set_title(Context& cx, Value /*self*/, String& title) {
-  struct TitleRoom {
-    size_t size;
-  };
-  size_t& room = cx.state<TitleRoom>().size;
-  if (room == 0)
-    room = to_str(cx, call(cx, cx.builtin(Builtin::File), "binread"_sym, {String::ascii(cx, "/proc/self/cmdline")}))
-               .size();
-  if (room > 0) std::strncpy(program_invocation_name, c_string(cx, title), room - 1);
+  set_process_title(cx, title);
   return title;
 }
 
@@ -101,6 +91,18 @@ constexpr MethodDefinition primitives[] = {method<finish_with>("process_finish_w
 
 }  // namespace
 
+// `ps` shows the memory in which the process got its arguments, so a title is cut to fit there.
+void set_process_title(Context& cx, const String& title) {
+  struct TitleRoom {
+    size_t size;
+  };
+  size_t& room = cx.state<TitleRoom>().size;
+  if (room == 0)
+    room = to_str(cx, call(cx, cx.builtin(Builtin::File), "binread"_sym, {String::ascii(cx, "/proc/self/cmdline")}))
+               .size();
+  if (room > 0) std::strncpy(program_invocation_name, c_string(cx, title), room - 1);
+}
+
 int finish_program(Context& cx, Value error, bool owns_process) {
   if (!finishes(cx, [&] { close_scheduler(cx); })) error = cx.fiber->unwind.value;
   if (!finishes(cx, [&] { run_exit_trap(cx); })) error = cx.fiber->unwind.value;
@@ -108,10 +110,20 @@ int finish_program(Context& cx, Value error, bool owns_process) {
   end_other_threads(cx);
   run_finalizers(cx, true);
   if (!is_silent(cx, error)) report_exception(cx, error);
-  const bool flushed = finishes(cx, [&] { flush_open_streams(cx); });
-  if (!flushed) report_exception(cx, cx.fiber->unwind.value);
-  const int status = exit_status(cx, later_error.is_nil() ? error : later_error, owns_process);
-  return status == 0 && !flushed ? 1 : status;
+  const Value ending = later_error.is_nil() ? error : later_error;
+  int status = exit_status(cx, ending);
+  auto write_out = [&](auto step) {
+    if (finishes(cx, step)) return;
+    report_exception(cx, cx.fiber->unwind.value);
+    if (status == 0) status = 1;
+  };
+  write_out([&] { flush_open_streams(cx); });
+  write_out([&] { end_in_place_edits(cx, status == 0); });
+  if (const std::optional<int> signal = fatal_signal(cx, ending); signal && owns_process) {
+    std::signal(*signal, SIG_DFL);
+    std::raise(*signal);
+  }
+  return status;
 }
 
 void define_process(Context& cx) {

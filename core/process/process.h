@@ -8,6 +8,9 @@ namespace carmine {
 // flushes. Returns the exit status; but if the engine `owns_process`, a signal's exception ends that by the signal.
 int finish_program(Context& cx, Value error, bool owns_process);
 
+// What `ps` shows.
+void set_process_title(Context& cx, const String& title);
+
 // Of a resource limit, which may be "INFINITY" or its like.
 uint64_t to_limit(Context& cx, Value limit);
 

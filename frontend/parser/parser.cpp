@@ -14,10 +14,12 @@ Parser::Parser(SyntaxTree& tree, const ParseOptions& options)
 void Parser::parse_program() {
   advance();
   tree_.body = parse_statements(Kind::EndOfInput);
+  if (options_.line_loop) resolve_jumps(0, false);
   reject_jumps(0);
   if (scope_->kind != Scope::Kind::Program) return;
   if (tree_.body != nullptr) check_unused_value(*tree_.body->as<StatementsNode>().statements.back());
   if (!options_.is_one_liner) check_unused_variables(*scope_);
+  if (options_.line_loop) tree_.body = wrap_in_line_loop(tree_.body, *options_.line_loop);
 }
 
 Token Parser::expect(Kind kind) {

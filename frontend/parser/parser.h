@@ -155,6 +155,7 @@ class Parser {
 
   // statements.cpp
   Node* parse_statements(Kind closing = Kind::End);
+  Node* wrap_in_line_loop(Node* body, LineLoop loop);
   Node* parse_clause_body();
   Node* parse_statement();
   Node* parse_unmodified_statement();

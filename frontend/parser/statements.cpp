@@ -25,6 +25,25 @@ Node* Parser::parse_statements(Kind closing) {
   return make<StatementsNode>({range.begin, std::max(range.begin, range.end)}, statements.take());
 }
 
+// while gets(chomp: true); $F = $_.split; body; print $_; end
+// BEGIN blocks run before it all the same, as they do wherever they stand.
+Node* Parser::wrap_in_line_loop(Node* body, LineLoop loop) {
+  const SourceRange start{};
+  auto global = [&](Text name) { return make<GlobalVariableNode>(start, name); };
+  auto call = [&](Node* receiver, Text name, NodeList arguments) {
+    return make<CallNode>(start, receiver, name, arguments, nullptr, CallStyle::Parenthesized);
+  };
+  Node* chomp = make<PairNode>(start, make<SymbolNode>(start, make<StringNode>(start, "chomp")), make<TrueNode>(start));
+  Node* condition = call(nullptr, "gets", loop.chomps ? list({make<HashNode>(start, list({chomp}), false)}) : list({}));
+  Nodes steps(*this);
+  if (loop.splits) steps.push(make<AssignNode>(start, global("$F"), call(global("$_"), "split", {})));
+  steps.push(body != nullptr ? body : make<NilNode>(start));
+  if (loop.prints) steps.push(call(nullptr, "print", list({global("$_")})));
+  const SourceRange whole = since(0U);
+  Node* turn = make<StatementsNode>(whole, steps.take());
+  return make<StatementsNode>(whole, list({make<WhileNode>(whole, condition, turn, false, Form::Keyword)}));
+}
+
 // Takes `else` or `ensure`. The clause is there even if it has no statements.
 Node* Parser::parse_clause_body() {
   advance();

@@ -1,11 +1,19 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace carmine {
+
+// A program's file, already read.
+struct Script {
+  std::string text;
+  size_t start = 0;  // Of the Ruby in it, which is on `first_line`.
+  int first_line = 1;
+};
 
 // What `ruby` takes from its command line.
 struct Program {
@@ -20,6 +28,28 @@ struct Program {
   bool prints_parser_summary = false;  // To standard error, at the end.
   int warning_level = 1;
   bool owns_process = false;  // It handles the process's signals, and may end by one.
+
+  std::optional<Script> script;           // Spares reading the file at `path`.
+  std::vector<std::string> library_path;  // Follows `load_path`, and is not made absolute.
+  bool suggests_names = true;             // With did_you_mean, which needs `uses_gems`.
+  bool takes_switches = false;            // Leading arguments such as `-name=value` become global variables.
+  bool debugs = false;
+  std::map<std::string, bool> warning_categories;
+  std::optional<int> backtrace_limit;
+
+  // Empty for the defaults.
+  std::string external_encoding;
+  std::string internal_encoding;
+  std::string source_encoding;
+
+  bool loops_over_lines = false;                       // -n
+  bool prints_lines = false;                           // -p
+  bool splits_lines = false;                           // -a
+  bool chomps_lines = false;                           // -l
+  std::optional<std::string> record_separator = "\n";  // `$/`
+  std::optional<std::string> output_separator;         // `$\`
+  std::string field_separator;                         // The source of a Regexp for `$;`, or empty.
+  std::optional<std::string> backup_suffix;            // With one, even if empty, ARGF edits in place.
 };
 
 // One Ruby, with its own classes, globals and threads. It belongs to the thread that made it.
