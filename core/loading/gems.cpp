@@ -112,9 +112,10 @@ void prepare_if_rubygems(Context& cx, const String& path) {
   Module& kernel = cx.builtin(Builtin::Kernel);
   if (kernel.methods.get("gem"_sym) != nullptr) remove_method(cx, kernel, "gem"_sym);
   // RubyGems would alias a `require` that a library has prepended, whose `super` would then lead back to RubyGems.
-  if (const Method* own = kernel.methods.get("require"_sym);
-      own != nullptr && find_method(cx, kernel, "require"_sym) != own)
-    add_method(cx, kernel, "gem_original_require"_sym, *own);
+  Method* own = kernel.methods.get("require"_sym);
+  if (own == nullptr || find_method(cx, kernel, "require"_sym) == own) return;
+  own->is_aliased = true;
+  add_method(cx, kernel, "gem_original_require"_sym, *own);
 }
 
 bool activate_gem_with(Context& cx, String& feature) {
