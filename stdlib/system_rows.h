@@ -9,7 +9,7 @@
 
 // clang-format off
 #define CARMINE_SYSTEM_ROWS \
-  {"pathname", "stdlib/pathname/", define_pathname}, \
+  {"carmine/pathname", "stdlib/pathname/", define_pathname}, \
   {"ractor", "stdlib/ractor/", define_ractor}, \
   {"socket", "stdlib/socket/", define_socket}, \
   {"io/console", "stdlib/io/console/", define_io_console}, \

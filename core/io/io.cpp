@@ -306,7 +306,7 @@ void define_io(Context& cx) {
   define_primitives(cx, primitives);
   define_globals(cx);
   set_autoload(cx, cx.builtin(Builtin::IO), "Buffer"_sym, String::ascii(cx, "io/buffer.so"));
-  set_autoload(cx, cx.builtin(Builtin::Object), "Pathname"_sym, String::ascii(cx, "pathname.so"));
+  set_autoload(cx, cx.builtin(Builtin::Object), "Pathname"_sym, String::ascii(cx, "carmine/pathname.so"));
   for (const auto define : {define_reading, define_writing, define_stream_control, define_readiness, define_argf,
                             define_file, define_file_names, define_file_status, define_directory, define_globbing})
     define(cx);

@@ -45,8 +45,9 @@ class IO
     # Yields something that has `method`, opening it first if it is a path.
     def self.as_stream(object, mode, *methods, &)
       return yield object if Primitive.is_a(object, IO)
-      return yield object.to_io if Primitive.responds_to(object, :to_io)
+      # A filter such as GzipReader has `to_io` too, but that would pass it by.
       return yield object if !Primitive.responds_to(object, :to_path) && methods.any? { |name| Primitive.responds_to(object, name) }
+      return yield object.to_io if Primitive.responds_to(object, :to_io)
 
       Support.open(object, mode, {}, &)
     end

@@ -28,14 +28,22 @@ struct Loading {
   WaitList waiters;
 };
 
+// An entry of the load path, as it was when it was last resolved.
+struct ResolvedFolder {
+  String* given = nullptr;
+  String* real = nullptr;
+};
+
 struct Loader {
   Array* load_path;
+  Vector<ResolvedFolder> resolved_folders;
   Array* features;
   Array* indexed_features;  // What `features` held when `index` was made.
   Hash* index;
   Hash* real_paths;                // From a loaded file's real path to its feature.
   IdentityMap<Loading*> loadings;  // By the feature's deduplicated String.
   std::span<const Extension> extensions;
+  Vector<const Extension*> defined_extensions;
   String* prefix;
 };
 
@@ -57,13 +65,26 @@ bool is_anchored(std::string_view path) {
   return path.starts_with('/') || path.starts_with('~') || path.starts_with("./") || path.starts_with("../");
 }
 
+// Without symbolic links, if it exists. A relative one depends on the working directory, so it is resolved each time.
+String& real_folder(Context& cx, size_t index, String& given) {
+  Vector<ResolvedFolder>& known = cx.state<Loader>().resolved_folders;
+  if (index < known.size() && known[index].given != nullptr && known[index].given->equals(given))
+    return *known[index].real;
+  String& expanded = expand_path(cx, given);
+  String* real = real_path_of(cx, expanded);
+  if (real == nullptr) real = &expanded;
+  if (index >= known.size()) known.resize(index + 1);
+  known[index] = {given.view().starts_with('/') ? &given.frozen_copy(cx) : nullptr, real};
+  return *real;
+}
+
 // The absolute paths where a file of that name may be, in the order in which they are tried.
 Vector<String*> candidates_for(Context& cx, String& name) {
   if (is_anchored(name.view())) return {&expand_path(cx, name)};
   Vector<String*> paths;
   const Array& folders = *cx.state<Loader>().load_path;
   for (size_t i = 0; i < folders.size(); ++i)
-    paths.push_back(&expand_path(cx, join_text(cx, to_path(cx, folders[i]), "/", name)));
+    paths.push_back(&expand_path(cx, join_text(cx, real_folder(cx, i, to_path(cx, folders[i])), "/", name)));
   return paths;
 }
 
@@ -150,6 +171,16 @@ const Extension* find_extension(Context& cx, std::string_view stem) {
   return found != extensions.end() ? &*found : nullptr;
 }
 
+// A program may take the feature out of `$LOADED_FEATURES`, but the extension is defined once.
+bool require_extension(Context& cx, const Extension& extension, String& feature) {
+  return load_once(cx, feature, [&] {
+    Vector<const Extension*>& defined = cx.state<Loader>().defined_extensions;
+    if (std::ranges::count(defined, &extension) > 0) return;
+    load_extension(cx, extension);
+    defined.push_back(&extension);
+  });
+}
+
 bool is_in_library(Context& cx, const String& path) {
   return cx.state<Loader>().prefix != nullptr && path.view().starts_with(library_file(cx, "").view());
 }
@@ -172,14 +203,18 @@ bool require(Context& cx, Value /*self*/, Value name) {
   if (is_loaded(cx, native)) return false;
   const Extension* extension = find_extension(cx, stem);
   if (extension != nullptr && (!extension->is_of_gem || feature.view().ends_with(".so")))
-    return load_once(cx, native, [&] { load_extension(cx, *extension); });
+    return require_extension(cx, *extension, native);
+  if (const String* path = first_readable(candidates_for(cx, native)))
+    raise(cx, Builtin::LoadError, "Carmine cannot load C extensions - ", *path);
+  if (is_loaded(cx, feature)) return false;
   if (is_anchored(stem) || !activate_gem_with(cx, feature)) raise_load_error(cx, "cannot load such file", feature);
   return require(cx, nil, feature);
 }
 
 FeatureState feature_state(Context& cx, String& feature) {
-  Vector<String*> names = candidates_for(cx, join_text(cx, stem_of(feature), ".rb"));
-  names.push_back(&join_text(cx, stem_of(feature), ".so"));
+  Vector<String*> names;
+  if (!feature.view().ends_with(".so")) names = candidates_for(cx, join_text(cx, stem_of(feature), ".rb"));
+  if (!feature.view().ends_with(".rb")) names.push_back(&join_text(cx, stem_of(feature), ".so"));
   for (String* name : names) {
     if (const Loading* loading = cx.state<Loader>().loadings.get(deduplicate(cx, *name)))
       return loading->thread == cx.thread ? FeatureState::LoadingOnThisThread : FeatureState::Pending;
@@ -250,8 +285,12 @@ void load_extension(Context& cx, const Extension& extension) {
 void set_installation(Context& cx, std::string_view prefix) {
   auto& loader = cx.state<Loader>();
   loader.prefix = &String::create(cx, prefix).frozen_copy(cx);
-  for (const char* library : {"/lib/ruby/site_ruby/4.0.0", "/lib/ruby/4.0.0"})
-    loader.load_path->push(cx, join_text(cx, prefix, library).frozen_copy(cx));
+  for (const char* library : {"/lib/ruby/site_ruby/4.0.0", "/lib/ruby/4.0.0"}) {
+    String& folder = join_text(cx, prefix, library);
+    set_field(cx, folder, "@gem_prelude_index"_sym, folder);  // RubyGems puts gems before the first that has this.
+    folder.freeze();
+    loader.load_path->push(cx, folder);
+  }
 }
 
 String& library_file(Context& cx, std::string_view name) {
@@ -296,8 +335,8 @@ void define_loading(Context& cx) {
   auto& loader = cx.state<Loader>();
   for (Array** list : {&loader.load_path, &loader.features, &loader.indexed_features}) *list = &Array::create(cx);
   for (Hash** table : {&loader.index, &loader.real_paths}) *table = &Hash::create(cx);
-  for (const char* in_core :
-       {"enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "ruby2_keywords.rb", "set.rb"})
+  for (const char* in_core : {"enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "pathname.so",
+                              "ruby2_keywords.rb", "set.rb"})
     loader.features->push(cx, String::create(cx, in_core));
   define_global(cx, "$LOAD_PATH"_sym, *loader.load_path, read_only);
   define_global(cx, "$LOADED_FEATURES"_sym, *loader.features, read_only);
