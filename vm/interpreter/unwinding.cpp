@@ -1,9 +1,9 @@
 #include "vm/interpreter/unwinding.h"
 
-#include <stdexcept>
-
 #include "vm/backtrace.h"
+#include "vm/classes/module.h"
 #include "vm/interpreter/call_site.h"
+#include "vm/interpreter/tracing.h"
 #include "vm/objects/fields.h"
 
 namespace carmine {
@@ -57,7 +57,7 @@ bool leads_to(Context& cx, Value cause, Value exception) {
 }  // namespace
 
 void continue_unwinding(Context& cx) {
-  const Unwind unwind = cx.fiber->unwind;
+  Unwind unwind = cx.fiber->unwind;
   auto catches = [&](const CatchEntry& entry) {
     return entry.kind == CatchEntry::Kind::Ensure || (entry.kind == CatchEntry::Kind::Rescue && unwind.is_exception);
   };
@@ -68,6 +68,10 @@ void continue_unwinding(Context& cx) {
       land(frame, *entry, unwind.value);
       if (entry->kind == CatchEntry::Kind::Ensure) *frame.sp++ = marker_for(cx, unwind);
       return;
+    }
+    if (cx.tracing != nullptr) [[unlikely]] {
+      frame.sp = frame.operands();
+      if (!finishes(cx, [&] { trace_exit(cx, unwind.is_exception ? nil : unwind.value); })) unwind = cx.fiber->unwind;
     }
     if (&frame == unwind.target) {
       *frame.result = frame.env->has(Env::Constructs) ? frame.env->self : unwind.value;
@@ -90,6 +94,7 @@ void prepare_to_raise(Context& cx, Value exception) {
       get_field(cx, exception, "backtrace"_sym).is_nil())
     force_field(cx, exception.as_object(), "backtrace_record"_sym, Backtrace::capture(cx));
   give_cause(cx, exception);
+  trace(cx, TraceKind::Raise, exception);
   cx.fiber->unwind = {exception, true};
 }
 
@@ -108,10 +113,12 @@ void start_break(Context& cx, Value value) {
 }
 
 void start_return_from_block(Context& cx, Value value) {
-  const Env& home = cx.frame->env->nearest(Env::Lambda);
-  Frame* target = frame_running(cx, home);
-  if (target == nullptr || home.code().iseq->kind == ISeq::Kind::Class)
-    raise_local_jump(cx, "unexpected return", "return"_sym, value);
+  Frame* target = frame_running(cx, cx.frame->env->nearest(Env::Lambda));
+  auto is_in_class = [&] { return target != nullptr && target->env->code().iseq->kind == ISeq::Kind::Class; };
+  // `class << object` is a part of the code around it.
+  while (is_in_class() && target->env->self.as<Module>().is_singleton())
+    target = frame_running(cx, target->caller->env->nearest(Env::Lambda));
+  if (target == nullptr || is_in_class()) raise_local_jump(cx, "unexpected return", "return"_sym, value);
   start_jump(cx, value, target, nullptr);
 }
 
@@ -135,20 +142,6 @@ Value current_exception(Context& cx) {
     if (const CatchEntry* entry = find_entry(*frame, holds_exception)) return frame->operands()[entry->depth];
   }
   return cx.fiber->error_outside_rescue;
-}
-
-bool run_protected(Context& cx, void (*body)(void*), void* argument) {
-  try {
-    body(argument);
-    return true;
-  } catch (const Unwinding&) {
-    return false;
-  } catch (const std::bad_alloc&) {
-    heap::collect();
-  } catch (const std::length_error&) {  // NOLINT(bugprone-empty-catch): a size that no memory could hold.
-  }
-  prepare_to_raise(cx, make_error(cx, Builtin::NoMemoryError, "failed to allocate memory"));
-  return false;
 }
 
 }  // namespace carmine
