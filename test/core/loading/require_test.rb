@@ -43,3 +43,30 @@ it "describes its installation" do
   RbConfig::CONFIG["ruby_version"].should == "4.0.0"
   $LOAD_PATH.should.include? RbConfig::CONFIG["rubylibdir"]
 end
+
+it "follows the links in a folder of the load path, also after the folder has been replaced" do
+  in_folder_with do |folder|
+    %w[old new].each do |name|
+      Dir.mkdir(name)
+      File.write("#{name}/linked_#{name}.rb", "$linked = __FILE__")
+      File.symlink(name, "#{name}_link")
+      $LOAD_PATH.unshift("#{folder}/#{name}_link")
+      require "linked_#{name}"
+      $linked.should == "#{folder}/#{name}/linked_#{name}.rb"
+      $LOAD_PATH.shift
+    end
+  end
+end
+
+it "requires an extension again after it was forgotten" do
+  run_ruby("-e", "2.times { p require('io/console'); $\".reject! { _1.include?('console') } }").output.should == "true\ntrue\n"
+end
+
+it "has the whole of Pathname, whether the library or the class is named first" do
+  run_ruby("-rpathname", "-e", "p Pathname('a') + 'b', Pathname.respond_to?(:mktmpdir)").output.should == "#<Pathname:a/b>\ntrue\n"
+  run_ruby("-e", "p require('pathname.so'), Pathname('a'), require('pathname')").output.should == "false\n#<Pathname:a>\ntrue\n"
+end
+
+it "does not take a broken C extension for a missing file" do
+  in_folder_with("native.so" => "") { -> { require "./native" }.should_raise(LoadError, /native\.so/).path.should == nil }
+end
