@@ -9,6 +9,7 @@
 
 #include "compiler/precompiled/files.h"
 #include "core/core.h"
+#include "core/loading/gems.h"
 #include "core/thread/details.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
@@ -27,16 +28,23 @@ struct Loading {
   WaitList waiters;
 };
 
+// An entry of the load path, as it was when it was last resolved.
+struct ResolvedFolder {
+  String* given = nullptr;
+  String* real = nullptr;
+};
+
 struct Loader {
   Array* load_path;
+  Vector<ResolvedFolder> resolved_folders;
   Array* features;
   Array* indexed_features;  // What `features` held when `index` was made.
   Hash* index;
   Hash* real_paths;                // From a loaded file's real path to its feature.
   IdentityMap<Loading*> loadings;  // By the feature's deduplicated String.
   std::span<const Extension> extensions;
+  Vector<const Extension*> defined_extensions;
   String* prefix;
-  bool awaits_gems;
 };
 
 String& to_path(Context& cx, Value value) {
@@ -53,19 +61,21 @@ String& to_path(Context& cx, Value value) {
   raise(cx, error);
 }
 
-// Null if the file is not there.
-String* real_path_of(Context& cx, const String& path) {
-  char resolved[PATH_MAX];
-  return realpath(path.data(), resolved) != nullptr ? &String::create(cx, resolved).frozen_copy(cx) : nullptr;
-}
-
-bool is_readable_file(const String& path) {
-  struct stat status{};
-  return stat(path.data(), &status) == 0 && !S_ISDIR(status.st_mode) && access(path.data(), R_OK) == 0;
-}
-
 bool is_anchored(std::string_view path) {
   return path.starts_with('/') || path.starts_with('~') || path.starts_with("./") || path.starts_with("../");
+}
+
+// Without symbolic links, if it exists. A relative one depends on the working directory, so it is resolved each time.
+String& real_folder(Context& cx, size_t index, String& given) {
+  Vector<ResolvedFolder>& known = cx.state<Loader>().resolved_folders;
+  if (index < known.size() && known[index].given != nullptr && known[index].given->equals(given))
+    return *known[index].real;
+  String& expanded = expand_path(cx, given);
+  String* real = real_path_of(cx, expanded);
+  if (real == nullptr) real = &expanded;
+  if (index >= known.size()) known.resize(index + 1);
+  known[index] = {given.view().starts_with('/') ? &given.frozen_copy(cx) : nullptr, real};
+  return *real;
 }
 
 // The absolute paths where a file of that name may be, in the order in which they are tried.
@@ -74,7 +84,7 @@ Vector<String*> candidates_for(Context& cx, String& name) {
   Vector<String*> paths;
   const Array& folders = *cx.state<Loader>().load_path;
   for (size_t i = 0; i < folders.size(); ++i)
-    paths.push_back(&expand_path(cx, join_text(cx, to_path(cx, folders[i]), "/", name)));
+    paths.push_back(&expand_path(cx, join_text(cx, real_folder(cx, i, to_path(cx, folders[i])), "/", name)));
   return paths;
 }
 
@@ -144,18 +154,9 @@ bool require_file(Context& cx, String& path) {
       same_file != nullptr && is_loaded(cx, *same_file))
     return false;
   return load_once(cx, path, [&] {
+    prepare_if_rubygems(cx, path);
     run_file(cx, path, real, nullptr);
     if (real != nullptr) real_paths.set(cx, *real, path);
-  });
-}
-
-bool require_extension(Context& cx, const Extension& extension, String& feature) {
-  return load_once(cx, feature, [&] {
-    // Its methods are built-in ones, and defining them calls no hook.
-    cx.booted = false;
-    const ScopeExit restore([&] { cx.booted = true; });
-    if (extension.define != nullptr) extension.define(cx);
-    if (!extension.folder.empty()) run_prelude(cx, extension.folder);
   });
 }
 
@@ -170,14 +171,18 @@ const Extension* find_extension(Context& cx, std::string_view stem) {
   return found != extensions.end() ? &*found : nullptr;
 }
 
-// RubyGems is loaded only when the load path has failed. Returns whether it has put a gem with that file on the path.
-bool activate_gem_with(Context& cx, String& feature) {
-  auto& loader = cx.state<Loader>();
-  if (!std::exchange(loader.awaits_gems, false) ||
-      is_loaded(cx, join_text(cx, *loader.prefix, "/lib/ruby/4.0.0/rubygems.rb")))
-    return false;
-  if (!call(cx, cx.main_object, "require"_sym, {String::create(cx, "rubygems")}).is_truthy()) return false;
-  return call(cx, get_constant(cx, cx.builtin(Builtin::Object), "Gem"_sym), "try_activate"_sym, {feature}).is_truthy();
+// A program may take the feature out of `$LOADED_FEATURES`, but the extension is defined once.
+bool require_extension(Context& cx, const Extension& extension, String& feature) {
+  return load_once(cx, feature, [&] {
+    Vector<const Extension*>& defined = cx.state<Loader>().defined_extensions;
+    if (std::ranges::count(defined, &extension) > 0) return;
+    load_extension(cx, extension);
+    defined.push_back(&extension);
+  });
+}
+
+bool is_in_library(Context& cx, const String& path) {
+  return cx.state<Loader>().prefix != nullptr && path.view().starts_with(library_file(cx, "").view());
 }
 
 bool require(Context& cx, Value /*self*/, Value name) {
@@ -189,20 +194,27 @@ bool require(Context& cx, Value /*self*/, Value name) {
     const Vector<String*> paths = candidates_for(cx, file);
     if (is_loaded(cx, file) || std::ranges::any_of(paths, [&](String* path) { return is_loaded(cx, *path); }))
       return false;
-    if (String* path = first_readable(paths)) return require_file(cx, *path);
+    if (String* path = first_readable(paths)) {
+      if (!is_in_library(cx, *path) || !defer_to_gems(cx, feature)) return require_file(cx, *path);
+      return call(cx, cx.main_object, "require"_sym, {feature}).is_truthy();
+    }
   }
   String& native = join_text(cx, stem, ".so");
   if (is_loaded(cx, native)) return false;
   const Extension* extension = find_extension(cx, stem);
   if (extension != nullptr && (!extension->is_of_gem || feature.view().ends_with(".so")))
     return require_extension(cx, *extension, native);
+  if (const String* path = first_readable(candidates_for(cx, native)))
+    raise(cx, Builtin::LoadError, "Carmine cannot load C extensions - ", *path);
+  if (is_loaded(cx, feature)) return false;
   if (is_anchored(stem) || !activate_gem_with(cx, feature)) raise_load_error(cx, "cannot load such file", feature);
   return require(cx, nil, feature);
 }
 
 FeatureState feature_state(Context& cx, String& feature) {
-  Vector<String*> names = candidates_for(cx, join_text(cx, stem_of(feature), ".rb"));
-  names.push_back(&join_text(cx, stem_of(feature), ".so"));
+  Vector<String*> names;
+  if (!feature.view().ends_with(".so")) names = candidates_for(cx, join_text(cx, stem_of(feature), ".rb"));
+  if (!feature.view().ends_with(".rb")) names.push_back(&join_text(cx, stem_of(feature), ".so"));
   for (String* name : names) {
     if (const Loading* loading = cx.state<Loader>().loadings.get(deduplicate(cx, *name)))
       return loading->thread == cx.thread ? FeatureState::LoadingOnThisThread : FeatureState::Pending;
@@ -262,13 +274,33 @@ constexpr MethodDefinition primitives[] = {method<prefix>("installation_prefix")
 
 void set_extensions(Context& cx, std::span<const Extension> extensions) { cx.state<Loader>().extensions = extensions; }
 
-void set_installation(Context& cx, std::string_view prefix, bool uses_gems) {
+void load_extension(Context& cx, const Extension& extension) {
+  // Its methods are built-in ones, and defining them calls no hook.
+  cx.booted = false;
+  const ScopeExit restore([&] { cx.booted = true; });
+  if (extension.define != nullptr) extension.define(cx);
+  if (!extension.folder.empty()) run_prelude(cx, extension.folder);
+}
+
+void set_installation(Context& cx, std::string_view prefix) {
   auto& loader = cx.state<Loader>();
   loader.prefix = &String::create(cx, prefix).frozen_copy(cx);
-  loader.awaits_gems = uses_gems && is_readable_file(join_text(cx, prefix, "/lib/ruby/4.0.0/rubygems.rb"));
-  if (loader.awaits_gems) set_autoload(cx, cx.builtin(Builtin::Object), "Gem"_sym, String::create(cx, "rubygems"));
-  for (const char* library : {"/lib/ruby/site_ruby/4.0.0", "/lib/ruby/4.0.0"})
-    loader.load_path->push(cx, join_text(cx, prefix, library).frozen_copy(cx));
+  for (const char* library : {"/lib/ruby/site_ruby/4.0.0", "/lib/ruby/4.0.0"}) {
+    String& folder = join_text(cx, prefix, library);
+    set_field(cx, folder, "@gem_prelude_index"_sym, folder);  // RubyGems puts gems before the first that has this.
+    folder.freeze();
+    loader.load_path->push(cx, folder);
+  }
+}
+
+String& library_file(Context& cx, std::string_view name) {
+  return join_text(cx, *cx.state<Loader>().prefix, "/lib/ruby/4.0.0/", name);
+}
+
+bool require_if_found(Context& cx, std::string_view file) {
+  const MainRactorScope scope(cx);
+  String* path = first_readable(candidates_for(cx, String::create(cx, file)));
+  return path != nullptr && require_file(cx, *path);
 }
 
 String& expand_path(Context& cx, String& path) {
@@ -289,18 +321,22 @@ std::string read_source(Context& cx, String& path) {
   return std::move(*text);
 }
 
-CompiledSource compile_file(Context& cx, String& path, std::string_view text) {
-  const CompiledSource compiled = compile_source(cx, {text, Encoding::Utf8, path});
-  compiled.unit.real_path = real_path_of(cx, path);
-  return compiled;
+String* real_path_of(Context& cx, const String& path) {
+  char resolved[PATH_MAX];
+  return realpath(path.data(), resolved) != nullptr ? &String::create(cx, resolved).frozen_copy(cx) : nullptr;
+}
+
+bool is_readable_file(const String& path) {
+  struct stat status{};
+  return stat(path.data(), &status) == 0 && !S_ISDIR(status.st_mode) && access(path.data(), R_OK) == 0;
 }
 
 void define_loading(Context& cx) {
   auto& loader = cx.state<Loader>();
   for (Array** list : {&loader.load_path, &loader.features, &loader.indexed_features}) *list = &Array::create(cx);
   for (Hash** table : {&loader.index, &loader.real_paths}) *table = &Hash::create(cx);
-  for (const char* in_core :
-       {"enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "ruby2_keywords.rb", "set.rb"})
+  for (const char* in_core : {"enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "pathname.so",
+                              "ruby2_keywords.rb", "set.rb"})
     loader.features->push(cx, String::create(cx, in_core));
   define_global(cx, "$LOAD_PATH"_sym, *loader.load_path, read_only);
   define_global(cx, "$LOADED_FEATURES"_sym, *loader.features, read_only);
