@@ -16,6 +16,7 @@ namespace {
 struct Encodings {
   EncodingObject* objects[encoding_count] = {};
   String* names[encoding_count] = {};
+  Array* list = nullptr;
   String* charmap = nullptr;
   std::optional<Encoding> external;
   std::optional<Encoding> internal;
@@ -72,10 +73,13 @@ String& dump(Context& cx, EncodingObject& self, std::optional<Value> /*depth*/) 
 Value load(Context& /*cx*/, Value /*self*/, Value name) { return name; }
 
 Array& list(Context& cx, Value /*self*/) {
-  Array& all = Array::with_capacity(cx, encoding_count);
-  std::ranges::transform(cx.state<Encodings>().objects, all.extend(cx, encoding_count).begin(),
-                         [](EncodingObject* object) { return Value(*object); });
-  return all;
+  Encodings& encodings = cx.state<Encodings>();
+  if (encodings.list == nullptr) {
+    encodings.list = &Array::with_capacity(cx, encoding_count);
+    for (EncodingObject* object : encodings.objects) encodings.list->push(cx, *object);
+    encodings.list->freeze();
+  }
+  return encodings.list->duplicate(cx);
 }
 
 Array& name_list(Context& cx, Value /*self*/) {

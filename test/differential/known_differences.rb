@@ -81,7 +81,7 @@ module KnownDifferences
 
     def rounds_needlessly(disagreement)
       number = disagreement.source[/\A\(?(-?[\d.e+-]+)\)?\.(?:round|ceil|floor|truncate)\(/, 1]
-      number && disagreement.actual.start_with?("#{number} ")
+      number && number.to_r == disagreement.actual.to_r
     end
 
     def text(bytes, encoding) = bytes.b.force_encoding(encoding)
