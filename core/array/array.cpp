@@ -113,8 +113,8 @@ Array& concat(Context& cx, Array& self, Arguments others) {
 
 Array& plus(Context& cx, Array& self, Array& other) {
   Array& sum = Array::with_capacity(cx, self.size() + other.size());
-  sum.append(cx, self.elements());
-  sum.append(cx, other.elements());
+  Value* elements = sum.extend(cx, self.size() + other.size()).data();
+  std::ranges::copy(other.elements(), std::ranges::copy(self.elements(), elements).out);
   return sum;
 }
 

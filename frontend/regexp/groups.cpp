@@ -156,7 +156,11 @@ Node Parser::parse_options() {
     const int letter = next();
     switch (letter) {
       case end_of_text: return fail("end pattern in group");
-      case ':': return parse_body();
+      case ':': {
+        // A repeat around this group is no nested one to warn of: `/#{part}?/` is written so.
+        Node body = parse_body();
+        return body.kind == Kind::Repeat ? wrap(Kind::Sequence, std::move(body)) : std::move(body);
+      }
       case ')': return parse_alternation();
       case '-': enables = false; break;
       case 'i': tree_.ignores_case |= mode_.ignores_case = enables; break;

@@ -58,5 +58,5 @@ it "takes logarithms to a base" do
 end
 
 it "rounds a tie in the last digit that a Float has" do
-  8_635_780_440_743.8955.round(3).should == 8_635_780_440_743.896
+  8_635_780_440_743.8955.round(3).to_s.should == "8635780440743.896"
 end

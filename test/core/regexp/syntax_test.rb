@@ -63,3 +63,14 @@ it "says what is wrong with a pattern" do
   }.each { |source, reason| -> { Regexp.new(source) }.should_raise RegexpError, "#{reason}: /#{source}/" }
   -> { Regexp.new(("(" * 20_000) + (")" * 20_000)) }.should_raise RegexpError
 end
+
+it "does not warn of a repeat around an interpolated one" do
+  warnings = []
+  Warning.define_singleton_method(:warn) { |message, **| warnings << message }
+  verbose, $VERBOSE = $VERBOSE, true
+  Regexp.new("#{/[a-c]+/}?d").match("abd")[0].should == "abd"
+  warnings.should == []
+ensure
+  $VERBOSE = verbose
+  Warning.singleton_class.remove_method(:warn)
+end
