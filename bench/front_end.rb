@@ -3,7 +3,7 @@
 # Usage: CRUBY bench/front_end.rb [PATH…]
 #
 # Times parsing, compiling and loading precompiled files, beside the CRuby that runs this. The sources are in memory
-# for both. A precompiled file is opened, read, checked against its source and verified.
+# for both. A precompiled file is opened, read, and checked against its source and its checksum.
 require "prism"
 require "tmpdir"
 require_relative "../test/corpus/corpus"

@@ -1,27 +1,67 @@
 #include "stdlib/extensions.h"
 
 #include "core/loading/loading.h"
+#include "stdlib/bigdecimal/extension.h"
+#include "stdlib/cgi/escape.h"
+#include "stdlib/date/extension.h"
+#include "stdlib/definitions.h"
 #include "stdlib/etc/etc.h"
-#include "stdlib/extensions_rows.h"
 #include "stdlib/io/extensions.h"
-#include "stdlib/reflection_rows.h"
+#include "stdlib/json/json.h"
+#include "stdlib/modules.h"
+#include "stdlib/objspace/objspace.h"
+#include "stdlib/pathname/pathname.h"
+#include "stdlib/pty/pty.h"
+#include "stdlib/ractor/ractor.h"
+#include "stdlib/rbconfig/sizes.h"
 #include "stdlib/ripper/ripper.h"
+#include "stdlib/socket/socket.h"
 #include "stdlib/stringio/stringio.h"
-#include "stdlib/system_rows.h"
+#include "stdlib/strscan/strscan.h"
+#include "stdlib/syslog/syslog.h"
 
 namespace carmine {
 namespace {
 
-constexpr Extension extensions[] = {{"etc", "stdlib/etc/", define_etc},
-                                    {"fcntl", "", define_fcntl},
-                                    {"io/buffer", "stdlib/io/buffer/", define_io_buffer},
-                                    {"io/nonblock", "", define_io_nonblock},
-                                    {"io/wait", "", nullptr},  // Its methods are in the core.
-                                    {"stringio", "stdlib/stringio/", define_string_io},
-                                    {"monitor", "stdlib/monitor/", nullptr},
-                                    {"rbconfig", "stdlib/rbconfig/", nullptr},
-                                    {"ripper", "stdlib/ripper/", define_ripper},
-                                    CARMINE_REFLECTION_ROWS CARMINE_SYSTEM_ROWS CARMINE_EXTENSIONS_ROWS};
+constexpr Extension extensions[] = {
+    {"bigdecimal", "stdlib/bigdecimal/", define_big_decimal, true},
+    {"carmine/pathname", "stdlib/pathname/", define_pathname},
+    {"cgi/escape", "stdlib/cgi/", define_cgi_escape},
+    {"date_core", "stdlib/date/", define_date},
+    {"digest", "stdlib/digest/digest.rb", [](Context& cx) { run_module(cx, "digest", "define_digest"); }},
+    {"digest/bubblebabble", "stdlib/digest/bubblebabble.rb",
+     [](Context& cx) { run_module(cx, "digest", "define_bubblebabble"); }},
+    {"digest/md5", "", [](Context& cx) { run_module(cx, "digest", "define_md5"); }},
+    {"digest/rmd160", "", [](Context& cx) { run_module(cx, "digest", "define_rmd160"); }},
+    {"digest/sha1", "", [](Context& cx) { run_module(cx, "digest", "define_sha1"); }},
+    {"digest/sha2", "", [](Context& cx) { run_module(cx, "digest", "define_sha2"); }},
+    {"erb/escape", "", define_erb_escape},
+    {"etc", "stdlib/etc/", define_etc},
+    {"fcntl", "", define_fcntl},
+    {"fiddle", "", [](Context& cx) { require_library(cx, "fiddle/ffi_backend"); }, true},
+    {"fiddle/ffi_backend", "stdlib/fiddle/", [](Context& cx) { run_module(cx, "fiddle", "define_fiddle"); }},
+    {"io/buffer", "stdlib/io/buffer/", define_io_buffer},
+    {"io/console", "stdlib/io/console/", define_io_console},
+    {"io/nonblock", "", define_io_nonblock},
+    {"io/wait", "", nullptr},  // Its methods are in the core.
+    {"json/ext/generator", "stdlib/json/", define_json_generator},
+    {"json/ext/parser", "", define_json_parser},
+    {"monitor", "stdlib/monitor/", nullptr},
+    {"objspace", "stdlib/objspace/", define_objspace},
+    {"openssl", "stdlib/openssl/", [](Context& cx) { run_module(cx, "openssl", "define_openssl"); }},
+    {"psych", "", [](Context& cx) { run_module(cx, "psych", "define_psych"); }},
+    {"pty", "stdlib/pty/", define_pty},
+    {"racc/cparse", "stdlib/racc/", nullptr},
+    {"ractor", "stdlib/ractor/", define_ractor},
+    {"rbconfig", "stdlib/rbconfig/", nullptr},
+    {"rbconfig/sizeof", "", define_c_sizes},
+    {"ripper", "stdlib/ripper/", define_ripper},
+    {"socket", "stdlib/socket/", define_socket},
+    {"stringio", "stdlib/stringio/", define_string_io},
+    {"strscan", "", define_string_scanner},
+    {"syslog_ext", "stdlib/syslog/", define_syslog},
+    {"zlib", "stdlib/zlib/", [](Context& cx) { run_module(cx, "zlib", "define_zlib"); }},
+};
 
 }  // namespace
 

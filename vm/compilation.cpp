@@ -113,7 +113,7 @@ CompiledSource compile_source(Context& cx, const SourceText& source, const Code*
   Unit& unit = adopt(cx, bytes, source.path, warnings_of(tree));
   if (cx.tracing != nullptr)
     trace_event(cx, TraceKind::ScriptCompiled,
-                outer != nullptr ? Value(String::create(cx, source.text, source.encoding)) : nil);
+                outer != nullptr ? Value(String::create(cx, source.text, source.encoding)) : nil, &unit);
   return {unit, tree.data_offset};
 }
 
@@ -126,7 +126,7 @@ Unit* load_precompiled_source(Context& cx, const SourceText& source, std::string
   if (!loaded) return nullptr;
   ++summary.precompiled_files;
   Unit& unit = adopt(cx, loaded->unit, source.path, loaded->warnings);
-  trace(cx, TraceKind::ScriptCompiled);
+  if (cx.tracing != nullptr) trace_event(cx, TraceKind::ScriptCompiled, nil, &unit);
   return &unit;
 }
 

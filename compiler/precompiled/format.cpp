@@ -139,10 +139,8 @@ class Decoder {
 
   std::string run(const UnitTraits& traits) {
     const uint32_t program = decode(0);
-    if (stream_.has_failed() || !stream_.rest().empty()) return {};
-    std::string unit = writer_.finish(program, traits);
-    const ISeq& iseq = CompiledUnit::at(unit.data()).program[0];
-    return !iseq.is_deferred() && verify(iseq).empty() ? std::move(unit) : std::string();
+    if (stream_.has_failed() || !stream_.rest().empty() || !draft_.deferred_body.empty()) return {};
+    return writer_.finish(program, traits);
   }
 
  private:

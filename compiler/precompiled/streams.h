@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 // Numbers take seven bits to a byte. The two classes have the same functions, so that one template describes a
@@ -73,7 +74,12 @@ class ByteReader {
   std::string_view rest() const { return rest_; }
 
  private:
-  uint32_t read() {
+  [[gnu::always_inline]] uint32_t read() {
+    if (rest_.empty() || static_cast<unsigned char>(rest_.front()) >= 0x80) return read_long();
+    return static_cast<unsigned char>(std::exchange(rest_, {rest_.data() + 1, rest_.size() - 1}).front());
+  }
+
+  uint32_t read_long() {
     uint32_t value = 0;
     for (int shift = 0; shift < 32 && !rest_.empty(); shift += 7) {
       const auto byte = static_cast<unsigned char>(rest_.front());

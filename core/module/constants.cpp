@@ -2,6 +2,7 @@
 #include "vm/classes/constants.h"
 
 #include "core/kernel/kernel.h"
+#include "core/language/ruby_vm.h"
 #include "core/module/module.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
@@ -78,7 +79,8 @@ Value const_set(Context& cx, Module& self, Symbol name, Value value) {
   return value;
 }
 
-void const_missing(Context& cx, Module& self, Symbol name) {
+Module& const_missing(Context& cx, Module& self, Symbol name) {
+  if (name == "RubyVM"_sym) return ruby_vm_stand_in(cx);
   cx.frame->native = nullptr;
   if (&self == &cx.builtin(Builtin::Object))
     raise_name_error(cx, self, name, join_text(cx, "uninitialized constant ", name));

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/core.h"
+#include "core/language/ruby_vm.h"
 #include "core/proc/method_object.h"
 #include "support/scope_exit.h"
 #include "vm/binding.h"
@@ -172,6 +173,18 @@ Value raised_exception(Context& cx, Value /*self*/) {
 }
 Value eval_script(Context& cx, Value /*self*/) { return current(cx, bit_of(TraceKind::ScriptCompiled)).value; }
 
+Value instruction_sequence(Context& cx, Value /*self*/) {
+  return instruction_sequence_of(cx, *current(cx, bit_of(TraceKind::ScriptCompiled)).unit);
+}
+
+// As CRuby's: the hooks in use, and those that wait to be freed, of which there never are any here.
+Hash& statistics(Context& cx, Value /*self*/) {
+  Hash& figures = Hash::create(cx);
+  figures.set(cx, ruby_vm_stand_in(cx),
+              Array::of(cx, {make_integer(cx, static_cast<int64_t>(trace_hook_count(cx))), Value::fixnum(0)}));
+  return figures;
+}
+
 Value binding_of_event(Context& cx, Value /*self*/) {
   const TraceEvent& event = current(cx);
   return event.frame == nullptr || (bit_of(event.kind) & of_built_ins) != 0
@@ -240,7 +253,7 @@ Value set_threads_trace_func(Context& cx, Thread& self, Value function) {
 Value add_trace_func(Context& cx, Thread& self, Value function) { return add_function(cx, &self, function); }
 
 constexpr MethodDefinition class_methods[] = {method<create>("new"), method<create_enabled>("trace"),
-                                              method<allow_reentry>("allow_reentry")};
+                                              method<allow_reentry>("allow_reentry"), method<statistics>("stat")};
 constexpr MethodDefinition methods[] = {
     method<enable>("enable"),
     method<disable>("disable"),
@@ -257,6 +270,7 @@ constexpr MethodDefinition methods[] = {
     method<return_value>("return_value"),
     method<raised_exception>("raised_exception"),
     method<eval_script>("eval_script"),
+    method<instruction_sequence>("instruction_sequence"),
     method<inspect_trace>("inspect"),
 };
 constexpr MethodDefinition functions[] = {method<set_trace_func>("set_trace_func")};

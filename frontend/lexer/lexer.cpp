@@ -70,8 +70,10 @@ void Lexer::next() {
   token_.range.begin = position_;
   starts_statement_ = std::exchange(next_starts_statement_, false);
   token_.kind = modes_.empty() ? scan_code() : scan();
-  if (token_.range.end == 0) token_.range.end = position_;
-  if (token_.value.data() == nullptr) token_.value = tree_.source.text(token_.range);
+  // Reading both ends at once, just after they were written apart, would stall the processor.
+  const uint32_t begin = token_.range.begin;
+  const uint32_t end = token_.range.end = token_.range.end != 0 ? token_.range.end : position_;
+  if (token_.value.data() == nullptr) token_.value = {text_.data() + begin, end - begin};
   if (token_.state == 0) token_.state = state_;
   if (keeps_tokens_ && token_.kind != TokenKind::EndOfInput) tree_.tokens.push_back(token_);
 }

@@ -1,4 +1,5 @@
-// Any bytes behind a good header and checksum are refused, or give code that can be walked from end to end.
+// Any bytes behind a good header and checksum are refused, or give an ISeq that the verifier can judge, and that if it
+// passes can be walked from end to end.
 #include <cstring>
 
 #include "test/support/consistency.h"
@@ -7,7 +8,7 @@ namespace carmine {
 namespace {
 
 void examine(const std::string& bytes) {
-  if (bytes.empty()) return;
+  if (bytes.empty() || !verify(program_in(bytes)).empty()) return;
   disassemble(program_in(bytes));
   std::vector<const ISeq*> pending{&program_in(bytes)};
   while (!pending.empty()) {

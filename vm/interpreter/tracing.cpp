@@ -137,10 +137,13 @@ void remove_trace_hook(Context& cx, const TraceHook& hook) {
   note_changed_hooks(cx);
 }
 
-void trace_event(Context& cx, TraceKind kind, Value value) {
+size_t trace_hook_count(const Context& cx) { return cx.tracing != nullptr ? cx.tracing->hooks.size() : 0; }
+
+void trace_event(Context& cx, TraceKind kind, Value value, Unit* unit) {
   Frame* frame = user_frame(cx.frame);
-  if (frame == nullptr) return fire(cx, {kind, nullptr, nullptr, *cx.thread, 0, value});
-  fire_in(cx, *frame, kind, frame->env->code().line_at(frame->pc), value);
+  if (frame == nullptr) return fire(cx, {kind, nullptr, nullptr, *cx.thread, 0, value, unit});
+  Env& env = *frame->env;
+  fire(cx, {kind, frame, env.running_method(), env.self, env.code().line_at(frame->pc), value, unit});
 }
 
 void trace_entry(Context& cx) {

@@ -33,7 +33,8 @@ struct TraceEvent {
   Method* method;  // Null outside any.
   Value self;
   int line;
-  Value value;  // What is returned, raised or compiled.
+  Value value;           // What is returned, raised or compiled.
+  Unit* unit = nullptr;  // What that was compiled to.
 };
 
 struct TraceHook {
@@ -48,9 +49,10 @@ struct TraceHook {
 // The hook lies at the start of a block on the heap.
 void add_trace_hook(Context& cx, TraceHook& hook);
 void remove_trace_hook(Context& cx, const TraceHook& hook);
+size_t trace_hook_count(const Context& cx);
 
 // These are called only while `cx.tracing` is set.
-void trace_event(Context& cx, TraceKind kind, Value value = nil);
+void trace_event(Context& cx, TraceKind kind, Value value = nil, Unit* unit = nullptr);
 // The current frame has just been pushed, or is about to be popped.
 void trace_entry(Context& cx);
 void trace_exit(Context& cx, Value result);
