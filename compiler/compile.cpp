@@ -14,6 +14,7 @@ std::string compile_body(SyntaxTree& tree, const CompileOptions& options, const 
       method != nullptr ? Generator(compilation, nullptr, *method->scope, ISeq::Kind::Method, method->name)
                               .generate(method->body, range)
                         : Generator(compilation, nullptr, *tree.scope, kind, "<main>").generate(tree.body, range);
+  if (compilation.writer.is_too_large()) tree.diagnostics.add(DiagnosticId::SourceTooLong, {});
   if (!tree.valid()) return {};
   return compilation.writer.finish(
       program, {.encoding = tree.encoding, .strings = compilation.strings, .methods_seen = tree.method_count});

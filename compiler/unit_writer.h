@@ -33,6 +33,8 @@ class UnitWriter {
 
   // Returns the ISeq's offset.
   uint32_t write(const ISeqDraft& draft);
+  // Its parts could no longer tell their distances.
+  bool is_too_large() const { return size_ > INT32_MAX; }
   std::string finish(uint32_t program, UnitTraits traits);
 
  private:

@@ -26,7 +26,7 @@
   X(InvalidEscape, Error, "invalid %s escape sequence") \
   X(InvalidNumber, Error, "%s") \
   X(InvalidVariableName, Error, "'%s' is not allowed as %s variable name") \
-  X(SourceTooLong, Error, "source is longer than 32 MiB") \
+  X(SourceTooLong, Error, "source is too long") \
   X(NestingTooDeep, Error, "nesting too deep") \
   X(InvalidTarget, Error, "unexpected write target") \
   X(ReadOnlyTarget, Error, "Can't %s") \

@@ -14,7 +14,7 @@
 namespace carmine {
 
 // Past these, the source is a syntax error.
-inline constexpr size_t longest_source = size_t{32} << 20;
+inline constexpr size_t longest_source = size_t{1} << 30;
 inline constexpr int deepest_nesting = 2000;
 
 // A scope around code given to `eval`. A variable's index is its slot.

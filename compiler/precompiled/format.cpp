@@ -139,7 +139,8 @@ class Decoder {
 
   std::string run(const UnitTraits& traits) {
     const uint32_t program = decode(0);
-    if (stream_.has_failed() || !stream_.rest().empty() || !draft_.deferred_body.empty()) return {};
+    if (stream_.has_failed() || writer_.is_too_large() || !stream_.rest().empty() || !draft_.deferred_body.empty())
+      return {};
     return writer_.finish(program, traits);
   }
 

@@ -23,7 +23,7 @@ catch rescue 0002...0003 -> 0004 depth 0
 catch rescue-running 0004...0011 depth 0
 0000 PushInteger 1
 0001 SetLocal 1:b
-0002 Call g/0 self child 0
+0002 Call g/0 self child 0  ; line 1
 0003 Return
 0004 Pick 0
 0005 Call rescues/1 self primitive

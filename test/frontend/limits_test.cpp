@@ -21,7 +21,7 @@ TEST(Limits, RefuseEachKindOfNestingJustPastTheDocumentedDepth) {
                                                                  {"{a: ", "}"},
                                                                  {"\"#{", "}\""},
                                                                  {"if a then ", " end"},
-                                                                 {"begin ", " rescue; end"},
+                                                                 {"begin ", "; rescue; end"},
                                                                  {"def a; ", " end"},
                                                                  {"class A; ", " end"},
                                                                  {"-> { ", " }"},
@@ -60,7 +60,7 @@ TEST(Limits, DoNotApplyToChains) {
 }
 
 TEST(Limits, RefuseAHugeSourceUnread) {
-  const std::string source(longest_source + 1, '(');
+  const std::string_view source("(", longest_source + 1);  // NOLINT(bugprone-string-constructor)
   EXPECT_EQ(SyntaxTree(source).diagnostics.errors()[0].id, DiagnosticId::SourceTooLong);
 }
 
