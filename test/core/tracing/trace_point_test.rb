@@ -13,7 +13,7 @@ class Traced
     end
   end
 
-  def fail_deeply = [1].each { raise "failed" }
+  def fail_deeply = [1].each { raise "failed" } # rubocop:disable Lint/UnreachableLoop
 end
 
 def events_of(*kinds, describe: ->(trace) { [trace.event, trace.method_id] }, **target, &)
