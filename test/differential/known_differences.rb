@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# Where Carmine differs from CRuby on purpose. docs/compatibility.md lists each of these.
+# Where Carmine differs from CRuby on purpose, each with its reason.
 module KnownDifferences
   STRING_LITERAL = /text\("(?:\\.|[^"])*", "[^"]+"\)|\(\+"(?:\\.|[^"])*"\)/
   FLOAT = /\S+ \((\h{16})\)/
