@@ -41,7 +41,7 @@ void method_changed(Context& cx, Module& owner, Symbol name) {
       if (module.cache.find(name) != nullptr) clear_cache(cx, module);
     });
   }
-  const std::optional<Operator> changed = cx.booted ? operator_named(name) : std::nullopt;
+  const std::optional<Operator> changed = operator_named(name);
   Module* refined = cx.has_refinements ? refined_by(cx, owner) : nullptr;
   if (refined != nullptr) forget_lookups(cx, *refined);
   if (refined != nullptr && changed) withdraw_operator(cx, *changed);

@@ -20,6 +20,7 @@ constexpr Receiver receivers[] = {
 struct Originals {
   Method* methods[std::size(operator_methods)][std::size(receivers)];
   bool is_withdrawn[std::size(operator_methods)];
+  bool are_sealed;
 };
 
 Method* current_method(Context& cx, size_t operator_index, size_t receiver) {
@@ -43,6 +44,7 @@ uint8_t changed_operands(Context& cx, size_t operator_index) {
 
 void seal_operators(Context& cx) {
   auto& originals = cx.state<Originals>();
+  originals.are_sealed = true;
   for (size_t i = 0; i < std::size(operator_methods); ++i)
     for (size_t receiver = 0; receiver < std::size(receivers); ++receiver)
       originals.methods[i][receiver] = current_method(cx, i, receiver);
@@ -53,6 +55,7 @@ void withdraw_operator(Context& cx, Operator which) {
 }
 
 void review_operator(Context& cx, Operator changed) {
+  if (!cx.state<Originals>().are_sealed) return;
   uint8_t& redefined = cx.redefined_operators[static_cast<size_t>(changed)];
   if (changed == Operator::Not || changed == Operator::IsNil) {
     redefined = OfAnything;

@@ -134,6 +134,7 @@ it "leaves nothing usable behind when it moves" do
   passed(list, move: true).should == [Pair.new("text")]
   -> { list.size }.should_raise Ractor::MovedError
   -> { text == "text" }.should_raise Ractor::MovedError
+  [-> { !text }, -> { text != 1 }, -> { text.__id__ }, -> { text.__send__(:size) }, -> { text.instance_exec { 1 } }].each { |use| use.should_raise Ractor::MovedError }
   reader, writer = IO.pipe
   (Ractor.new { receive.then { |io| io.puts("moved").then { io.close } } }).send(writer, move: true)
   reader.read.should == "moved\n"
