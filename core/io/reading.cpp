@@ -168,7 +168,8 @@ String& read_little(Context& cx, IO& io, size_t limit, String* buffer) {
 String& read_much(Context& cx, IO& io, size_t limit, String* buffer) {
   String& bytes = String::create(cx, "", Encoding::Binary);
   io.read_into(cx, bytes, limit);
-  return buffer != nullptr ? deliver(cx, bytes.view(), buffer) : bytes;
+  const bool is_mostly_empty = bytes.size() < std::min(limit / 2, Scratch::nearby_size);
+  return buffer != nullptr || is_mostly_empty ? deliver(cx, bytes.view(), buffer) : bytes;
 }
 
 String* read(Context& cx, IO& self, std::optional<Value> length, String* buffer) {
@@ -186,8 +187,9 @@ String* read(Context& cx, IO& self, std::optional<Value> length, String* buffer)
     self.input.consume(limit);
     return &bytes;
   }
-  String& bytes =
-      limit <= Scratch::nearby_size ? read_little(cx, self, limit, buffer) : read_much(cx, self, limit, buffer);
+  // A file nearly always fills the String, so its bytes go straight there.
+  const bool is_little = limit <= Scratch::nearby_size && (buffer != nullptr || !self.is_regular_file());
+  String& bytes = is_little ? read_little(cx, self, limit, buffer) : read_much(cx, self, limit, buffer);
   return bytes.empty() ? nullptr : &bytes;
 }
 

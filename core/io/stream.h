@@ -74,6 +74,8 @@ struct IO : NativeObject<IO> {
   IO& for_reading(Context& cx);
   IO& for_writing(Context& cx);
 
+  bool is_regular_file();
+
   // Adds what one read gives to `input`. False at the end of the stream.
   bool fill(Context& cx);
   bool has_input(Context& cx) { return !input.empty() || fill(cx); }
@@ -130,7 +132,6 @@ struct IO : NativeObject<IO> {
   Vector<Waiter> waiters;
 
  private:
-  bool is_regular_file();
   void wait_for_input(Context& cx);
   ssize_t write_once(Context& cx, std::string_view bytes);
   void recover(Context& cx, int events, std::string_view place);

@@ -54,12 +54,16 @@ String& String::ascii(Context& cx, std::string_view text) {
 
 void String::use_new_buffer(Context& cx, size_t capacity) {
   if (capacity > max_size) raise(cx, Builtin::ArgumentError, "string size too big");
-  capacity = ((sizeof(Buffer) + capacity + 16) & ~size_t{15}) - sizeof(Buffer) - 1;
-  auto* buffer = static_cast<Buffer*>(heap::allocate_bytes(sizeof(Buffer) + capacity + 1));
-  buffer->last = buffer->bytes() + capacity;
-  if (size_ > 0) std::memcpy(buffer->bytes(), data_, size_ = std::min(size_, capacity));
+  // A large block starts a page. AMD's processors copy from a page's start to just past one several times as slowly as
+  // they do to the next cache line.
+  const size_t start = capacity > 2048 ? 64 : sizeof(Buffer);
+  capacity = ((start + capacity + 16) & ~size_t{15}) - start - 1;
+  auto* buffer = static_cast<Buffer*>(heap::allocate_bytes(start + capacity + 1));
+  char* bytes = reinterpret_cast<char*>(buffer) + start;
+  buffer->last = bytes + capacity;
+  if (size_ > 0) std::memcpy(bytes, data_, size_ = std::min(size_, capacity));
   buffer_ = buffer;
-  data_ = buffer->bytes();
+  data_ = bytes;
   flags &= ~(Embedded | Shared);
 }
 
