@@ -143,7 +143,7 @@ void Lexer::read_magic_comments(std::string_view comment) {
     auto warn = [&](DiagnosticId id) { tree_.diagnostics.add(id, tree_.comments.back(), magic.key, magic.value); };
     auto assign = [&](auto& setting, auto value) {
       if (!value) return warn(DiagnosticId::InvalidMagicValue);
-      setting = *value;
+      setting = *value;  // NOLINT(bugprone-optional-value-conversion): only some settings are optional.
     };
     if (magic.is("frozen_string_literal")) {
       seen_code_ ? warn(DiagnosticId::MagicCommentAfterCode)

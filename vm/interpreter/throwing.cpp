@@ -57,7 +57,7 @@ bool has_clean_up(_Unwind_Context* frame) {
   constexpr uint8_t variable_length = 0x01;
   const auto* table = static_cast<const char*>(_Unwind_GetLanguageSpecificData(frame));
   if (table == nullptr) return false;
-  ByteReader header({table + 2, UINT32_MAX});
+  ByteReader header({table + 2, UINT32_MAX});  // NOLINT(bugprone-string-constructor): the table says where it ends.
   uint32_t types = 0;
   uint32_t encoding = 0;
   std::string_view ranges;
