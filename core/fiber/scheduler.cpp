@@ -66,6 +66,13 @@ bool has_scheduler_hook(Context& cx, Symbol name) {
   return !scheduler.is_nil() && responds_to(cx, scheduler, name);
 }
 
+bool yield_if_interrupted(Context& cx) {
+  const Value scheduler = current_scheduler(cx);
+  if (scheduler.is_nil() || details_of(*cx.thread).interrupts.empty()) return false;
+  if (try_call(cx, scheduler, "yield"_sym).is_undefined()) call(cx, scheduler, "kernel_sleep"_sym, {Value::fixnum(0)});
+  return true;
+}
+
 void close_scheduler(Context& cx) {
   const Value scheduler = cx.thread->fiber_scheduler;
   if (scheduler.is_nil()) return;

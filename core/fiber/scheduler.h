@@ -10,6 +10,9 @@ namespace carmine {
 inline Value current_scheduler(const Context& cx) { return cx.fiber->is_blocking ? nil : cx.thread->fiber_scheduler; }
 // Whether there is a current one, and it has this optional method.
 bool has_scheduler_hook(Context& cx, Symbol name);
+// While the thread has an interrupt that it is putting off, gives the scheduler a turn in which to notice. Returns
+// whether it did.
+bool yield_if_interrupted(Context& cx);
 // Lets it run its fibers to their end. The thread has none afterwards.
 void close_scheduler(Context& cx);
 

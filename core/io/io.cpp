@@ -7,6 +7,7 @@
 #include <climits>
 
 #include "core/core.h"
+#include "core/fiber/offloading.h"
 #include "core/io/modes.h"
 #include "core/process/children.h"
 #include "core/string/encodings.h"
@@ -135,7 +136,10 @@ IO& flush(Context& cx, IO& self) {
 template <int (*Synchronize)(int)>
 int synchronize(Context& cx, IO& self) {
   const IO& io = writing_side(cx, flush(cx, self));
-  if (blocking_call(cx, [&] { return Synchronize(io.descriptor); }) < 0) io.raise_error(cx);
+  int status = 0;
+  offload(cx,
+          [&, descriptor = io.descriptor] { status = static_cast<int>(TEMP_FAILURE_RETRY(Synchronize(descriptor))); });
+  if (status < 0) io.raise_error(cx);
   return 0;
 }
 

@@ -223,6 +223,10 @@ ssize_t IO::write_at_once(std::string_view bytes) const {
 
 // The read itself keeps the lock, since other threads share `input`. It comes when there is no need to wait.
 bool IO::fill(Context& cx) {
+  if (const size_t before = input.size(); yield_if_interrupted(cx)) {
+    check_still_open(cx, *this);
+    if (input.size() > before) return true;
+  }
   if (has_scheduler_hook(cx, "io_read"_sym)) {
     char bytes[first_read_size];
     const size_t count = read_directly(cx, bytes);
@@ -248,6 +252,7 @@ bool IO::fill(Context& cx) {
 }
 
 size_t IO::read_directly(Context& cx, std::span<char> bytes) {
+  if (yield_if_interrupted(cx)) check_still_open(cx, *this);
   const bool is_scheduled = has_scheduler_hook(cx, "io_read"_sym);
   if (!is_scheduled && !is_socket && !is_regular_file()) wait_for_input(cx);
   while (true) {
@@ -333,6 +338,7 @@ ssize_t IO::write_once(Context& cx, std::string_view bytes) {
 }
 
 size_t IO::write_directly(Context& cx, std::string_view bytes) {
+  if (yield_if_interrupted(cx)) check_still_open(cx, *this);
   while (true) {
     const ssize_t count = write_once(cx, bytes);
     if (count >= 0) return count;

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "core/fiber/offloading.h"
 #include "core/numeric/numeric.h"
 #include "stdlib/definitions.h"
 #include "support/scope_exit.h"
 #include "vm/calls/call.h"
 #include "vm/concurrency/thread.h"
+#include "vm/interpreter/unwinding.h"
 
 namespace carmine {
 namespace {
@@ -106,15 +108,20 @@ int ZStream::step(Context& cx, int flush, size_t room) {
   state.avail_out = room;
   if (offered < input->size()) flush = Z_NO_FLUSH;
   int status = Z_OK;
+  bool was_interrupted = false;
   auto work = [&] { status = deflates ? deflate(&state, flush) : inflate(&state, flush); };
   {
     is_running = true;
     const ScopeExit done([&] { is_running = false; });
-    offered >= least_unlocked_input ? without_lock(cx, work) : work();
+    if (offered < least_unlocked_input)
+      work();
+    else
+      was_interrupted = !finishes(cx, [&] { offload(cx, work); });
   }
   output->resize(cx, old_size + room - state.avail_out);
   const size_t consumed = offered - state.avail_in;
   input->keep_only(cx, consumed, input->size() - consumed);
+  if (was_interrupted) throw Unwinding{};
   return status;
 }
 

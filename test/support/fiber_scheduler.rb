@@ -30,10 +30,8 @@ class TestScheduler
   def unblock(_blocker, fiber) = note(:unblock) { wake(fiber, nil) }
   def fiber_interrupt(fiber, exception) = note(:fiber_interrupt) { wake(fiber, exception) }
 
-  def close
-    note(:close) { turn until @waits.empty? }
-    [@alarm, @bell].each(&:close)
-  end
+  # The pipe is left to the collector: another thread may still be ringing the bell.
+  def close = note(:close) { turn until @waits.empty? }
 
   private
 

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "timeout"
+require "zlib"
 require_relative "../../support/fiber_scheduler"
 require_relative "../../support/subprocess"
 
@@ -139,4 +140,41 @@ it "leaves select, waiting for a child, timeouts and closing to the optional hoo
     end
   end
   results.uniq.should == [4, 6, :waited, 3, :closing]
+end
+
+it "can have another thread do long work, once, while other fibers run" do
+  text = Random.new(1).bytes(100_000)
+  steps = []
+  last = nil
+  TestScheduler.run do |scheduler|
+    scheduler.define_singleton_method(:blocking_operation_wait) { |work| Thread.new { sleep(0.001).then { (last = work).call } }.join }
+    Fiber.schedule { steps << (Zlib.inflate(Zlib.deflate(text)) == text) }
+    Fiber.schedule { steps << :other }
+  end
+  steps.should == [:other, true]
+  -> { last.call }.should_raise RuntimeError
+end
+
+it "passes on what the hook for long work raises" do
+  error = nil
+  TestScheduler.run do |scheduler|
+    scheduler.define_singleton_method(:blocking_operation_wait) { |_work| raise IOError, "refused" }
+    Fiber.schedule { error = -> { Zlib.deflate("a" * 100_000) }.should_raise(IOError) }
+  end
+  error.message.should == "refused"
+end
+
+it "gets a turn from a fiber that never waits, while an interrupt is put off" do
+  turns = 0
+  busy = lambda do |file|
+    Thread.new(Thread.current) { |target| target.raise(IOError) }.join
+    Fiber.schedule { Thread.handle_interrupt(IOError => :never) { file.syswrite("a").then { file.sysread(1) } } }
+  end
+  TestScheduler.run do |scheduler|
+    scheduler.define_singleton_method(:yield) { turns += 1 }
+    File.open("/dev/zero", "r+") do |file|
+      -> { Thread.handle_interrupt(IOError => :never) { Fiber.blocking { busy.call(file) } } }.should_raise IOError
+    end
+  end
+  turns.should >= 1
 end
