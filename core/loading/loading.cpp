@@ -111,7 +111,7 @@ bool is_loaded(Context& cx, String& feature) {
 
 Unit& load_unit(Context& cx, String& path) {
   const std::string text = read_source(cx, path);
-  const SourceText source{text, Encoding::Utf8, path};
+  const SourceText source{.text = text, .encoding = Encoding::Utf8, .path = path, .is_file = true};
   const std::optional<std::string> precompiled = read_precompiled_file(std::string(path.view()));
   Unit* loaded = precompiled ? load_precompiled_source(cx, source, *precompiled) : nullptr;
   return loaded != nullptr ? *loaded : compile_source(cx, source).unit;
@@ -254,7 +254,7 @@ bool require_relative(Context& cx, Value self, Value name) {
 bool load(Context& cx, Value /*self*/, Value name, std::optional<Value> wrap) {
   String& file = to_path(cx, name);
   String* path = first_readable(candidates_for(cx, file));
-  if (file.view().starts_with('.') || path == nullptr) path = is_readable_file(file) ? &file : path;
+  if (path == nullptr && is_readable_file(file)) path = &file;
   if (path == nullptr) raise_load_error(cx, "cannot load such file", file);
   Module* wrapper = wrap.value_or(nil).try_as<Module>();
   if ((wrapper == nullptr || wrapper->is_class()) && wrap.value_or(nil).is_truthy())

@@ -70,3 +70,9 @@ end
 it "does not take a broken C extension for a missing file" do
   in_folder_with("native.so" => "") { -> { require "./native" }.should_raise(LoadError, /native\.so/).path.should == nil }
 end
+
+it "names a loaded file by its full path, unless it was only found in the working directory" do
+  in_folder_with("named.rb" => "$loaded_as = __FILE__") do
+    ["./named.rb", "named.rb"].map { |name| load(name) && $loaded_as }.should == [File.expand_path("named.rb"), "named.rb"]
+  end
+end
