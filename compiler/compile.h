@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/coverage.h"
 #include "compiler/iseq.h"
 
 namespace carmine {
@@ -22,6 +23,7 @@ struct CompileOptions {
   bool defers_methods = false;                       // Each keeps its source in place of its code.
   uint32_t first_offset = 0;                         // Of the text, in the file that it is a part of.
   uintptr_t stack_limit = 0;
+  CoveragePlan* coverage = nullptr;  // It does not reach deferred methods.
 };
 
 // The bytes of a CompiledUnit. Empty, with an error added to the tree, if it nests too deeply for the stack.

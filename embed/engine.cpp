@@ -44,8 +44,8 @@ Value open_data(Context& cx, String& path, std::string_view text, size_t offset)
 Unit& compile_main(Context& cx, const Program& program, const Script& script) {
   String& path = String::create(cx, program.path);
   const std::string_view text = std::string_view(script.text).substr(script.start);
-  const auto [unit, data_offset] =
-      compile_source(cx, {text, source_encoding(cx, program, text), path, script.first_line, line_loop_of(program)});
+  const auto [unit, data_offset] = compile_source(
+      cx, {text, source_encoding(cx, program, text), path, script.first_line, line_loop_of(program), !program.source});
   if (program.source) return unit;
   if (program.path != "-") unit.real_path = real_path_of(cx, path);
   if (!data_offset) return unit;

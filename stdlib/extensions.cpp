@@ -3,6 +3,7 @@
 #include "core/loading/loading.h"
 #include "stdlib/bigdecimal/extension.h"
 #include "stdlib/cgi/escape.h"
+#include "stdlib/coverage/counters.h"
 #include "stdlib/date/extension.h"
 #include "stdlib/definitions.h"
 #include "stdlib/etc/etc.h"
@@ -27,6 +28,7 @@ constexpr Extension extensions[] = {
     {"bigdecimal", "stdlib/bigdecimal/", define_big_decimal, true},
     {"carmine/pathname", "stdlib/pathname/", define_pathname},
     {"cgi/escape", "stdlib/cgi/", define_cgi_escape},
+    {"coverage", "stdlib/coverage/", define_coverage},
     {"date_core", "stdlib/date/", define_date},
     {"digest", "stdlib/digest/digest.rb", [](Context& cx) { run_module(cx, "digest", "define_digest"); }},
     {"digest/bubblebabble", "stdlib/digest/bubblebabble.rb",

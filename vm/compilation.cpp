@@ -8,6 +8,7 @@
 #include "support/scope_exit.h"
 #include "vm/calls/call.h"
 #include "vm/calls/dispatch.h"
+#include "vm/coverage.h"
 #include "vm/errors.h"
 #include "vm/interpreter/tracing.h"
 #include "vm/objects/fields.h"
@@ -84,6 +85,11 @@ Unit& adopt(Context& cx, std::string_view bytes, String& path, const std::vector
   return heap::make<Unit>(&compiled, &path.frozen_copy(cx), nullptr, compiled.traits.encoding, false);
 }
 
+int last_line_of(const SyntaxTree& tree) {
+  const uint32_t end = tree.data_offset.value_or(tree.source.text().size());
+  return end > 0 ? tree.source.line_at(end - 1) : 0;
+}
+
 std::string milliseconds(Clock::duration time) {
   const auto tenths = std::chrono::duration_cast<std::chrono::microseconds>(time).count() / 100;
   return std::to_string(tenths / 10) + "." + std::to_string(tenths % 10) + " ms";
@@ -105,12 +111,19 @@ CompiledSource compile_source(Context& cx, const SourceText& source, const Code*
                                     .encoding = source.encoding,
                                     .line_loop = source.line_loop});
   });
-  const CompileOptions options{
-      .strings = literal_strings(cx.frozen_string_literals), .defers_methods = true, .stack_limit = stack_limit};
+  std::optional<CoveragePlan> plan =
+      source.is_file || outer != nullptr ? plan_coverage(cx, outer != nullptr) : std::nullopt;
+  const CompileOptions options{.strings = literal_strings(cx.frozen_string_literals),
+                               .defers_methods = !plan,
+                               .stack_limit = stack_limit,
+                               .coverage = plan ? &*plan : nullptr};
   const std::string bytes =
       tree.valid() ? timed(summary.compiling, [&] { return compile(tree, options); }) : std::string();
   if (!tree.valid()) raise_syntax_error(cx, tree, source.path);
+  CoveredSource* covered =
+      plan ? &add_covered_source(cx, *plan, source.path, outer != nullptr, last_line_of(tree)) : nullptr;
   Unit& unit = adopt(cx, bytes, source.path, warnings_of(tree));
+  if (covered != nullptr) covered->unit = &unit;
   if (cx.tracing != nullptr)
     trace_event(cx, TraceKind::ScriptCompiled,
                 outer != nullptr ? Value(String::create(cx, source.text, source.encoding)) : nil, &unit);
@@ -118,6 +131,7 @@ CompiledSource compile_source(Context& cx, const SourceText& source, const Code*
 }
 
 Unit* load_precompiled_source(Context& cx, const SourceText& source, std::string_view precompiled) {
+  if (plan_coverage(cx, false)) return nullptr;
   const CompileOptions options{.strings = literal_strings(cx.frozen_string_literals),
                                .stack_limit = compiler_stack_limit(cx)};
   auto& summary = cx.state<Summary>();

@@ -12,6 +12,7 @@ struct SourceText {
   String& path;
   int first_line = 1;
   std::optional<LineLoop> line_loop = {};
+  bool is_file = false;
 };
 
 struct CompiledSource {

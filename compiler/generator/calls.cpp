@@ -63,10 +63,7 @@ void Generator::generate_first_call(CallNode& node) {
 // The receiver is pushed, if there is one.
 void Generator::finish_call(CallNode& node, uint16_t flags) {
   const Label if_nil = new_label();
-  if (node.safe) {
-    duplicate();
-    emit(Opcode::JumpIfNil, if_nil);
-  }
+  if (node.safe) skip_if_nil(node, if_nil);
   // Evaluating a block argument could change an Array that is to be spread.
   auto* passed = node_cast<BlockPassNode>(node.block);
   CallDescription call = push_arguments(

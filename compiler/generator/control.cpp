@@ -23,8 +23,10 @@ std::optional<Junction> as_junction(Node* node) {
 void Generator::generate(StatementsNode& node, bool used) {
   if (node.statements.empty()) return compile(nullptr, used);
   for (Node*& statement : node.statements) {
+    const bool is_used = used && &statement == &node.statements.back();
+    if (plan() != nullptr && statement != nullptr && (is_used || !has_no_effect(*statement))) count_line(statement);
     start_line();
-    compile(statement, used && &statement == &node.statements.back());
+    compile(statement, is_used);
   }
 }
 
@@ -96,6 +98,15 @@ void Generator::short_circuit(Node& node, bool used) {
 void Generator::generate(AndNode& node, bool used) { short_circuit(node, used); }
 void Generator::generate(OrNode& node, bool used) { short_circuit(node, used); }
 
+// A literal leaves no choice. Nor is there one in the `if` that a `for` implies, which has its condition's range.
+Generator::Choice Generator::open_choice(const IfNode& node, SourceRange range) {
+  if (plan() == nullptr) return std::nullopt;
+  const Node& condition = *node.condition;
+  const bool is_implied = node.range.begin == condition.range.begin && node.range.end == condition.range.end;
+  if (is_implied || condition.kind <= NodeKind::False) return std::nullopt;
+  return open_choice(node.unless ? "unless" : "if", range);
+}
+
 // A chain of `elsif` is walked, not recursed into, since it may be long.
 void Generator::generate(IfNode& node, bool used) {
   const uint32_t base = depth();
@@ -104,15 +115,25 @@ void Generator::generate(IfNode& node, bool used) {
   while (auto* choice = node_cast<IfNode>(rest)) {
     Node* if_true = choice->unless ? choice->else_branch : choice->body;
     rest = choice->unless ? choice->body : choice->else_branch;
-    if (if_true == nullptr && !used) {
+    const SourceRange whole{choice->range.begin, node.range.end};
+    if (choice != &node && choice->form != Form::Ternary) count_line(choice);
+    const Choice counted = open_choice(*choice, whole);
+    if (if_true == nullptr && !used && !counted) {
       branch(choice->condition, true, end);
       continue;
     }
     const Label otherwise = new_label();
     branch(choice->condition, false, otherwise);
+    const SourceRange after_condition{choice->condition->range.end, choice->condition->range.end};
+    count_branch(counted, choice->unless ? "else" : "then", if_true, choice->unless ? whole : after_condition);
     compile(if_true, used);
-    if (used || rest != nullptr) emit(Opcode::Jump, end);
+    if (used || rest != nullptr || counted) emit(Opcode::Jump, end);
     bind(otherwise, base);
+    const auto* next = node_cast<IfNode>(rest);
+    if (next != nullptr && next->form == Form::Elsif)
+      count_branch(counted, "else", nullptr, {next->range.begin, node.range.end});
+    else
+      count_branch(counted, choice->unless ? "then" : "else", rest, whole);
   }
   compile(rest, used);
   bind(end);
@@ -181,6 +202,7 @@ void Generator::generate(WhileNode& node, bool used) {
   const auto* begin = node.form == Form::Modifier ? node_cast<BeginNode>(node.body) : nullptr;
   if (begin == nullptr) emit(Opcode::Jump, loop.next);
   bind(loop.start);
+  count_branch(open_choice(node.until ? "until" : "while", node.range), "body", node.body, node.range);
   run(node.body);
   bind(loop.next);
   locate(node.condition->range);
@@ -204,15 +226,17 @@ void Generator::generate(CaseNode& node, bool used) {
   for (size_t i = 0; i < bodies.size(); ++i)
     for (Node* condition : node.clauses[i]->as<WhenNode>().conditions) test_when(condition, has_subject, bodies[i]);
 
-  auto compile_body = [&](Label label, Node* body) {
+  const Choice counted = open_choice("case", node.range);
+  auto compile_body = [&](Label label, const Node& clause, Node* body) {
     bind(label, base + (has_subject ? 1 : 0));
     drop_to(base);
+    count_branch(counted, &clause == &node ? "else" : "when", body, clause.range);
     compile(body, used);
   };
-  compile_body(otherwise, node.else_branch);
+  compile_body(otherwise, node, node.else_branch);
   for (size_t i = 0; i < bodies.size(); ++i) {
     emit(Opcode::Jump, end);
-    compile_body(bodies[i], node.clauses[i]->as<WhenNode>().body);
+    compile_body(bodies[i], *node.clauses[i], node.clauses[i]->as<WhenNode>().body);
   }
   bind(end);
 }

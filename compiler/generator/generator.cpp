@@ -39,6 +39,7 @@ uint32_t Generator::generate(Node* body, SourceRange range) {
   if (&scope_ == compilation_.tree.scope)
     for (AtStartNode* block : compilation_.tree.start_blocks) run(block->body);
   if (scope_.parameters != nullptr) compile_parameters(*scope_.parameters);
+  count_call(range);
   body_start_ = bound_label();
   if (body != nullptr && !body->is<StatementsNode>() && !body->is<BeginNode>()) start_line();
   push(body);
@@ -107,14 +108,17 @@ void Generator::compile_parameters(ParametersNode& parameters) {
   }
 }
 
+bool Generator::has_no_effect(const Node& node) {
+  return node.kind <= NodeKind::SourceLine || node.is<IntegerNode>() || node.is<StringNode>() || node.is<LocalNode>() ||
+         node.is<DefinedNode>();
+}
+
 void Generator::compile(Node* node, bool used) {
   if (node == nullptr || too_deep(*node)) {
     if (used) emit(Opcode::PushNil);
     return;
   }
-  const bool has_no_effect = node->kind <= NodeKind::SourceLine || node->is<IntegerNode>() || node->is<StringNode>() ||
-                             node->is<LocalNode>() || node->is<DefinedNode>();
-  if (has_no_effect && !used) return;
+  if (!used && has_no_effect(*node)) return;
   locate(node->range);
   visit(*node, [&](auto& typed) {
     if constexpr (requires { this->generate(typed, used); }) {

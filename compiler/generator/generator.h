@@ -56,7 +56,11 @@ class Generator : private Emitter {
     std::vector<Place> parts = {};
   };
 
+  // A point of the coverage plan, if branches are counted.
+  using Choice = std::optional<uint32_t>;
+
   // generator.cpp
+  static bool has_no_effect(const Node& node);
   void push(Node* node) { compile(node, true); }
   void run(Node* node) { compile(node, false); }
   void compile(Node* node, bool used);
@@ -158,6 +162,7 @@ class Generator : private Emitter {
   void generate(AndNode& node, bool used);
   void generate(OrNode& node, bool used);
   void generate(IfNode& node, bool used);
+  Choice open_choice(const IfNode& node, SourceRange range);
   void generate(FlipFlopNode& node);
   void generate(LastLineMatchNode& node);
   void generate(ForNode& node);
@@ -215,6 +220,16 @@ class Generator : private Emitter {
   void require_constant(Node* constant, Label mismatch);
   void require_deconstructible(Text method, Label mismatch);
 
+  // coverage.cpp
+  CoveragePlan* plan() const { return compilation_.options.coverage; }
+  uint32_t add_point(Text kind, SourceRange range, uint32_t choice = CoveragePoint::no_choice);
+  void count(Text primitive, uint32_t point);
+  void count_line(const Node* statement);
+  void count_call(SourceRange range);
+  Choice open_choice(Text kind, SourceRange range);
+  void count_branch(Choice choice, Text kind, const Node* body, SourceRange without_body);
+  void skip_if_nil(const CallNode& call, Label end);
+
   template <typename T, typename... Fields>
   T* make(SourceRange range, Fields&&... fields) {
     return compilation_.tree.arena.make<T>(Node{T::node_kind, range}, std::forward<Fields>(fields)...);
@@ -236,6 +251,7 @@ class Generator : private Emitter {
   std::vector<uint32_t> slots_;     // By the variable's index.
   std::vector<Region> regions_;
   Label body_start_{};
+  std::optional<int> counted_line_;
 };
 
 }  // namespace carmine

@@ -81,7 +81,7 @@ void Generator::push_parts(NodeList parts) {
     if (auto* text = node_cast<StringNode>(part)) {
       emit(Opcode::PushFrozenString, intern(text->bytes), encoding_of(*text));
     } else {
-      push(part->as<EmbeddedNode>().body);
+      push(make<ParenthesesNode>(part->range, part->as<EmbeddedNode>().body));  // A lone statement starts no line.
       emit(Opcode::Stringify);
     }
   }

@@ -16,6 +16,8 @@ void Generator::generate(CaseInNode& node, bool used) {
   const uint32_t with_subject = depth();
   const bool is_lone =
       node.clauses.size() == 1 && node.else_branch == nullptr && node.clauses[0]->as<InNode>().guard == nullptr;
+  const bool is_implied = node.clauses[0]->range.begin == node.range.begin;
+  const Choice counted = is_implied ? std::nullopt : open_choice("case", node.range);
   for (Node* each : node.clauses) {
     auto& clause = each->as<InNode>();
     const Label next_clause = new_label();
@@ -25,10 +27,12 @@ void Generator::generate(CaseInNode& node, bool used) {
     explains_mismatch_ = explained;
     if (clause.guard != nullptr) branch(clause.guard, clause.unless, next_clause);
     drop_to(base);
+    count_branch(counted, "in", clause.body, clause.range);
     compile(clause.body, used);
     emit(Opcode::Jump, end);
     bind(next_clause, with_subject);
   }
+  count_branch(counted, "else", node.else_branch, node.range);
   if (node.else_branch == nullptr) {
     locate(node.range);
     push_boolean(is_lone);

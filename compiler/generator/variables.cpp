@@ -172,10 +172,7 @@ Generator::Place Generator::prepare(Node* target, std::optional<Label> if_nil) {
     push_owner(target);
   } else if (auto* call = node_cast<CallNode>(target)) {
     push(call->receiver);
-    if (call->safe && if_nil) {
-      duplicate();
-      emit(Opcode::JumpIfNil, *if_nil);
-    }
+    if (call->safe && if_nil) skip_if_nil(*call, *if_nil);
     place.call =
         push_arguments(call->arguments, call->receiver->is<SelfNode>() ? CallDescription::MayBePrivate : 0, true);
     place.call.flags &= ~CallDescription::KeywordSplat;

@@ -5,6 +5,7 @@
 #include "vm/calls/call.h"
 #include "vm/classes/module.h"
 #include "vm/classes/refinements.h"
+#include "vm/coverage.h"
 #include "vm/errors.h"
 
 namespace carmine {
@@ -147,6 +148,7 @@ void add_method(Context& cx, Module& owner, Symbol name, Method method) {
   if (is_always_private(name) && !owner.is_singleton() && method.kind != Method::Kind::Inherited)
     method.visibility = Visibility::Private;
   if (cx.booted) warn_of_redefinition(cx, owner, method);
+  if (cx.booted && method.home == &owner && method.original_name == name) cover_method(cx, method);
   auto& stored = heap::make<Method>(method);
   owner.methods[name] = &stored;
   method_changed(cx, owner, name);

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "vm/context.h"
+
+namespace carmine {
+
+void define_coverage(Context& cx);
+
+}  // namespace carmine
