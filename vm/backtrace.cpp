@@ -9,6 +9,16 @@
 namespace carmine {
 namespace {
 
+// The module that a label names, if there is one.
+const Module* named_owner(const Method& method) {
+  return method.home->is_singleton() ? method.home->attached.try_as<Module>() : method.home;
+}
+
+bool is_internal(const Method& method) {
+  const Module* owner = method.home != nullptr ? named_owner(method) : nullptr;
+  return owner != nullptr && owner->is_internal;
+}
+
 // Built-in methods wait at the end of the list for the position of the code that called them.
 class Recorder {
  public:
@@ -16,7 +26,10 @@ class Recorder {
 
   void add_code(const Code& code, const Word* pc, const Method* method) {
     if (code.unit->is_prelude) {
-      if (code.parent == nullptr && method != nullptr && !method->is_primitive) add({nullptr, nullptr, method, true});
+      if (method != nullptr && is_internal(*method))
+        backtrace_.size = placed_;
+      else if (code.parent == nullptr && method != nullptr && !method->is_primitive)
+        add({nullptr, nullptr, method, true});
       return;
     }
     for (Location& waiting : backtrace_.locations().subspan(placed_)) waiting = {&code, pc, waiting.method, true};
@@ -88,7 +101,7 @@ String& Location::base_label(Context& cx) const {
 String& Location::label(Context& cx) const {
   String* name = &base_label(cx);
   if (method != nullptr) {
-    const Module* owner = method->home->is_singleton() ? method->home->attached.try_as<Module>() : method->home;
+    const Module* owner = named_owner(*method);
     if (owner != nullptr && owner->has_permanent_name)
       name = &join_text(cx, *owner, owner == method->home ? "#" : ".", *name);
   }

@@ -112,6 +112,14 @@ Module& mark_constants(Context& cx, Module& self, Arguments names) {
   return self;
 }
 
+Module& make_constants_private(Context& cx, Module& self, Arguments names) {
+  mark_constants<&Constant::is_private, true>(cx, self, names);
+  if (cx.booted) return self;
+  for (const Value name : names)
+    if (auto* module = own_constant(cx, self, to_symbol(cx, name)).value.try_as<Module>()) module->is_internal = true;
+  return self;
+}
+
 // `names_in` adds a module's own to the Hash.
 template <typename Add>
 Array& gather_names(Context& cx, Module& module, bool inherited, const Module* stop, Add names_in) {
@@ -212,7 +220,7 @@ constexpr MethodDefinition methods[] = {
     method<const_source_location>("const_source_location"),
     method<const_missing>("const_missing"),
     private_method<remove_const>("remove_const"),
-    method<mark_constants<&Constant::is_private, true>>("private_constant"),
+    method<make_constants_private>("private_constant"),
     method<mark_constants<&Constant::is_private, false>>("public_constant"),
     method<mark_constants<&Constant::is_deprecated, true>>("deprecate_constant"),
     method<constants>("constants"),

@@ -44,6 +44,7 @@ struct Module : ObjectOfType<Type::Module> {
   Kind kind = Kind::Module;
   bool has_permanent_name = false;
   bool descends_from_object = false;
+  bool is_internal = false;  // The prelude keeps it to itself, so backtraces leave its work out.
   Link* head = nullptr;
   Link* origin = nullptr;
   Module* superclass = nullptr;

@@ -23,3 +23,8 @@ it "says which name was missing, and where" do
   [error.name, error.receiver, error.args].should == [:nothing, 1, [2]]
   -> { Comparable::Nothing }.should_raise NameError, "uninitialized constant Comparable::Nothing"
 end
+
+it "names the built-in method that a program called, and not that method's helpers" do
+  error = -> { File.read("/no/such/file") }.should_raise Errno::ENOENT
+  error.backtrace_locations[0].label.should == "IO.read"
+end
