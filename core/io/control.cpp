@@ -39,7 +39,7 @@ off_t position(Context& cx, IO& self) {
   self.opened(cx).flush(cx);
   const off_t offset = lseek(self.descriptor, 0, SEEK_CUR);
   if (offset < 0) self.raise_error(cx);
-  return offset - static_cast<off_t>(self.input.size());
+  return offset - static_cast<off_t>(self.input.unconverted_size());
 }
 
 off_t set_position(Context& cx, IO& self, int64_t offset) { return self.seek(cx, offset, SEEK_SET); }

@@ -128,13 +128,23 @@ void ByteQueue::prepend(std::string_view bytes) {
 
 void ByteQueue::unify_newlines() {
   has_unconverted_newlines_ = false;
+  const int64_t first = committed_ - std::ssize(view());
+  std::erase_if(joined_newlines_, [&](int64_t place) { return place < first; });
   size_t kept = start_;
   for (size_t i = start_; i < end_; ++i) {
     const bool converts = bytes_[i] == '\r';
     bytes_[kept++] = converts ? '\n' : bytes_[i];
-    if (converts && i + 1 < end_ && bytes_[i + 1] == '\n') ++i;
+    if (!converts || i + 1 == end_ || bytes_[i + 1] != '\n') continue;
+    joined_newlines_.push_back(first + static_cast<int64_t>(kept - 1 - start_));
+    ++i;
   }
   end_ = kept;
+  committed_ = first + std::ssize(view());
+}
+
+size_t ByteQueue::unconverted_size() const {
+  const int64_t first = committed_ - std::ssize(view());
+  return size() + (joined_newlines_.end() - std::ranges::lower_bound(joined_newlines_, first));
 }
 
 StreamWaiter::~StreamWaiter() { io_.waiters.erase(std::ranges::find(io_.waiters, waiter_)); }
@@ -295,7 +305,7 @@ void IO::read_into(Context& cx, String& text, size_t limit) {
 }
 
 void IO::give_back_input() {
-  if (!input.empty() && lseek(descriptor, -static_cast<off_t>(input.size()), SEEK_CUR) >= 0) input.clear();
+  if (!input.empty() && lseek(descriptor, -static_cast<off_t>(input.unconverted_size()), SEEK_CUR) >= 0) input.clear();
 }
 
 void IO::write(Context& cx, String& text) {

@@ -18,6 +18,8 @@ class ByteQueue {
  public:
   std::string_view view() const { return {bytes_ + start_, size()}; }
   size_t size() const { return end_ - start_; }
+  // How many bytes these were when they were read.
+  size_t unconverted_size() const;
   bool empty() const { return start_ == end_; }
   void consume(size_t count) { start_ += count; }
   void clear() { start_ = end_ = 0; }
@@ -27,6 +29,7 @@ class ByteQueue {
   std::span<char> room(size_t least);
   void commit(size_t count) {
     end_ += count;
+    committed_ += count;
     has_unconverted_newlines_ = true;
   }
   // A carriage return, with or without a line feed after it, becomes a line feed.
@@ -41,6 +44,8 @@ class ByteQueue {
   size_t end_ = 0;
   size_t capacity_ = 0;
   bool has_unconverted_newlines_ = false;
+  int64_t committed_ = 0;            // Ever, less those that conversion took out.
+  Vector<int64_t> joined_newlines_;  // Where a line feed stands for two bytes, in that count.
 };
 
 // How a stream's text is converted.

@@ -76,3 +76,16 @@ it "lets one holder at a time lock a file" do
     waiter.value.should == 0
   end
 end
+
+it "knows its place in a file whose CRLFs it converts" do
+  random = Random.new(1)
+  lines = Array.new(5000) { ("x" * random.rand(40)) + ["\r\n", "\n"].sample(random:) }
+  in_folder_with("text" => lines.join) do
+    File.open("text", "rt") do |file|
+      offset = 0
+      lines.all? { |line| file.gets == line.delete("\r") && file.pos == (offset += line.size) }.should == true
+    end
+    File.open("text", "r+t") { |file| 10.times { file.gets }.then { file.write("!") } }
+    File.binread("text").index("!").should == lines.first(10).sum(&:size)
+  end
+end
