@@ -1,3 +1,5 @@
+#include <carmine/carmine.h>
+
 #include <filesystem>
 
 #include "cli/options.h"

@@ -9,7 +9,6 @@ function(carmine_module name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS stdlib/${name}/*.cpp)
   add_library(${target} MODULE ${sources})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_compile_options(${target} PRIVATE -fPIC -fno-semantic-interposition -fvisibility-inlines-hidden)
   target_link_libraries(${target} PRIVATE ${ARGN} m c gcc)
   set_target_properties(${target} PROPERTIES
     PREFIX ""

@@ -4,8 +4,6 @@ include(GNUInstallDirs)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/carmine)
 foreach(name support frontend)
-  # Other people's programs and shared libraries are position-independent.
-  target_compile_options(carmine_${name} PRIVATE -fPIC -fno-semantic-interposition)
   target_compile_features(carmine_${name} PUBLIC cxx_std_20)
   set_target_properties(carmine_${name} PROPERTIES EXPORT_NAME ${name})
   set_property(TARGET carmine_${name} PROPERTY INTERFACE_INCLUDE_DIRECTORIES

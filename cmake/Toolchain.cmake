@@ -7,5 +7,6 @@ add_compile_options(
   -fno-strict-aliasing # Frames, code and object headers are words that are read as several types.
   -fno-math-errno
   -ffp-contract=off # A fused multiply and add rounds differently from Ruby.
-  -fno-pie -ffunction-sections -fdata-sections)
-add_link_options(-no-pie LINKER:--gc-sections)
+  -fPIC -fno-semantic-interposition -fvisibility-inlines-hidden # One set of objects serves the shared library too.
+  -ffunction-sections -fdata-sections)
+add_link_options(LINKER:--gc-sections)

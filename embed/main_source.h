@@ -1,6 +1,6 @@
 #pragma once
 
-#include <carmine/carmine.h>
+#include <carmine/program.h>
 
 #include "frontend/line_loop.h"
 
