@@ -128,14 +128,14 @@ struct ISeq {
   std::string_view name() const { return text(0); }
   std::string_view local_name(uint32_t slot) const { return text(locals[slot].name); }
   const ISeq& child(uint32_t index) const { return children[index][0]; }
-  // A method that has only its name, position and parameters, until `compile_deferred` makes the whole of it.
+  // A method or block that has only its name, position and parameters, until `compile_deferred` makes the whole of it.
   bool is_deferred() const { return deferred_body.size() > 0; }
 
   Kind kind = Kind::Program;
   Position position{};
   Signature signature;
   uint32_t max_depth = 0;
-  uint32_t deferred_index = 0;  // Among the deferred methods of its unit.
+  uint32_t deferred_index = 0;  // Among the deferred bodies of its unit.
   Slice<char> deferred_body;
   Slice<Instruction> instructions;
   Slice<Position> positions;
@@ -157,7 +157,7 @@ struct UnitTraits {
   bool is_precompiled = false;  // Its deferred bodies are encoded ISeqs, and not source.
   uint32_t methods_seen = 0;
   uint32_t methods_compiled = 0;
-  uint32_t methods_deferred = 0;  // Not counting those inside them.
+  uint32_t bodies_deferred = 0;  // Not counting those inside them.
 };
 
 // Starts the block of bytes.

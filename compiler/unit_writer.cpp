@@ -52,8 +52,8 @@ uint32_t UnitWriter::write(const ISeqDraft& draft) {
   iseq.position = draft.position;
   iseq.signature = draft.signature;
   iseq.max_depth = draft.max_depth;
-  if (draft.kind == ISeq::Kind::Method)
-    iseq.deferred_index = deferred_body.size > 0 ? methods_deferred_++ : methods_compiled_++;
+  if (deferred_body.size > 0) iseq.deferred_index = bodies_deferred_++;
+  if (deferred_body.size == 0 && draft.kind == ISeq::Kind::Method) ++methods_compiled_;
   point(iseq.deferred_body, deferred_body);
   point(iseq.instructions, instructions);
   point(iseq.positions, positions);
@@ -72,7 +72,7 @@ std::string UnitWriter::finish(uint32_t program, UnitTraits traits) {
   point(unit.program, {program, 1});
   unit.traits = traits;
   unit.traits.methods_compiled = methods_compiled_;
-  unit.traits.methods_deferred = methods_deferred_;
+  unit.traits.bodies_deferred = bodies_deferred_;
   bytes_.resize(size_);
   return std::move(bytes_);
 }

@@ -57,7 +57,7 @@ class UnitWriter {
   std::string bytes_;
   size_t size_ = sizeof(CompiledUnit);
   uint32_t methods_compiled_ = 0;
-  uint32_t methods_deferred_ = 0;
+  uint32_t bodies_deferred_ = 0;
 };
 
 }  // namespace carmine

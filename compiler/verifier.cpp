@@ -71,7 +71,8 @@ class Verifier {
       return false;
     const bool has_its_parts =
         iseq_.is_deferred()
-            ? iseq_.kind == ISeq::Kind::Method && depths_.empty() && iseq_.children.size() == 0
+            ? (iseq_.kind == ISeq::Kind::Method || iseq_.kind == ISeq::Kind::Block) && depths_.empty() &&
+                  iseq_.children.size() == 0
             : !depths_.empty() && iseq_.entry_points.size() == (signature.optional > 0 ? signature.optional + 1 : 0);
     return has_its_parts && std::ranges::all_of(iseq_.calls, is_valid_call) &&
            std::ranges::all_of(iseq_.catch_table, is_valid_entry) &&

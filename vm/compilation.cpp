@@ -148,7 +148,7 @@ void complete_method(Context& cx, Code& code) {
   Unit& unit = *code.unit;
   const UnitTraits& traits = unit.compiled->traits;
   if (unit.completed_methods == nullptr)
-    unit.completed_methods = heap::allocate_array<const CompiledUnit*>(traits.methods_deferred);
+    unit.completed_methods = heap::allocate_array<const CompiledUnit*>(traits.bodies_deferred);
   const CompiledUnit*& method = unit.completed_methods[code.iseq->deferred_index];
   if (method == nullptr) {
     const uintptr_t stack_limit = compiler_stack_limit(cx);

@@ -26,7 +26,7 @@ CompiledSource compile_source(Context& cx, const SourceText& source, const Code*
 // Null unless `precompiled` is whole, and was made from this source with the engine's options.
 Unit* load_precompiled_source(Context& cx, const SourceText& source, std::string_view precompiled);
 
-// Gives a deferred method its body.
+// Gives a deferred method or block its body.
 void complete_method(Context& cx, Code& code);
 
 // What the engine has parsed and compiled so far, for a person to read.

@@ -1,6 +1,8 @@
 #include "compiler/precompiled/format.h"
 
+#include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #include "compiler/precompiled/streams.h"
 #include "compiler/unit_writer.h"
@@ -13,20 +15,20 @@ namespace {
 constexpr size_t checked_from = offsetof(PrecompiledHeader, magic);
 
 template <typename Stream, typename T, typename Each>
-void transfer_list(Stream& stream, std::vector<T>& elements, Each each) {
+[[gnu::always_inline]] inline void transfer_list(Stream& stream, std::vector<T>& elements, Each each) {
   stream.length(elements);
   for (T& element : elements) each(element);
 }
 
 template <typename Stream>
-void transfer(Stream& stream, Position& position, const Position& previous) {
+[[gnu::always_inline]] inline void transfer(Stream& stream, Position& position, const Position& previous) {
   stream.change(position.line, previous.line);
   stream.change(position.range.begin, previous.range.begin);
   stream.change(position.range.end, position.range.begin);
 }
 
 template <typename Stream>
-void transfer(Stream& stream, Instruction& instruction) {
+[[gnu::always_inline]] inline void transfer(Stream& stream, Instruction& instruction) {
   uint32_t head = static_cast<uint32_t>(instruction.opcode) << 1 | (instruction.starts_line ? 1 : 0);
   stream.numbers(head);
   stream.require(head >> 1 < std::size(instruction_infos));
@@ -37,9 +39,9 @@ void transfer(Stream& stream, Instruction& instruction) {
   if (info.second != OperandKind::None) stream.change(instruction.second, 0U);  // `no_child` is near 0.
 }
 
-// All that a deferred method has.
+// All that a deferred method or block has.
 template <typename Stream>
-void transfer_outline(Stream& stream, ISeqDraft& iseq) {
+[[gnu::always_inline]] inline void transfer_outline(Stream& stream, ISeqDraft& iseq) {
   Signature& signature = iseq.signature;
   stream.numbers(iseq.kind, signature.required, signature.optional, signature.post, signature.keywords, signature.rest,
                  signature.keyword_rest, signature.block, signature.refuses_keywords, signature.spreads,
@@ -53,7 +55,7 @@ void transfer_outline(Stream& stream, ISeqDraft& iseq) {
 
 // All but the children, which come first.
 template <typename Stream>
-void transfer(Stream& stream, ISeqDraft& iseq) {
+[[gnu::always_inline]] inline void transfer(Stream& stream, ISeqDraft& iseq) {
   transfer_outline(stream, iseq);
   stream.numbers(iseq.max_depth);
   transfer_list(stream, iseq.instructions, [&](Instruction& instruction) { transfer(stream, instruction); });
@@ -93,29 +95,43 @@ std::vector<T> copy_of(const Slice<T>& elements) {
 
 void encode(ByteWriter& stream, const ISeq& iseq, bool defers);
 
-void encode_deferred(ByteWriter& stream, const ISeq& method) {
+bool defines_methods(const ISeq& iseq) {
+  return std::ranges::any_of(iseq.children, [](const Slice<ISeq>& child) {
+    return child[0].kind == ISeq::Kind::Method || defines_methods(child[0]);
+  });
+}
+
+// A block that defines methods stays, so that each of them can wait for its own first call.
+bool stays_packed(const ISeq& iseq) {
+  if (iseq.kind == ISeq::Kind::Block) return !defines_methods(iseq);
+  return iseq.kind == ISeq::Kind::Method && may_be_deferred(iseq.name());
+}
+
+void encode_deferred(ByteWriter& stream, const ISeq& whole) {
   ByteWriter body;
-  encode(body, method, false);
-  ISeqDraft outline{.kind = method.kind,
-                    .position = method.position,
-                    .signature = method.signature,
-                    .texts = {method.name()},
+  encode(body, whole, false);
+  ISeqDraft outline{.kind = whole.kind,
+                    .position = whole.position,
+                    .signature = whole.signature,
+                    .texts = {whole.name()},
                     .deferred_body = body.bytes};
-  for (uint32_t slot = 0; slot < method.signature.slot_count(); ++slot) {
-    outline.locals.push_back({slot + 1, method.locals[slot].is_required_keyword});
-    outline.texts.push_back(method.local_name(slot));
+  for (uint32_t slot = 0; slot < whole.signature.slot_count(); ++slot) {
+    outline.locals.push_back({slot + 1, whole.locals[slot].is_required_keyword});
+    outline.texts.push_back(whole.local_name(slot));
   }
   stream.numbers(0);
   transfer(stream, outline);
 }
 
-// A method's own methods are not deferred again.
+// Nothing inside a deferred body is deferred again.
 void encode(ByteWriter& stream, const ISeq& iseq, bool defers) {
   stream.numbers(iseq.children.size());
   for (uint32_t i = 0; i < iseq.children.size(); ++i) {
     const ISeq& child = iseq.child(i);
-    defers&& child.kind == ISeq::Kind::Method&& may_be_deferred(child.name()) ? encode_deferred(stream, child)
-                                                                              : encode(stream, child, defers);
+    if (defers && stays_packed(child))
+      encode_deferred(stream, child);
+    else
+      encode(stream, child, defers);
   }
   ISeqDraft draft{iseq.kind,
                   iseq.position,
@@ -134,8 +150,8 @@ void encode(ByteWriter& stream, const ISeq& iseq, bool defers) {
 
 class Decoder {
  public:
-  Decoder(std::string_view encoded, uintptr_t stack_limit)
-      : stream_(encoded), writer_(2 * encoded.size()), stack_limit_(stack_limit) {}
+  Decoder(std::string_view encoded, size_t expected_size, uintptr_t stack_limit)
+      : stream_(encoded), writer_(std::min(expected_size, 8 * encoded.size())), stack_limit_(stack_limit) {}
 
   std::string run(const UnitTraits& traits) {
     const uint32_t program = decode(0);
@@ -152,9 +168,16 @@ class Decoder {
     stream_.numbers(count);
     std::vector<uint32_t> children;
     while (children.size() < count && !stream_.has_failed()) children.push_back(decode(depth + 1));
-    transfer(stream_, draft_);
+    read_draft();
     draft_.children = std::move(children);
     return writer_.write(draft_);
+  }
+
+  // With every `transfer` inlined, a reader that no other code can see stays in registers.
+  [[gnu::noinline]] void read_draft() {
+    ByteReader stream = stream_;
+    transfer(stream, draft_);
+    stream_ = stream;
   }
 
   ByteReader stream_;
@@ -163,17 +186,30 @@ class Decoder {
   uintptr_t stack_limit_;
 };
 
+// Four chains of multiplications keep the processor busier than the one of `hash_bytes`.
+uint64_t hash_file(std::string_view bytes, uint64_t seed) {
+  uint64_t lanes[] = {mix(seed + 1), mix(seed + 2), mix(seed + 3), mix(seed + 4)};
+  const uint64_t key = mix(seed + 5);
+  for (const char* next = bytes.data(); bytes.size() >= 2 * sizeof lanes; bytes.remove_prefix(2 * sizeof lanes)) {
+    for (uint64_t& lane : lanes) {
+      lane = mix(load_bytes<uint64_t>(next) ^ key, load_bytes<uint64_t>(next + 8) ^ lane);
+      next += 16;
+    }
+  }
+  return hash_bytes(bytes, std::accumulate(std::begin(lanes), std::end(lanes), seed, combine_hashes));
+}
+
 PrecompiledHeader header_for(std::string_view source, uint64_t checksum) {
   return {checksum,
           {'c', 'a', 'r', 'm', 'i', 'n', 'e', 0},
           compiler_fingerprint,
-          hash_bytes(source, compiler_fingerprint),
+          hash_file(source, compiler_fingerprint),
           source.size()};
 }
 
 }  // namespace
 
-uint64_t checksum_of_precompiled(std::string_view bytes) { return hash_bytes(bytes.substr(checked_from), 0); }
+uint64_t checksum_of_precompiled(std::string_view bytes) { return hash_file(bytes.substr(checked_from), 0); }
 
 std::string precompile(SyntaxTree& tree, const CompileOptions& options) {
   const std::string compiled = compile(tree, {.strings = options.strings, .stack_limit = options.stack_limit});
@@ -185,7 +221,10 @@ std::string precompile(SyntaxTree& tree, const CompileOptions& options) {
   bool follows_option = !tree.frozen_string_literals;
   std::vector<LineWarning> warnings = warnings_of(tree);
   transfer(stream, traits, follows_option, warnings);
-  encode(stream, unit.program[0], true);
+  ByteWriter program;
+  encode(program, unit.program[0], true);
+  stream.numbers(decode_unit(program.bytes, traits, options.stack_limit).size());
+  stream.bytes += program.bytes;
   const uint64_t checksum = checksum_of_precompiled(stream.bytes);
   std::memcpy(stream.bytes.data(), &checksum, sizeof checksum);
   return std::move(stream.bytes);
@@ -202,12 +241,14 @@ std::optional<Precompiled> load_precompiled(std::string_view bytes, std::string_
   bool follows_option = false;
   transfer(stream, traits, follows_option, precompiled.warnings);
   if (follows_option && traits.strings != options.strings) return std::nullopt;
-  precompiled.unit = decode_unit(stream.rest(), traits, options.stack_limit);
+  uint32_t decoded_size = 0;
+  stream.numbers(decoded_size);
+  precompiled.unit = Decoder(stream.rest(), decoded_size, options.stack_limit).run(traits);
   return precompiled.unit.empty() ? std::nullopt : std::optional(std::move(precompiled));
 }
 
 std::string decode_unit(std::string_view encoded, const UnitTraits& traits, uintptr_t stack_limit) {
-  return Decoder(encoded, stack_limit).run(traits);
+  return Decoder(encoded, 4 * encoded.size(), stack_limit).run(traits);
 }
 
 }  // namespace carmine

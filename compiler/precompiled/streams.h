@@ -45,45 +45,42 @@ class ByteWriter {
 // Once it has failed, it reads zeros.
 class ByteReader {
  public:
-  explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
+  explicit ByteReader(std::string_view bytes) : next_(bytes.data()), end_(bytes.data() + bytes.size()) {}
 
   template <typename... Numbers>
-  void numbers(Numbers&... values) {
+  [[gnu::always_inline]] void numbers(Numbers&... values) {
     ((values = static_cast<Numbers>(read())), ...);
   }
   template <typename Number>
-  void change(Number& value, Number previous) {
+  [[gnu::always_inline]] void change(Number& value, Number previous) {
     const uint32_t folded = read();
     value = static_cast<Number>(static_cast<uint32_t>(previous) + (folded >> 1 ^ (0 - (folded & 1))));
   }
-  void text(std::string_view& value) {
-    value = rest_.substr(0, read_length());
-    rest_.remove_prefix(value.size());
+  [[gnu::always_inline]] void text(std::string_view& value) {
+    const size_t size = read_length();
+    value = {std::exchange(next_, next_ + size), size};
   }
   template <typename T>
-  void length(std::vector<T>& elements) {
-    elements.assign(read_length(), T{});
+  [[gnu::always_inline]] void length(std::vector<T>& elements) {
+    elements.clear();
+    elements.resize(read_length());
   }
   void require(bool condition) {
     if (condition) return;
     has_failed_ = true;
-    rest_ = {};
+    next_ = end_;
   }
 
   bool has_failed() const { return has_failed_; }
-  std::string_view rest() const { return rest_; }
+  std::string_view rest() const { return {next_, end_}; }
 
  private:
   [[gnu::always_inline]] uint32_t read() {
-    if (rest_.empty() || static_cast<unsigned char>(rest_.front()) >= 0x80) return read_long();
-    return static_cast<unsigned char>(std::exchange(rest_, {rest_.data() + 1, rest_.size() - 1}).front());
-  }
-
-  uint32_t read_long() {
+    if (next_ != end_ && static_cast<unsigned char>(*next_) < 0x80) [[likely]]
+      return *next_++;
     uint32_t value = 0;
-    for (int shift = 0; shift < 32 && !rest_.empty(); shift += 7) {
-      const auto byte = static_cast<unsigned char>(rest_.front());
-      rest_.remove_prefix(1);
+    for (int shift = 0; shift < 32 && next_ != end_; shift += 7) {
+      const auto byte = static_cast<unsigned char>(*next_++);
       value |= (byte & 0x7fU) << shift;
       if (byte < 0x80) return value;
     }
@@ -92,13 +89,14 @@ class ByteReader {
   }
 
   // Every element takes a byte at least.
-  size_t read_length() {
+  [[gnu::always_inline]] size_t read_length() {
     const uint32_t count = read();
-    require(count <= rest_.size());
+    require(count <= rest().size());
     return has_failed_ ? 0 : count;
   }
 
-  std::string_view rest_;
+  const char* next_;
+  const char* end_;
   bool has_failed_ = false;
 };
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "compiler/compile.h"
 #include "stdlib/ractor/ractor.h"
 #include "vm/binding.h"
 #include "vm/objects/fields.h"
@@ -20,6 +21,12 @@ struct Variable {
 template <typename Visit>
 void for_each_access(Context& cx, const ISeq& iseq, Visit& visit, uint32_t nesting = 0) {
   check_stack(cx);
+  if (iseq.is_deferred()) {
+    // Only a precompiled file defers blocks.
+    const std::string whole = compile_deferred({.is_precompiled = true}, iseq, cx.machine_stack_limit);
+    if (whole.empty()) raise_stack_overflow(cx);
+    return for_each_access(cx, CompiledUnit::at(whole.data()).program[0], visit, nesting);
+  }
   for (const Instruction& instruction : iseq.instructions)
     if (info_of(instruction.opcode).second == OperandKind::Depth && instruction.second >= nesting)
       visit(instruction.opcode, Variable{instruction.second - nesting, instruction.first});
