@@ -1,5 +1,3 @@
-#include <carmine/carmine.h>
-
 #include <filesystem>
 
 #include "cli/options.h"
@@ -15,7 +13,7 @@ int run(Program program) {
   std::error_code ignored;
   program.installation = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
   program.owns_process = true;
-  return Engine().run(program);
+  return execute(program);
 }
 
 int print_line(std::string_view text) { return print(std::string(text) + "\n"); }

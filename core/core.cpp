@@ -1,6 +1,7 @@
 #include "core/core.h"
 
 #include "compiler/archive.h"
+#include "core/confinement.h"
 #include "vm/errors.h"
 #include "vm/evaluation.h"
 
@@ -16,8 +17,8 @@ void run_prelude(Context& cx, std::string_view folder) {
   }
 }
 
-void boot_core(Context& cx) {
-#define X(folder) define_##folder(cx);
+void boot_core(Context& cx, bool is_confined) {
+#define X(folder) is_confined ? define_confined(cx, #folder, define_##folder) : define_##folder(cx);
   CARMINE_CORE_FOLDERS(X)
 #undef X
   run_prelude(cx, "core/");

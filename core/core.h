@@ -22,7 +22,7 @@ CARMINE_CORE_FOLDERS(X)
 #undef X
 
 // Gives a new engine its methods.
-void boot_core(Context& cx);
+void boot_core(Context& cx, bool is_confined);
 // Runs the prelude files whose paths start with `folder`.
 void run_prelude(Context& cx, std::string_view folder);
 

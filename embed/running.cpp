@@ -1,4 +1,4 @@
-#include "embed/running.h"
+#include <carmine/program.h>
 
 #include <cstdio>
 
@@ -6,12 +6,14 @@
 #include "core/process/process.h"
 #include "core/process/signals.h"
 #include "core/string/encodings.h"
+#include "embed/lifetime.h"
 #include "embed/main_source.h"
 #include "embed/preparation.h"
 #include "support/ascii.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
+#include "vm/concurrency/visit.h"
 #include "vm/interpreter/unwinding.h"
 
 namespace carmine {
@@ -65,9 +67,13 @@ void run_main(Context& cx, const Program& program) {
 
 }  // namespace
 
-int run_whole_program(Context& cx, const Program& program) {
+int execute(const Program& program) {
+  join_heap(program.owns_process);
+  const Lifetime lifetime(program.owns_process, false);
+  Context& cx = lifetime.cx;
+  const Visit visit(cx);
   const Value error = finishes(cx, [&] { run_main(cx, program); }) ? nil : cx.fiber->unwind.value;
-  const int status = finish_program(cx, error, program.owns_process);
+  const int status = cx.stop_reason == StopReason::Exit ? cx.stop_status : finish_program(cx, error);
   if (program.prints_parser_summary) std::fputs(summarize_compilation(cx).c_str(), stderr);
   return status;
 }

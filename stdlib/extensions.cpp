@@ -1,5 +1,7 @@
 #include "stdlib/extensions.h"
 
+#include <algorithm>
+
 #include "core/loading/loading.h"
 #include "stdlib/bigdecimal/extension.h"
 #include "stdlib/cgi/escape.h"
@@ -65,8 +67,24 @@ constexpr Extension extensions[] = {
     {"zlib", "stdlib/zlib/", [](Context& cx) { run_module(cx, "zlib", "define_zlib"); }},
 };
 
+// Their C++ reaches nothing outside the engine. Each stands for the features under it too.
+constexpr std::string_view self_contained[] = {
+    "bigdecimal", "carmine/pathname", "cgi",      "date_core", "digest",   "erb",     "json", "monitor", "psych",
+    "racc",       "ractor",           "rbconfig", "ripper",    "stringio", "strscan", "zlib"};
+
+bool is_self_contained(const Extension& extension) {
+  return std::ranges::any_of(self_contained, [&](std::string_view name) {
+    return extension.feature == name || extension.feature.substr(0, extension.feature.find('/')) == name;
+  });
+}
+
 }  // namespace
 
-void register_extensions(Context& cx) { set_extensions(cx, extensions); }
+void register_extensions(Context& cx, bool is_confined) {
+  if (!is_confined) return set_extensions(cx, extensions);
+  auto& allowed = cx.state<Vector<Extension>>();
+  std::ranges::copy_if(extensions, std::back_inserter(allowed), is_self_contained);
+  set_extensions(cx, allowed);
+}
 
 }  // namespace carmine

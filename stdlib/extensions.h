@@ -5,6 +5,6 @@
 namespace carmine {
 
 // Tells `require` of the extensions that are linked in.
-void register_extensions(Context& cx);
+void register_extensions(Context& cx, bool is_confined);
 
 }  // namespace carmine

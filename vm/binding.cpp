@@ -21,6 +21,7 @@ void define_table(Context& cx, Module& owner, MethodTable table, bool all_privat
   for (const MethodDefinition& definition : table) {
     Method method = method_of(definition);
     if (all_private) method.visibility = Visibility::Private;
+    if (cx.method_filter != nullptr) cx.method_filter(cx, &owner, definition.names[0], method);
     for (Symbol name : definition.names)
       if (!name.is_nil()) add_method(cx, owner, name, method);
   }
@@ -61,6 +62,7 @@ void define_primitives(Context& cx, MethodTable table) {
   for (const MethodDefinition& definition : table) {
     auto& method = heap::make<Method>(method_of(definition));
     method.is_primitive = true;
+    if (cx.method_filter != nullptr) cx.method_filter(cx, nullptr, definition.names[0], method);
     method.name = method.original_name = definition.names[0];
     Method*& slot = cx.primitives[method.name];
     if (slot != nullptr) raise(cx, Builtin::NameError, "two primitives are named ", method.name);

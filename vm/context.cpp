@@ -15,6 +15,10 @@ struct BuiltinClass {
   Builtin superclass;
 };
 
+struct Finalizable {
+  Vector<heap::WeakCell*> cells;
+};
+
 constexpr BuiltinClass builtin_classes[] = {
 #define X(name, superclass) {Symbol::built_in(#name), Builtin::superclass},
     CARMINE_BUILTIN_CLASSES(X)
@@ -80,8 +84,20 @@ void remove_allocators(Context& cx) {
 
 }  // namespace
 
-Context& Context::create() {
+void finalize_with_engine(Context& cx, void* block, void (*finalizer)(void*, void*)) {
+  heap::on_collection(block, finalizer);
+  if (cx.owns_process) return;
+  Vector<heap::WeakCell*>& cells = cx.state<Finalizable>().cells;
+  if (cells.size() == cells.capacity()) {
+    std::erase_if(cells, [](heap::WeakCell* cell) { return cell->get() == nullptr; });
+    cells.reserve(2 * cells.size());
+  }
+  cells.push_back(&heap::WeakCell::create(block));
+}
+
+Context& Context::create(bool owns_process) {
   Context& cx = *new (heap::allocate_root(sizeof(Context))) Context;
+  cx.owns_process = owns_process;
   getentropy(&cx.hash_seed, sizeof cx.hash_seed);
   cx.shapes.push_back(&heap::make<Shape>(0U, 0U, &heap::make<IdentityMap<uint64_t>>(), IdentityMap<Shape*>()));
   create_builtins(cx);
@@ -95,6 +111,7 @@ Context& Context::create() {
 
 void Context::destroy(Context& cx) {
   retire_main_thread(cx);
+  for (heap::WeakCell* cell : cx.state<Finalizable>().cells) heap::finalize_now(cell->get());
   heap::free_root(&cx);
 }
 

@@ -21,12 +21,20 @@ struct Thread;
 struct Tracing;
 struct Unit;
 
+namespace heap {
+class Cap;
+}
+
+// Why every thread of an engine has to end at its next poll.
+enum class StopReason : uint8_t { None, Requested, Deadline, HeapCap, Exit };
+
 // One engine. Only the thread that holds the engine's lock uses it, and the first fields describe that thread.
 struct Context {
   static constexpr size_t constant_version_count = 1024;
 
-  // The engine starts with its classes, but no methods, and belongs to the calling thread.
-  static Context& create();
+  // The engine starts with its classes, but no methods. The calling thread is its main one.
+  static Context& create(bool owns_process);
+  // Also releases what its objects hold outside the heap, unless the process is about to end anyway.
   static void destroy(Context& cx);
 
   Module& builtin(Builtin which) const { return *builtins[static_cast<size_t>(which)]; }
@@ -73,6 +81,15 @@ struct Context {
   Tracing* tracing = nullptr;   // Null unless a TracePoint is enabled.
   Value verbose = false_value;  // `$VERBOSE`
 
+  bool owns_process = false;  // There is no host to return to.
+  // Any thread may set these two, and then has to get the main one's attention.
+  std::atomic<StopReason> stop_reason = StopReason::None;
+  std::atomic<bool> is_interrupted_by_host = false;
+  int stop_status = 0;  // Of `exit!`.
+  heap::Cap* heap_cap = nullptr;
+  // May change a built-in method as it is defined. A primitive has no owner.
+  void (*method_filter)(Context& cx, const Module* owner, Symbol name, Method& method) = nullptr;
+
   Vector<Shape*> shapes;
   IdentityMap<Global*> globals;
   IdentityMap<Method*> primitives;
@@ -81,6 +98,9 @@ struct Context {
   uint64_t constant_versions[constant_version_count] = {};
 };
 
+// As `heap::on_collection`, but the end of the engine runs the finalizer too.
+void finalize_with_engine(Context& cx, void* block, void (*finalizer)(void* block, void* unused));
+
 // A new `T` of class `klass`, with `extra` bytes of zeros after it.
 template <typename T>
 T& create_object(Context& cx, Module& klass, size_t extra = 0) {
@@ -88,7 +108,7 @@ T& create_object(Context& cx, Module& klass, size_t extra = 0) {
   object->klass = &klass;
   object->header() = static_cast<uint64_t>(T::type_tag);
   if constexpr (requires { object->finalize(); })
-    heap::on_collection(object, [](void* block, void*) { static_cast<T*>(block)->finalize(); });
+    finalize_with_engine(cx, object, [](void* block, void*) { static_cast<T*>(block)->finalize(); });
   return *object;
 }
 

@@ -21,6 +21,10 @@ bool is_visible(std::string_view local) { return ascii::starts_name(local[0]) &&
 
 }  // namespace
 
+Code& top_level_code(Context& cx, Unit& unit) {
+  return Code::create(unit, unit.compiled->program[0], top_scope(cx), nullptr);
+}
+
 Value run_program(Context& cx, Unit& unit, Module* wrapper) {
   LexicalScope* scope = &top_scope(cx);
   Value self = cx.main_object;
@@ -56,8 +60,7 @@ Binding& Binding::top_level(Context& cx) {
 Binding& Binding::create(Context& cx) {
   Unit& unit = compile_source(cx, {"", Encoding::Utf8, String::create(cx, "main")}).unit;
   CapturedEnv env;
-  run_body(cx, Code::create(unit, unit.compiled->program[0], top_scope(cx), nullptr), nullptr, cx.main_object,
-           Env::DefinesPrivate, &env);
+  run_body(cx, top_level_code(cx, unit), nullptr, cx.main_object, Env::DefinesPrivate, &env);
   return of_env(cx, *env.get(), 0);
 }
 

@@ -5,6 +5,8 @@
 // Running a file, and `eval`.
 namespace carmine {
 
+// A file's top level, for `run_body`.
+Code& top_level_code(Context& cx, Unit& unit);
 // Runs a file's top level, inside `wrapper` if there is one.
 Value run_program(Context& cx, Unit& unit, Module* wrapper = nullptr);
 

@@ -123,6 +123,7 @@ IO& initialize_copy(Context& cx, IO& self, Value other) {
   if (descriptor < 0) original.raise_error(cx);
   self.attach(descriptor, original.mode);
   copy_settings(original, self);
+  self.sink = original.sink;
   if (original.write_end != nullptr)
     self.write_end = &initialize_copy(cx, create_stream(cx, -1, {}), *original.write_end);
   return self;

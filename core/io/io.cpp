@@ -107,7 +107,7 @@ int descriptor_of(Context& cx, IO& self) { return self.opened(cx).descriptor; }
 IO& itself(Context& /*cx*/, IO& self) { return self; }
 String* path_of(Context& cx, IO& self) { return self.path != nullptr ? &self.path->duplicate(cx) : nullptr; }
 Value child_of(Context& cx, IO& self) { return self.opened(cx).child != 0 ? Value::fixnum(self.child) : nil; }
-bool is_terminal(Context& cx, IO& self) { return isatty(self.opened(cx).descriptor) != 0; }
+bool is_terminal(Context& cx, IO& self) { return self.opened(cx).sink == nullptr && isatty(self.descriptor) != 0; }
 bool is_binary(Context& cx, IO& self) { return self.opened(cx).mode.is_binary; }
 bool closes_automatically(Context& cx, IO& self) { return self.opened(cx).closes_descriptor; }
 void set_closes_automatically(Context& cx, IO& self, bool closes) { self.opened(cx).closes_descriptor = closes; }

@@ -10,6 +10,7 @@
 #include "core/core.h"
 #include "core/fiber/scheduler.h"
 #include "core/io/io.h"
+#include "core/process/signals.h"
 #include "support/scope_exit.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
@@ -80,10 +81,15 @@ class WritingTurn {
   raise(cx, error);
 }
 
+ssize_t write_to_descriptor(int descriptor, std::string_view bytes) {
+  const BrokenPipeGuard guard;
+  return ::write(descriptor, bytes.data(), bytes.size());
+}
+
 // A failure is left for the stream's own next `flush` or `close` to report.
 void flush_quietly(Context& cx, IO& io) {
-  while (!io.is_closed() && !io.output.empty() && io.writer == nullptr) {
-    const ssize_t count = ::write(io.descriptor, io.output.view().data(), io.output.size());
+  while (!io.is_closed() && !io.output.empty() && io.writer == nullptr && io.sink == nullptr) {
+    const ssize_t count = write_to_descriptor(io.descriptor, io.output.view());
     if (count < 0 && errno != EINTR && errno != EAGAIN) return;
     count < 0 ? static_cast<void>(io.wait_until(cx, POLLOUT, std::nullopt)) : io.output.consume(count);
   }
@@ -154,6 +160,7 @@ void IO::attach(int new_descriptor, StreamMode new_mode) {
   mode = new_mode;
   is_initialized = true;
   is_socket = false;
+  sink = nullptr;
   known_regular_file = known_terminal = std::nullopt;
   input.clear();
 }
@@ -168,6 +175,7 @@ void IO::hand_over(IO& heir) {
   heir.line_number = line_number;
   heir.path = path;
   heir.write_end = write_end;
+  heir.sink = sink;
   heir.timeout = timeout;
   heir.encoding = encoding;
   heir.input = std::exchange(input, {});
@@ -226,9 +234,9 @@ ssize_t IO::read_at_once(std::span<char> bytes) const {
 }
 
 ssize_t IO::write_at_once(std::string_view bytes) const {
-  if (is_socket) return send(descriptor, bytes.data(), bytes.size(), MSG_DONTWAIT);
+  if (is_socket) return send(descriptor, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
   set_nonblocking(descriptor, true);
-  return ::write(descriptor, bytes.data(), bytes.size());
+  return write_to_descriptor(descriptor, bytes);
 }
 
 // The read itself keeps the lock, since other threads share `input`. It comes when there is no need to wait.
@@ -332,7 +340,7 @@ void IO::write_line(Context& cx, String& text) {
 
 void IO::finish_writing(Context& cx) {
   if (!known_terminal && !is_sync) known_terminal = !is_regular_file() && isatty(descriptor) != 0;
-  if (is_sync || known_terminal == true) return flush(cx);
+  if (is_sync || known_terminal == true || sink != nullptr) return flush(cx);
   if (is_listed_as_unflushed) return;
   Vector<IO*>& unflushed = cx.state<Streams>().unflushed;
   if (!unflushed.empty() && unflushed.size() % most_unflushed_streams == 0) flush_regular_files(cx);
@@ -341,9 +349,10 @@ void IO::finish_writing(Context& cx) {
 }
 
 ssize_t IO::write_once(Context& cx, std::string_view bytes) {
+  if (sink != nullptr) return sink(cx, bytes), std::ssize(bytes);
   if (has_scheduler_hook(cx, "io_write"_sym)) return write_by_scheduler(cx, *this, bytes);
   ssize_t count = 0;
-  while_others_run(cx, [&, to = descriptor] { count = ::write(to, bytes.data(), bytes.size()); });
+  while_others_run(cx, [&, to = descriptor] { count = write_to_descriptor(to, bytes); });
   return count;
 }
 

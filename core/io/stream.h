@@ -64,6 +64,9 @@ struct StreamMode {
   bool is_binary = false;
 };
 
+// Takes a stream's output in place of its descriptor.
+using OutputSink = void (*)(Context& cx, std::string_view bytes);
+
 // An IO, File or socket. Every function that may block lets other threads run, and raises what interrupts it.
 struct IO : NativeObject<IO> {
   static constexpr std::string_view type_name = "IO";
@@ -127,6 +130,7 @@ struct IO : NativeObject<IO> {
   int64_t line_number = 0;
   uint32_t fills = 0;
   String* path = nullptr;
+  OutputSink sink = nullptr;
   IO* write_end = nullptr;  // Of a duplex pipe.
   Value timeout;
   StreamEncoding encoding;

@@ -134,9 +134,10 @@ size_t syswrite(Context& cx, IO& self, Value object) {
 }
 
 Value write_without_waiting(Context& cx, IO& self, Value object, bool raises) {
-  const String& text = stringify(cx, object);
+  String& text = stringify(cx, object);
   IO& io = self.for_writing(cx);
   io.flush(cx);
+  if (io.sink != nullptr) return make_integer(cx, io.write_directly(cx, text.duplicate(cx).view()));
   const ssize_t count = io.write_at_once(text.view());
   if (count >= 0) return Value::fixnum(count);
   if (errno != EAGAIN) io.raise_error(cx, "io_write_nonblock");

@@ -10,6 +10,7 @@
 #include "compiler/precompiled/files.h"
 #include "core/core.h"
 #include "core/loading/gems.h"
+#include "core/loading/sources.h"
 #include "core/thread/details.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
@@ -88,8 +89,8 @@ Vector<String*> candidates_for(Context& cx, String& name) {
   return paths;
 }
 
-String* first_readable(const Vector<String*>& paths) {
-  const auto found = std::ranges::find_if(paths, [](String* path) { return is_readable_file(*path); });
+String* first_readable(Context& cx, const Vector<String*>& paths) {
+  const auto found = std::ranges::find_if(paths, [&](String* path) { return is_loadable(cx, *path); });
   return found != paths.end() ? *found : nullptr;
 }
 
@@ -110,6 +111,9 @@ bool is_loaded(Context& cx, String& feature) {
 }
 
 Unit& load_unit(Context& cx, String& path) {
+  if (const String* provided = provided_source(cx, path))
+    return compile_source(cx, {.text = provided->view(), .encoding = Encoding::Utf8, .path = path, .is_file = true})
+        .unit;
   const std::string text = read_source(cx, path);
   const SourceText source{.text = text, .encoding = Encoding::Utf8, .path = path, .is_file = true};
   const std::optional<std::string> precompiled = read_precompiled_file(std::string(path.view()));
@@ -194,7 +198,7 @@ bool require(Context& cx, Value /*self*/, Value name) {
     const Vector<String*> paths = candidates_for(cx, file);
     if (is_loaded(cx, file) || std::ranges::any_of(paths, [&](String* path) { return is_loaded(cx, *path); }))
       return false;
-    if (String* path = first_readable(paths)) {
+    if (String* path = first_readable(cx, paths)) {
       if (!is_in_library(cx, *path) || !defer_to_gems(cx, feature)) return require_file(cx, *path);
       return call(cx, cx.main_object, "require"_sym, {feature}).is_truthy();
     }
@@ -204,7 +208,7 @@ bool require(Context& cx, Value /*self*/, Value name) {
   const Extension* extension = find_extension(cx, stem);
   if (extension != nullptr && (!extension->is_of_gem || feature.view().ends_with(".so")))
     return require_extension(cx, *extension, native);
-  if (const String* path = first_readable(candidates_for(cx, native)))
+  if (const String* path = first_readable(cx, candidates_for(cx, native)))
     raise(cx, Builtin::LoadError, "Carmine cannot load C extensions - ", *path);
   if (is_loaded(cx, feature)) return false;
   if (is_anchored(stem) || !activate_gem_with(cx, feature)) raise_load_error(cx, "cannot load such file", feature);
@@ -225,7 +229,7 @@ FeatureState feature_state(Context& cx, String& feature) {
 
 Array* resolve_feature_path(Context& cx, Value /*self*/, Value name) {
   String& feature = to_path(cx, name);
-  String* path = first_readable(candidates_for(cx, join_text(cx, stem_of(feature), ".rb")));
+  String* path = first_readable(cx, candidates_for(cx, join_text(cx, stem_of(feature), ".rb")));
   if (path != nullptr && !feature.view().ends_with(".so")) return &Array::of(cx, {"rb"_sym, *path});
   return find_extension(cx, stem_of(feature)) != nullptr
              ? &Array::of(cx, {"so"_sym, join_text(cx, stem_of(feature), ".so")})
@@ -253,8 +257,8 @@ bool require_relative(Context& cx, Value self, Value name) {
 
 bool load(Context& cx, Value /*self*/, Value name, std::optional<Value> wrap) {
   String& file = to_path(cx, name);
-  String* path = first_readable(candidates_for(cx, file));
-  if (path == nullptr && is_readable_file(file)) path = &file;
+  String* path = first_readable(cx, candidates_for(cx, file));
+  if (path == nullptr && is_loadable(cx, file)) path = &file;
   if (path == nullptr) raise_load_error(cx, "cannot load such file", file);
   Module* wrapper = wrap.value_or(nil).try_as<Module>();
   if ((wrapper == nullptr || wrapper->is_class()) && wrap.value_or(nil).is_truthy())
@@ -299,7 +303,7 @@ String& library_file(Context& cx, std::string_view name) {
 
 bool require_if_found(Context& cx, std::string_view file) {
   const MainRactorScope scope(cx);
-  String* path = first_readable(candidates_for(cx, String::create(cx, file)));
+  String* path = first_readable(cx, candidates_for(cx, String::create(cx, file)));
   return path != nullptr && require_file(cx, *path);
 }
 

@@ -153,6 +153,8 @@ constexpr MethodDefinition collect[] = {method<start>("garbage_collect")};
 
 }  // namespace
 
+void resume_collection(Context& cx) { set_paused<false>(cx, nil); }
+
 void define_garbage_collector(Context& cx, Module& object_space) {
   Module& collector = define_module(cx, cx.builtin(Builtin::Object), "GC"_sym);
   define_singleton_methods(cx, collector, functions);

@@ -12,6 +12,9 @@ void define_collection_profiler(Context& cx, Module& collector);
 void define_finalizers(Context& cx, Module& object_space);
 void define_weak_maps(Context& cx, Module& object_space);
 
+// Undoes the engine's `GC.disable`, which holds for the whole process.
+void resume_collection(Context& cx);
+
 // No other object of the engine ever has the same one.
 Value object_id_of(Context& cx, Value object);
 // Nil if it was never asked for.

@@ -45,8 +45,9 @@ Method& missing_method(Context& cx, Value receiver, Symbol name) {
 }
 
 // The same for a method and its aliases and copies.
-std::pair<uint64_t, const Code*> body_of(const Method& method) {
-  return {stands_for_missing(method) ? method.name.bits() : method.body_bits, method.code};
+std::pair<uint64_t, const void*> body_of(const Method& method) {
+  return {stands_for_missing(method) ? method.name.bits() : method.body_bits,
+          method.code != nullptr ? method.code : method.closure};
 }
 
 [[noreturn]] void raise_not_public(Context& cx, Module& module, const Method& method) {

@@ -85,6 +85,8 @@ pid_t fork_process(Context& cx, Value /*self*/) {
   const pid_t pid = fork();
   if (pid < 0) raise_system_error(cx, errno, "fork(2)");
   if (pid > 0) return pid;
+  // The child of a host has none to return to.
+  if (!std::exchange(cx.owns_process, true)) install_default_signal_handlers(cx);
   forget_other_threads(cx);
   reset_signals_after_fork(cx);
   forget_random_seed(cx);

@@ -46,7 +46,7 @@ int exit_status(Context& cx, Value exception) {
 void finish_with(Context& cx, Value /*self*/, Block block) {
   const Value error =
       finishes(cx, [&] { yield(cx, block); }) || !cx.fiber->unwind.is_exception ? nil : cx.fiber->unwind.value;
-  _exit(finish_program(cx, error, true));
+  _exit(finish_program(cx, error));
 }
 
 void exit_at_once(Context& cx, Value /*self*/, std::optional<Value> argument) {
@@ -54,7 +54,10 @@ void exit_at_once(Context& cx, Value /*self*/, std::optional<Value> argument) {
   const int code = status == true_value ? 0 : status == false_value ? 1 : to_c_int(cx, status);
   end_in_place_edits(cx, code == 0);
   flush_standard_streams(cx);
-  _exit(code);
+  if (cx.owns_process) _exit(code);
+  cx.stop_status = code;
+  request_stop(cx, StopReason::Exit);
+  terminate_fiber(cx);
 }
 
 int checked(Context& cx, int result) {
@@ -103,7 +106,7 @@ void set_process_title(Context& cx, const String& title) {
   if (room > 0) std::strncpy(program_invocation_name, c_string(cx, title), room - 1);
 }
 
-int finish_program(Context& cx, Value error, bool owns_process) {
+int finish_program(Context& cx, Value error) {
   if (!finishes(cx, [&] { close_scheduler(cx); })) error = cx.fiber->unwind.value;
   if (!finishes(cx, [&] { run_exit_trap(cx); })) error = cx.fiber->unwind.value;
   const Value later_error = run_exit_handlers(cx, error);
@@ -119,7 +122,7 @@ int finish_program(Context& cx, Value error, bool owns_process) {
   };
   write_out([&] { flush_open_streams(cx); });
   write_out([&] { end_in_place_edits(cx, status == 0); });
-  if (const std::optional<int> signal = fatal_signal(cx, ending); signal && owns_process) {
+  if (const std::optional<int> signal = fatal_signal(cx, ending); signal && cx.owns_process) {
     std::signal(*signal, SIG_DFL);
     std::raise(*signal);
   }

@@ -6,7 +6,7 @@ namespace carmine {
 
 // Ends a run, in which `error` was not rescued unless it is nil: runs the exit handlers, reports the error and
 // flushes. Returns the exit status; but if the engine `owns_process`, a signal's exception ends that by the signal.
-int finish_program(Context& cx, Value error, bool owns_process);
+int finish_program(Context& cx, Value error);
 
 // What `ps` shows.
 void set_process_title(Context& cx, const String& title);

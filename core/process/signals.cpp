@@ -8,6 +8,7 @@
 #include "support/scope_exit.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
+#include "vm/concurrency/visit.h"
 
 namespace carmine {
 namespace {
@@ -162,6 +163,13 @@ size_t send_signal(Context& cx, Value self, Value name, Value first, Arguments o
   return others.size() + 1;
 }
 
+sigset_t set_of(int signal) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, signal);
+  return signals;
+}
+
 constexpr MethodDefinition signal_functions[] = {method<name_of_signal>("signame")};
 constexpr MethodDefinition process_functions[] = {method<send_signal>("kill")};
 constexpr MethodDefinition primitives[] = {method<number_of_signal>("signal_number"), method<set_trap>("signal_trap")};
@@ -182,6 +190,25 @@ void restore_signal_handlers(Context& cx) {
     if (const auto original = cx.state<Traps>().original_handlers[signal]) set_handler(cx, signal, *original);
   Thread* own = &main_thread(cx);
   mailbox.receiver.compare_exchange_strong(own, nullptr);
+}
+
+BrokenPipeGuard::BrokenPipeGuard() {
+  if (running_engine->owns_process) return;
+  const sigset_t signals = set_of(SIGPIPE);
+  sigset_t former;
+  pthread_sigmask(SIG_BLOCK, &signals, &former);
+  has_blocked_ = sigismember(&former, SIGPIPE) == 0;
+}
+
+// A write that was cut short leaves the signal pending too, with no error to show for it.
+BrokenPipeGuard::~BrokenPipeGuard() {
+  if (!has_blocked_) return;
+  const int error = errno;
+  const sigset_t signals = set_of(SIGPIPE);
+  const timespec no_time{};
+  sigtimedwait(&signals, nullptr, &no_time);
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+  errno = error;
 }
 
 void reset_signals_after_fork(Context& cx) {

@@ -15,6 +15,18 @@ bool is_running_trap(Context& cx);
 // That of `trap("EXIT")`, if there is one.
 void run_exit_trap(Context& cx);
 
+// While it lives, a write to a broken pipe only fails, even in a host that SIGPIPE would kill.
+class BrokenPipeGuard {
+ public:
+  BrokenPipeGuard();
+  BrokenPipeGuard(const BrokenPipeGuard&) = delete;
+  BrokenPipeGuard& operator=(const BrokenPipeGuard&) = delete;
+  ~BrokenPipeGuard();
+
+ private:
+  bool has_blocked_ = false;
+};
+
 void define_signals(Context& cx);
 
 }  // namespace carmine

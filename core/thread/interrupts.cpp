@@ -43,6 +43,8 @@ void attend(Context& cx, bool is_waiting) {
   if (details.masks.empty()) run_finalizers(cx, false);
   if (auto* dispatch = cx.state<SignalDispatcher>().dispatch; dispatch != nullptr && cx.thread == &main_thread(cx))
     dispatch(cx);
+  if (cx.thread == &main_thread(cx) && cx.is_interrupted_by_host.exchange(false))
+    details.interrupts.push_back(make_error(cx, Builtin::Interrupt, ""));
   const auto due = std::ranges::find_if(
       details.interrupts, [&](Value interrupt) { return is_deliverable(cx, details, interrupt, is_waiting); });
   if (due == details.interrupts.end()) return;

@@ -55,7 +55,7 @@ void run(Context& cx, Thread& thread) noexcept {
     trace(cx, TraceKind::ThreadEnd);
   });
   // In the child of a `fork`, the thread that forked is the main one.
-  if (&thread == &main_thread(cx)) _exit(finish_program(cx, finished ? nil : cx.fiber->unwind.value, true));
+  if (&thread == &main_thread(cx)) _exit(finish_program(cx, finished ? nil : cx.fiber->unwind.value));
   if (!finished && cx.fiber->unwind.is_exception) handle_exception(cx, thread, cx.fiber->unwind.value);
   if (!finishes(cx, [&] { close_scheduler(cx); }) && cx.fiber->unwind.is_exception)
     handle_exception(cx, thread, cx.fiber->unwind.value);

@@ -52,7 +52,7 @@ Value ask_respond_to(Context& cx, Method& method, Value receiver, Symbol name, b
 }  // namespace
 
 Value call(Context& cx, Method& method, Value receiver, Arguments arguments, Block block) {
-  if (method.kind == Method::Kind::Native && !arguments.has_keywords()) {
+  if (method.kind == Method::Kind::Native && method.closure == nullptr && !arguments.has_keywords()) {
     check_stack(cx);
     return method.native(cx, receiver, arguments, block);
   }

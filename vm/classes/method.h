@@ -73,7 +73,7 @@ struct Method {
 
   // Whether one is an alias or a copy of the other.
   bool has_same_body(const Method& other) const {
-    return kind == other.kind && code == other.code && body_bits == other.body_bits;
+    return kind == other.kind && code == other.code && body_bits == other.body_bits && closure == other.closure;
   }
 
   Kind kind = Kind::Undefined;
@@ -96,6 +96,7 @@ struct Method {
   Module* home = nullptr;                    // Where the original of an alias was defined.
   Link* place = nullptr;                     // In the receiver's ancestors: `super` goes on from here.
   const SourcePosition* position = nullptr;  // Of an accessor.
+  void* closure = nullptr;                   // For a native one, which finds it through its caller's frame.
 };
 
 }  // namespace carmine

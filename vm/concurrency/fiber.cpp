@@ -37,8 +37,6 @@ namespace fcontext = boost::context::detail;
 constexpr size_t root_value_stack = size_t{4} << 20;
 constexpr size_t fiber_value_stack = size_t{512} << 10;
 constexpr size_t fiber_machine_stack = size_t{512} << 10;
-// What C++ and libraries may use between two checks.
-constexpr size_t machine_stack_margin = size_t{128} << 10;
 constexpr size_t most_spare_stacks = 64;
 
 // Across all engines, since finalizers belong to none.
@@ -50,26 +48,19 @@ struct StackPool {
 };
 
 // Frames point into the middle of Envs and of code, so every word counts as an interior pointer.
-GC_ms_entry* mark_range(void* const* first, void* const* last, GC_ms_entry* top, GC_ms_entry* limit) {
-  for (; first < last; ++first) {
-    if (*first < GC_least_plausible_heap_addr || *first > GC_greatest_plausible_heap_addr) continue;
-    if (void* block = GC_base(*first)) top = GC_mark_and_push(block, top, limit, const_cast<void**>(first));
+[[gnu::no_sanitize_address]] GC_ms_entry* mark_range(std::span<void* const> words, GC_ms_entry* top,
+                                                     GC_ms_entry* limit) {
+  for (void* const& word : words) {
+    if (word < GC_least_plausible_heap_addr || word > GC_greatest_plausible_heap_addr) continue;
+    if (void* block = GC_base(word)) top = GC_mark_and_push(block, top, limit, const_cast<void**>(&word));
   }
   return top;
 }
 
-// Another engine's collection can stop a thread anywhere, so its saved `sp` may be stale, or not set at all.
 GC_ms_entry* mark_stacks(GC_word* address, GC_ms_entry* top, GC_ms_entry* limit, GC_word /*environment*/) {
-  const auto& stacks = *reinterpret_cast<Stacks*>(address);
-  Frame* frame = stacks.running_in != nullptr ? stacks.running_in->frame : stacks.frame;
-  if (frame == nullptr) return top;
-  Value* end =
-      stacks.running_in != nullptr ? frame->operands() + stacks.running_in->deepest_operand_stack : frame->operands();
-  if (frame->sp > end && frame->sp <= stacks.values_end) end = frame->sp;
-  top = mark_range(reinterpret_cast<void**>(stacks.values), reinterpret_cast<void**>(std::min(end, stacks.values_end)),
-                   top, limit);
-  if (stacks.suspended_at == nullptr) return top;
-  return mark_range(static_cast<void**>(stacks.suspended_at), static_cast<void**>(stacks.machine_base), top, limit);
+  for (const std::span<void* const> words : words_in_use(*reinterpret_cast<Stacks*>(address)))
+    top = mark_range(words, top, limit);
+  return top;
 }
 
 void unmap(Stacks& stacks) {
@@ -81,9 +72,7 @@ void unmap(Stacks& stacks) {
 
 // The machine stack grows down, and the value stack up, from the same point, so that they share pages.
 Stacks& map_stacks(Context& cx, size_t machine_size, size_t values_size) {
-  static const int kind =
-      static_cast<int>(GC_new_kind(GC_new_free_list(), GC_MAKE_PROC(GC_new_proc(mark_stacks), 0), 0, 1));
-  auto* stacks = static_cast<Stacks*>(GC_generic_malloc(sizeof(Stacks), kind));
+  auto* stacks = static_cast<Stacks*>(GC_generic_malloc(sizeof(Stacks), stacks_kind()));
   if (stacks == nullptr) throw std::bad_alloc();
   void* mapping = mmap(nullptr, machine_size + values_size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
@@ -96,7 +85,7 @@ Stacks& map_stacks(Context& cx, size_t machine_size, size_t values_size) {
   stacks->machine_limit = reinterpret_cast<uintptr_t>(mapping) + machine_stack_margin;
   stacks->values = static_cast<Value*>(stacks->machine_base);
   stacks->values_end = reinterpret_cast<Value*>(static_cast<char*>(mapping) + stacks->mapping_size);
-  heap::on_collection(stacks, [](void* block, void* /*unused*/) { unmap(*static_cast<Stacks*>(block)); });
+  finalize_with_engine(cx, stacks, [](void* block, void* /*unused*/) { unmap(*static_cast<Stacks*>(block)); });
   return *stacks;
 }
 
@@ -171,6 +160,37 @@ ExceptionsInFlight& exceptions_in_flight() { return *reinterpret_cast<Exceptions
 
 }  // namespace
 
+int stacks_kind() {
+  static const int kind =
+      static_cast<int>(GC_new_kind(GC_new_free_list(), GC_MAKE_PROC(GC_new_proc(mark_stacks), 0), 0, 1));
+  return kind;
+}
+
+bool belongs_to(const Stacks& stacks, const Context& cx) { return stacks.engine == &cx; }
+
+// Another engine's collection can stop a thread anywhere, so its saved `sp` may be stale, or not set at all.
+std::array<std::span<void* const>, 2> words_in_use(const Stacks& stacks) {
+  auto between = [](void* first, void* last) {
+    return std::span(static_cast<void**>(first), static_cast<void**>(last));
+  };
+  Frame* frame = stacks.running_in != nullptr ? stacks.running_in->frame : stacks.frame;
+  if (frame == nullptr) return {};
+  Value* end = frame->operands() + (stacks.running_in != nullptr ? stacks.running_in->deepest_operand_stack : 0);
+  if (frame->sp > end && frame->sp <= stacks.values_end) end = frame->sp;
+  return {between(stacks.values, std::clamp(end, stacks.values, stacks.values_end)),
+          between(stacks.suspended_at, stacks.suspended_at != nullptr ? stacks.machine_base : nullptr)};
+}
+
+MachineStack machine_stack_of(const Context& cx) {
+  return {cx.fiber->stacks->machine_base, cx.machine_stack_limit, cx.thread->collector_handle};
+}
+
+void move_to_machine_stack(Context& cx, MachineStack stack) {
+  cx.fiber->stacks->machine_base = stack.base;
+  cx.fiber->stacks->machine_limit = cx.machine_stack_limit = stack.limit;
+  cx.thread->collector_handle = stack.collector_handle;
+}
+
 Fiber& Fiber::create_root(Context& cx, Thread& thread) {
   auto& fiber = create_object<Fiber>(cx, cx.builtin(Builtin::Fiber));
   adopt(fiber, map_stacks(cx, 0, root_value_stack));
@@ -178,22 +198,6 @@ Fiber& Fiber::create_root(Context& cx, Thread& thread) {
   fiber.state = State::Running;
   fiber.is_blocking = true;
   return fiber;
-}
-
-void Fiber::use_this_machine_stack() {
-  pthread_attr_t attributes;
-  void* lowest = nullptr;
-  size_t size = 0;
-  pthread_getattr_np(pthread_self(), &attributes);
-  pthread_attr_getstack(&attributes, &lowest, &size);
-  pthread_attr_destroy(&attributes);
-  GC_stack_base base{};
-  thread->collector_handle = GC_get_my_stackbottom(&base);
-  stacks->machine_base = base.mem_base;
-  // An unlimited stack would use up the memory before it overflowed.
-  const size_t usable = std::min(size, size_t{256} << 20);
-  stacks->machine_limit =
-      reinterpret_cast<uintptr_t>(lowest) + size - usable + std::min(2 * machine_stack_margin, size / 2);
 }
 
 void Fiber::reserve_stacks(Context& cx) {

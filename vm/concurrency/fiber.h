@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <span>
+
 #include "vm/calls/dispatch.h"
 #include "vm/context.h"
 
@@ -24,9 +27,8 @@ struct Fiber : NativeObject<Fiber> {
   using Body = Fiber& (*)(Context& cx, Fiber& fiber) noexcept;
   enum class State : uint8_t { Created, Running, Suspended, Finished };
 
-  // A thread's first fiber. It runs on the machine stack of the thread that calls `use_this_machine_stack`.
+  // A thread's first fiber, which has no machine stack of its own.
   static Fiber& create_root(Context& cx, Thread& thread);
-  void use_this_machine_stack();
   // Any other fiber needs this before it is first switched to.
   void reserve_stacks(Context& cx);
   // Gives the stacks of a fiber that will not run again back to the system.
@@ -59,6 +61,24 @@ struct Fiber : NativeObject<Fiber> {
   bool is_yielding = false;
   bool is_blocking = false;
 };
+
+// What C++ and libraries may use between two checks.
+inline constexpr size_t machine_stack_margin = size_t{128} << 10;
+
+struct MachineStack {
+  void* base;
+  uintptr_t limit;
+  void* collector_handle;  // Of the thread that is on it.
+};
+
+// Both are about the running fiber.
+MachineStack machine_stack_of(const Context& cx);
+void move_to_machine_stack(Context& cx, MachineStack stack);
+
+// For whatever walks the heap: the collector's kind for Stacks, and the parts of them that may hold pointers.
+int stacks_kind();
+bool belongs_to(const Stacks& stacks, const Context& cx);
+std::array<std::span<void* const>, 2> words_in_use(const Stacks& stacks);
 
 // Returns when some fiber switches back. `target` belongs to this thread, and has not finished.
 void switch_to_fiber(Context& cx, Fiber& target);

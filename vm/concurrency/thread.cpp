@@ -10,8 +10,9 @@
 #include <mutex>
 
 #include "support/scope_exit.h"
-#include "vm/concurrency/fiber.h"
+#include "vm/concurrency/visit.h"
 #include "vm/errors.h"
+#include "vm/interpreter/unwinding.h"
 
 namespace carmine {
 
@@ -36,6 +37,7 @@ struct Scheduler {
   Waiter* last_waiter = nullptr;
   std::atomic<bool> slice_is_over = false;
   std::atomic<size_t> native_threads = 0;  // Other than the main one.
+  Thread* main = nullptr;
   Vector<Thread*> threads;
   AttentionHandler attend = nullptr;
   const Isolate* last_isolate = nullptr;
@@ -83,9 +85,11 @@ void* run_thread(void* argument) {
   Scheduler& scheduler = *cx.scheduler;
   heap::run_outside(
       [](void* own) { static_cast<Thread*>(own)->engine->scheduler->acquire(*static_cast<Thread*>(own)); }, &thread);
-  thread.root_fiber->use_this_machine_stack();
   take_over(cx, *thread.root_fiber);
-  thread.body(cx, thread);
+  {
+    const Visit visit(cx);
+    thread.body(cx, thread);
+  }
   thread.root_fiber->leave(cx);
   wake_now(scheduler);
   while (thread.wakers > 0) sched_yield();
@@ -96,7 +100,10 @@ void* run_thread(void* argument) {
   return nullptr;
 }
 
+bool has_to_stop(const Context& cx) { return cx.stop_reason != StopReason::None && !cx.thread->ignores_stop; }
+
 void attend(Context& cx, bool is_waiting) {
+  if (has_to_stop(cx)) terminate_fiber(cx);
   if (cx.thread->needs_attention.exchange(false) && cx.scheduler->attend != nullptr)
     cx.scheduler->attend(cx, is_waiting);
 }
@@ -204,14 +211,19 @@ void Thread::request_attention(Context& cx) {
   wake();
 }
 
+void request_stop(Context& cx, StopReason reason) {
+  StopReason none = StopReason::None;
+  cx.stop_reason.compare_exchange_strong(none, reason);
+  main_thread(cx).request_attention(cx);
+}
+
 void set_attention_handler(Context& cx, AttentionHandler handler) { cx.scheduler->attend = handler; }
 
 void adopt_main_thread(Context& cx) {
   cx.scheduler = &heap::make<Scheduler>();
   Thread& thread = Thread::create(cx, cx.builtin(Builtin::Thread));
   thread.wake_descriptor = open_wake_descriptor();
-  cx.scheduler->threads.push_back(&thread);
-  thread.root_fiber->use_this_machine_stack();
+  cx.scheduler->threads.push_back(cx.scheduler->main = &thread);
   thread.root_fiber->enter(cx);
 }
 
@@ -225,7 +237,7 @@ void reset_threads_after_fork(Context& cx) {
   const Scheduler& inherited = *cx.scheduler;
   cx.scheduler = &heap::make<Scheduler>();
   cx.scheduler->attend = inherited.attend;
-  cx.scheduler->threads.push_back(cx.thread);
+  cx.scheduler->threads.push_back(cx.scheduler->main = cx.thread);
   cx.thread->fiber_scheduler = nil;
   cx.thread->isolate = nullptr;
   for (Thread* thread : inherited.threads)
@@ -241,13 +253,13 @@ void enter_isolate(Context& cx, Isolate* isolate) {
     for (uint64_t& version : cx.constant_versions) ++version;
 }
 
-Thread& main_thread(Context& cx) { return *cx.scheduler->threads.front(); }
+Thread& main_thread(Context& cx) { return *cx.scheduler->main; }
 const Vector<Thread*>& living_threads(Context& cx) { return cx.scheduler->threads; }
 
 // A request that comes between the two steps clears the limit again by itself.
 void restore_stack_limit(Context& cx) {
   cx.stack_limit = cx.fiber->stack_end;
-  if (cx.thread->needs_attention || cx.scheduler->slice_is_over || cx.scheduler->to_wake != nullptr)
+  if (cx.thread->needs_attention || cx.scheduler->slice_is_over || cx.scheduler->to_wake != nullptr || has_to_stop(cx))
     cx.stack_limit = nullptr;
 }
 

@@ -71,6 +71,7 @@ struct Thread : NativeObject<Thread> {
   Spinner lock_spinner;
   int wake_descriptor = -1;
   bool is_waiting = false;
+  bool ignores_stop = false;  // So that it can wait for the others to end.
   std::atomic<bool> needs_attention = false;
   std::atomic<int> wakers = 0;  // Those without the lock that are about to use `wake_descriptor`.
 };
@@ -79,7 +80,11 @@ struct Thread : NativeObject<Thread> {
 using AttentionHandler = void (*)(Context& cx, bool is_waiting);
 void set_attention_handler(Context& cx, AttentionHandler handler);
 
-// Makes the calling thread the engine's main one, with the lock.
+// Until the reason is cleared, a thread that polls or waits unwinds, however often its `ensure` clauses go on. Any
+// thread may call it.
+void request_stop(Context& cx, StopReason reason);
+
+// Makes the engine's main thread, with the lock. It runs on whichever native thread visits the engine.
 void adopt_main_thread(Context& cx);
 // Waits until the native threads of all the others are gone, and releases the main one's resources.
 void retire_main_thread(Context& cx);

@@ -1,11 +1,14 @@
 #include "vm/memory/heap.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
+#include <csignal>
 #include <mutex>
 
+#include "vm/memory/cap.h"
 #include "vm/memory/collector.h"
 #include "vm/memory/inspection.h"
 
@@ -15,6 +18,7 @@ namespace {
 // Without a floor, a program with little live data would collect all the time.
 constexpr size_t least_bytes_between_collections = size_t{8} << 20;
 constexpr size_t least_heap_for_parallel_marking = size_t{48} << 20;
+constexpr size_t bytes_in_a_refill = 4096;  // At most.
 constexpr uint32_t refills_between_size_checks = 1024;
 
 void* checked(void* block) {
@@ -52,9 +56,11 @@ void mark_in_parallel_if_large() {
 
 }  // namespace
 
-void initialize() {
+bool initialize() {
   static std::once_flag once;
-  std::call_once(once, [] {
+  bool is_first = false;
+  std::call_once(once, [&] {
+    is_first = true;
     GC_set_all_interior_pointers(0);
     GC_set_no_dls(1);
     GC_set_handle_fork(1);
@@ -67,15 +73,23 @@ void initialize() {
     GC_expand_hp(least_bytes_between_collections);
     populate_start_of_heap();
   });
+  return is_first;
 }
 
-void* allocate(size_t size) { return checked(GC_malloc(size)); }
-void* allocate_bytes(size_t size) { return checked(GC_malloc_atomic(size)); }
+void* allocate(size_t size) { return checked(GC_malloc(charged(size))); }
+void* allocate_bytes(size_t size) { return checked(GC_malloc_atomic(charged(size))); }
 void* allocate_root(size_t size) { return checked(GC_malloc_uncollectable(size)); }
 void free_root(void* block) { GC_free(block); }
 
 void on_collection(void* block, void (*finalizer)(void*, void*)) {
   register_without_collecting([&] { GC_register_finalizer_no_order(block, finalizer, nullptr, nullptr, nullptr); });
+}
+
+void finalize_now(void* block) {
+  if (block == nullptr) return static_cast<void>(GC_invoke_finalizers());
+  GC_finalization_proc finalizer = nullptr;
+  GC_register_finalizer_no_order(block, nullptr, nullptr, &finalizer, nullptr);
+  if (finalizer != nullptr) finalizer(block, nullptr);
 }
 
 void collect() {
@@ -93,7 +107,15 @@ void count_outside_bytes(size_t size) {
 void pause_collection(bool paused) { paused ? GC_disable() : GC_enable(); }
 
 ThreadScope::ThreadScope() {
-  initialize();
+  // A thread that blocked these would hang every collection.
+  const bool is_first = initialize();
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, GC_get_suspend_signal());
+  sigaddset(&signals, GC_get_thr_restart_signal());
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+  // The first is registered by the collector itself. If it is the process's own, it never ends before the others.
+  registered_ = is_first && gettid() != getpid();
   if (GC_thread_is_registered() != 0) return;
   GC_stack_base base{};
   GC_get_stack_base(&base);
@@ -123,13 +145,14 @@ void* FreeLists::refill_and_take(Contents contents, size_t size) {
   const int kind = contents == Objects ? object_kind() : GC_I_NORMAL;
   if (collects_at_each_refill) GC_gcollect();
   if (size > largest_cell || (contents == Objects && observer_ != nullptr)) {
-    void* cell = checked(GC_malloc_kind(size, kind));
+    void* cell = checked(GC_malloc_kind(charged(size), kind));
     if (contents == Objects && counts_objects_) ++objects_supplied_;
     if (contents == Objects && observer_ != nullptr) observer_(cell, observer_argument_);
     return cell;
   }
   if (++refills_ % refills_between_size_checks == 0) mark_in_parallel_if_large();
   const size_t granules = (size + granule - 1) / granule;
+  charged(bytes_in_a_refill);
   GC_generic_malloc_many(granules * granule, kind, &lists_[contents][granules]);
   if (contents == Objects && counts_objects_) objects_supplied_ += length_of(lists_[Objects][granules]);
   return checked(try_take(contents, size));

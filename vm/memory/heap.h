@@ -11,7 +11,7 @@
 // Every allocation throws std::bad_alloc when it fails, which the interpreter turns into a NoMemoryError.
 namespace carmine::heap {
 
-void initialize();
+bool initialize();  // Returns whether this call was the first.
 
 void* allocate(size_t size);        // Scanned, and filled with zeros.
 void* allocate_bytes(size_t size);  // Neither.
@@ -30,6 +30,8 @@ T* allocate_array(size_t count) {
 
 // `finalizer` runs inside a later allocation, on any thread of any engine: it must not touch Ruby's state.
 void on_collection(void* block, void (*finalizer)(void* block, void* unused));
+// Runs a living block's finalizer, if it still has one. For null, it runs those of the blocks that have died.
+void finalize_now(void* block);
 
 void collect();
 // Counts memory outside the heap that a finalizer will free, and collects when there is much of it.

@@ -51,4 +51,8 @@ struct Program {
   std::optional<std::string> backup_suffix;            // With one, even if empty, ARGF edits in place.
 };
 
+// Runs the program and its exit handlers in an engine of its own, reports what nothing rescued, and returns the exit
+// status.
+int execute(const Program& program);
+
 }  // namespace carmine
