@@ -1,6 +1,7 @@
 #include "vm/memory/heap.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -8,6 +9,7 @@
 
 #include "vm/memory/collector.h"
 #include "vm/memory/inspection.h"
+#include "vm/memory/recycling.h"
 
 namespace carmine::heap {
 namespace {
@@ -16,6 +18,7 @@ namespace {
 constexpr size_t least_bytes_between_collections = size_t{8} << 20;
 constexpr size_t least_heap_for_parallel_marking = size_t{48} << 20;
 constexpr uint32_t refills_between_size_checks = 1024;
+constexpr size_t huge_page = size_t{2} << 20;
 
 void* checked(void* block) {
   if (block == nullptr) throw std::bad_alloc();
@@ -38,11 +41,38 @@ size_t length_of(const void* list) {
 }
 
 // One call costs far less than a fault for each page that an engine's set-up is going to touch.
-void populate_start_of_heap() {
-  constexpr size_t size = size_t{1200} << 10;
-  void* block = GC_malloc_atomic(size);
-  madvise(block, size, MADV_POPULATE_WRITE);
-  GC_free(block);
+void prepare_first_pages() {
+  constexpr size_t used_by_set_up = size_t{1200} << 10;
+  auto* start = static_cast<char*>(GC_malloc_atomic(used_by_set_up));
+  madvise(start, used_by_set_up, MADV_POPULATE_WRITE);
+  madvise(start + huge_page, least_bytes_between_collections - huge_page, MADV_HUGEPAGE);
+  GC_free(start);
+}
+
+// The collector makes a size up when it first meets one like it. Left to itself, it can serve 1,024 bytes with 1,360.
+void settle_round_sizes() {
+  for (const size_t size : {512, 1024}) GC_free(GC_malloc_atomic(size));
+}
+
+// Faults in new memory take a fifth of the time with huge pages. The collector does not say where it has grown the
+// heap, but it does so only when it is full, so the block that made it grow starts the new part.
+template <typename Allocate>
+void* allocate_and_prepare_growth(Allocate allocate) {
+  const size_t before = GC_get_heap_size();
+  void* block = checked(allocate());
+  if (const size_t after = GC_get_heap_size(); after >= before + 2 * huge_page) [[unlikely]]
+    madvise(static_cast<char*>(block) - reinterpret_cast<uintptr_t>(block) % getpagesize(), after - before,
+            MADV_HUGEPAGE);
+  return block;
+}
+
+void* allocate_of_kind(size_t size, int kind) {
+  return allocate_and_prepare_growth([&] {
+    void* block = nullptr;
+    if (kind == GC_I_NORMAL && is_recyclable(size)) block = try_recycling(size);
+    if (kind == GC_I_PTRFREE && is_recyclable(size)) block = try_recycling_bytes(size);
+    return block != nullptr ? block : GC_malloc_kind(size, kind);
+  });
 }
 
 // Marking on several cores pays for its threads only once the heap is large.
@@ -65,12 +95,15 @@ void initialize() {
     GC_set_free_space_divisor(2);
     GC_set_min_bytes_allocd(least_bytes_between_collections);
     GC_expand_hp(least_bytes_between_collections);
-    populate_start_of_heap();
+    prepare_first_pages();
+    settle_round_sizes();
   });
 }
 
 void* allocate(size_t size) { return checked(GC_malloc(size)); }
-void* allocate_bytes(size_t size) { return checked(GC_malloc_atomic(size)); }
+void* allocate_bytes(size_t size) {
+  return size <= FreeLists::largest_cell ? checked(GC_malloc_atomic(size)) : allocate_of_kind(size, GC_I_PTRFREE);
+}
 void* allocate_root(size_t size) { return checked(GC_malloc_uncollectable(size)); }
 void free_root(void* block) { GC_free(block); }
 
@@ -123,16 +156,19 @@ void* FreeLists::refill_and_take(Contents contents, size_t size) {
   const int kind = contents == Objects ? object_kind() : GC_I_NORMAL;
   if (collects_at_each_refill) GC_gcollect();
   if (size > largest_cell || (contents == Objects && observer_ != nullptr)) {
-    void* cell = checked(GC_malloc_kind(size, kind));
+    void* cell = allocate_of_kind(size, kind);
     if (contents == Objects && counts_objects_) ++objects_supplied_;
     if (contents == Objects && observer_ != nullptr) observer_(cell, observer_argument_);
     return cell;
   }
   if (++refills_ % refills_between_size_checks == 0) mark_in_parallel_if_large();
   const size_t granules = (size + granule - 1) / granule;
-  GC_generic_malloc_many(granules * granule, kind, &lists_[contents][granules]);
+  allocate_and_prepare_growth([&] {
+    GC_generic_malloc_many(granules * granule, kind, &lists_[contents][granules]);
+    return lists_[contents][granules];
+  });
   if (contents == Objects && counts_objects_) objects_supplied_ += length_of(lists_[Objects][granules]);
-  return checked(try_take(contents, size));
+  return try_take(contents, size);
 }
 
 size_t FreeLists::unused_object_cells() const {

@@ -7,6 +7,7 @@
 
 #include "support/scope_exit.h"
 #include "vm/memory/collector.h"
+#include "vm/memory/recycling.h"
 
 namespace carmine::heap {
 namespace {
@@ -24,11 +25,6 @@ History& history() {
   static History only;
   return only;
 }
-
-struct CollectorLock {
-  static void lock() { GC_alloc_lock(); }
-  static void unlock() { GC_alloc_unlock(); }
-};
 
 std::chrono::nanoseconds cpu_time() {
   timespec now{};
@@ -52,8 +48,9 @@ void note_event(GC_EventType event) {
 Statistics statistics() {
   CollectorLock collector;
   const std::scoped_lock guard(collector);
-  return {GC_get_gc_no(),       GC_get_heap_size(),      GC_get_free_bytes(),
-          GC_get_total_bytes(), GC_get_bytes_since_gc(), history().total};
+  return {GC_get_gc_no(),          GC_get_heap_size(),
+          GC_get_free_bytes(),     GC_get_total_bytes() + total_recycled_bytes(),
+          GC_get_bytes_since_gc(), history().total};
 }
 
 size_t collection_count() { return GC_get_gc_no(); }
@@ -97,7 +94,7 @@ Vector<void*> object_cells_reached_from(const void* block) {
       if (word == nullptr || GC_base(word) != word || !seen.insert(word).second) continue;
       const int kind = GC_get_kind_and_size(word, nullptr);
       if (kind == object_kind()) cells.push_back(word);
-      if (kind == GC_I_NORMAL) pending.push_back(word);
+      if (kind == GC_I_NORMAL || kind == recycled_kind()) pending.push_back(word);
     }
   }
   return cells;

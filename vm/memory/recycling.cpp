@@ -1,0 +1,141 @@
+#include "vm/memory/recycling.h"
+
+#include <cstring>
+#include <mutex>
+
+#include "vm/memory/collector.h"
+
+namespace carmine::heap {
+namespace {
+
+constexpr size_t granule = 16;
+constexpr size_t page = 4096;
+constexpr size_t largest_in_shared_page = page / 2;
+constexpr size_t shelf_count = largest_in_shared_page / granule + largest_recycled / page + 1;
+
+// So much is handed out between two collections, which also bounds what the shelves hold.
+constexpr size_t budget = size_t{16} << 20;
+// In a larger heap, a spent budget is not worth a collection.
+constexpr size_t largest_heap_to_collect = 4 * budget;
+
+// The processor's own prefetching needs more than a page to get going.
+void prefetch(const void* block, size_t size) {
+  constexpr size_t cache_line = 64;
+  if (size > page) return;
+  for (size_t offset = 0; offset < size; offset += cache_line)
+    __builtin_prefetch(static_cast<const char*>(block) + offset, 1);
+}
+
+// It has places for as many blocks as were asked for before the last collection.
+struct Shelf {
+  bool try_put(void* block) {
+    if (last == limit) return false;
+    *last++ = block;
+    return true;
+  }
+
+  void* try_take(bool from_front, size_t size) {
+    ++demand;
+    if (first == last) return nullptr;
+    void* block = from_front ? *first++ : *--last;
+    if (first != last) prefetch(from_front ? *first : last[-1], size);
+    return block;
+  }
+
+  void** first;
+  void** last;
+  void** limit;
+  size_t demand;  // Since the last collection.
+};
+
+// The collector's lock guards it. The collector does not scan it, so each collection finds the shelved blocks dead
+// anew.
+struct Store {
+  void catch_up() {
+    if (GC_get_gc_no() != collection) [[unlikely]]
+      start_period();
+  }
+
+  void start_period() {
+    const bool was_recent = ++collection == GC_get_gc_no();
+    void** next = places;
+    for (auto& row : shelves)
+      for (Shelf& shelf : row) {
+        shelf = {next, next, next + (was_recent ? shelf.demand : 0), 0};
+        next = shelf.limit;
+      }
+    collection = GC_get_gc_no();
+    handed_out = 0;
+  }
+
+  Shelf& shelf_for(bool is_scanned, size_t size) {
+    return shelves[is_scanned]
+                  [size <= largest_in_shared_page ? size / granule : largest_in_shared_page / granule + size / page];
+  }
+
+  Shelf shelves[2][shelf_count];
+  size_t collection;
+  size_t handed_out;
+  size_t total_recycled;
+  void* places[budget / smallest_recycled + 1];
+};
+
+Store& store() {
+  static Store only;
+  return only;
+}
+
+// The collector asks this, with its lock held, about each block that nothing reaches, not even a finalizer.
+template <bool IsScanned>
+int keeps_dead_block(void* block) {
+  store().catch_up();
+  return store().shelf_for(IsScanned, GC_size(block)).try_put(block);
+}
+
+template <bool IsScanned>
+int kind() {
+  static const int number = [] {
+    const int fresh = static_cast<int>(GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, IsScanned, IsScanned));
+    GC_register_disclaim_proc(fresh, keeps_dead_block<IsScanned>, 0);
+    return fresh;
+  }();
+  return number;
+}
+
+// The collector settles on the size that serves a request when it first meets one like it. Until then this is 0.
+size_t block_size_for(size_t size) {
+  return size <= largest_in_shared_page ? GC_get_size_map_at(static_cast<int>(size)) : (size + page - 1) & ~(page - 1);
+}
+
+template <bool IsScanned>
+void* recycle(size_t size, size_t overwritten) {
+  CollectorLock collector;
+  std::unique_lock guard(collector);
+  store().catch_up();
+  const size_t block_size = block_size_for(size);
+  if (block_size == 0) return nullptr;
+  if (store().handed_out >= budget) {
+    const bool collects = GC_get_heap_size() <= largest_heap_to_collect;
+    guard.unlock();
+    if (collects) GC_gcollect();
+    return nullptr;
+  }
+  store().handed_out += block_size;
+  // Shelves fill in order of address. Changing ends takes first the blocks that were used last, and are still cached.
+  void* block = store().shelf_for(IsScanned, block_size).try_take(store().collection % 2 != 0, size);
+  if (block != nullptr) store().total_recycled += block_size;
+  guard.unlock();
+  if (block == nullptr) return GC_malloc_kind(size <= largest_in_shared_page ? size : block_size, kind<IsScanned>());
+  if (IsScanned) std::memset(static_cast<char*>(block) + overwritten, 0, block_size - overwritten);
+  return block;
+}
+
+}  // namespace
+
+void* try_recycling(size_t size, size_t overwritten) { return recycle<true>(size, overwritten); }
+void* try_recycling_bytes(size_t size) { return recycle<false>(size, size); }
+
+int recycled_kind() { return kind<true>(); }
+size_t total_recycled_bytes() { return store().total_recycled; }
+
+}  // namespace carmine::heap
