@@ -23,11 +23,28 @@ def path_of(program)
     abort "There is no program #{program}. For those of ruby-bench, check github.com/ruby/ruby-bench out in #{SUITE}."
 end
 
+# Suspends its fiber whenever the program gives way to the other Rubies.
+def output_of(ruby, path)
+  IO.popen({ "BENCH_TAKES_TURNS" => "1" }, [*ruby, "-I", File.join(__dir__, "harness"), path], "r+") do |program|
+    program.each_line.with_object(+"") do |line, output|
+      next output << line unless line == "benchmark gives way\n"
+
+      Fiber.yield
+      program.puts
+    end
+  end
+end
+
 def measure(ruby, path)
-  output = IO.popen([*ruby, "-I", File.join(__dir__, "harness"), path], &:read)
-  results = output.scan(/^benchmark result: (\S+) s (\d+) KiB (.*)$/)
+  results = output_of(ruby, path).scan(/^benchmark result: (\S+) s (\d+) KiB (.*)$/)
   abort "#{ruby.join(' ')} failed on #{path}." unless $?.success? && results.any?
   results.map { |seconds, kibibytes, name| Result.new(Float(seconds), Integer(kibibytes) / 1024.0, name) }
+end
+
+def measure_each_ruby(path)
+  results = RUBIES.values.to_h { |ruby| [Fiber.new { measure(ruby, path) }, nil] }
+  results.each_key { |run| results[run] ||= run.resume } until results.values.all?
+  results.values
 end
 
 def start_up_seconds(ruby)
@@ -53,7 +70,7 @@ print_row("Program", headings)
 print_row("-" * 16, headings.map { "#{'-' * 9}:" })
 
 ratios = paths.flat_map do |program, path|
-  RUBIES.values.map { |ruby| measure(ruby, path) }.transpose.map do |results|
+  measure_each_ruby(path).transpose.map do |results|
     times = results.map(&:seconds)
     name = results.first.name.empty? ? program : results.first.name
     print_row(name, milliseconds(times) + as_factors(speed_ups(times)) + results.map { |result| result.megabytes.round.to_s })
@@ -62,5 +79,6 @@ ratios = paths.flat_map do |program, path|
 end
 blank = [""] * RUBIES.size
 print_row("Geometric mean", blank + as_factors(ratios.transpose.map { |column| geometric_mean(column) }) + blank)
+print_row("Slowest", blank + as_factors(ratios.transpose.map(&:min)) + blank)
 start_ups = RUBIES.values.map { |ruby| start_up_seconds(ruby) }
 print_row("Start-up", milliseconds(start_ups) + as_factors(speed_ups(start_ups)) + blank)

@@ -18,7 +18,7 @@ class Expressions
 
   def time(lines)
     lines.lines(chomp: true).grep(Regexp.new(ENV.fetch("ONLY", ""))).product(SIZES) do |line, size|
-      run_benchmark(name: "#{line} (#{size})", &work_for(line, size, Random.new(1), yield(size)))
+      run_benchmark(name: "#{line} (#{size})", steady: true, &work_for(line, size, Random.new(1), yield(size)))
     end
   end
 
