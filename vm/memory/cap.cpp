@@ -1,14 +1,15 @@
 #include "vm/memory/cap.h"
 
+#include <mutex>
 #include <unordered_map>
 #include <unordered_set>
 
-#include "support/scope_exit.h"
 #include "vm/classes/module.h"
 #include "vm/concurrency/thread.h"
 #include "vm/interpreter/unwinding.h"
 #include "vm/memory/collector.h"
 #include "vm/memory/inspection.h"
+#include "vm/memory/recycling.h"
 
 namespace carmine::heap {
 namespace {
@@ -53,11 +54,15 @@ class Census {
     if (block == nullptr || !seen_.insert(block).second) return;
     size_t size = 0;
     const int kind = GC_get_kind_and_size(block, &size);
-    if (kind == GC_I_PTRFREE) total_ += size;
-    if (kind == GC_I_NORMAL || (kind == object_kind() && is_owned(static_cast<Object*>(block)->klass)))
+    if (kind == object_kind()) {
+      if (is_owned(static_cast<Object*>(block)->klass)) add(block, size);
+    } else if (kind == GC_I_NORMAL || kind == recycled_kind_) {
       add(block, size);
-    if (kind == stacks_kind() && belongs_to(*static_cast<Stacks*>(block), cx_))
+    } else if (kind == stacks_kind() && belongs_to(*static_cast<Stacks*>(block), cx_)) {
       for (const std::span<void* const> words : words_in_use(*static_cast<Stacks*>(block))) add_stack(words);
+    } else {
+      total_ += size;
+    }
   }
 
   // A stale word on a stack can lead to a blank cell, or into another engine.
@@ -75,6 +80,7 @@ class Census {
   }
 
   Context& cx_;
+  int recycled_kind_ = recycled_kind();  // Making it takes the lock.
   size_t total_ = 0;
   std::vector<std::span<void* const>> pending_;
   std::unordered_set<void*> seen_;
@@ -82,9 +88,9 @@ class Census {
 };
 
 [[gnu::noinline]] size_t measure(Context& cx, size_t most) {
-  GC_alloc_lock();
-  const ScopeExit unlock(GC_alloc_unlock);
   Census census(cx);
+  CollectorLock collector;
+  const std::scoped_lock guard(collector);
   census.add_root(&cx);
   census.add_stack({static_cast<void**>(__builtin_frame_address(0)), static_cast<void**>(machine_stack_of(cx).base)});
   return census.finish(most);
