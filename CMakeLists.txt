@@ -42,6 +42,7 @@ set_target_properties(carmine PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINA
 carmine_host_modules(carmine)
 
 include(cmake/RubyLibrary.cmake)
+include(cmake/Install.cmake)
 
 if(CARMINE_TESTS)
   enable_testing()

@@ -11,9 +11,12 @@
 namespace carmine::cli {
 namespace {
 
-int run(Program program) {
+std::string installation() {
   std::error_code ignored;
-  program.installation = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
+  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
+}
+
+int run(Program program) {
   program.owns_process = true;
   return Engine().run(program);
 }
@@ -24,6 +27,7 @@ int act(Options options) {
   if (options.action == Action::PrintHelp) return print(usage);
   if (options.action == Action::PrintVersion) return print_line(version::description);
   if (options.announces_version) print_line(version::description);
+  options.program.installation = installation();
   switch (options.action) {
     case Action::PrintCopyright: return print_line(version::copyright);
     case Action::CheckFiles: return check_files(options);

@@ -21,7 +21,7 @@ const char* const usage = R"(Usage: carmine [options] [--] [file] [arguments]
 
 The program:
   -e CODE          Run CODE instead of a file. Several are joined as lines.
-  -S               Look for the file in RUBYPATH and PATH.
+  -S               Look for the file in RUBYPATH, PATH and Carmine's commands.
   -x[FOLDER]       Start at the file's first #!ruby line, in FOLDER if given.
   -C FOLDER        Change to FOLDER first.
   -s               Turn -name and -name=value arguments into global variables.

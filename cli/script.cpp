@@ -12,10 +12,11 @@
 namespace carmine::cli {
 namespace {
 
-std::string search_for(const std::string& name) {
+std::string search_for(const std::string& name, const std::string& installation) {
   if (name.starts_with('/') || name.starts_with("./") || name.starts_with("../")) return name;
-  for (const char* variable : {"RUBYPATH", "PATH"}) {
-    for (const std::string_view folder : folders_in(variable)) {
+  const std::string commands = installation + "/lib/carmine/bin";
+  for (const auto& folders : {folders_in("RUBYPATH"), folders_in("PATH"), {commands}}) {
+    for (const std::string_view folder : folders) {
       const std::filesystem::path path = std::filesystem::path(folder) / name;
       if (std::error_code ignored; is_regular_file(path, ignored)) return path;
     }
@@ -53,7 +54,7 @@ std::string read_file(const std::string& path) {
 void open_script(Options& options) {
   Program& program = options.program;
   if (program.source) return;
-  if (options.searches_path && program.path != "-") program.path = search_for(program.path);
+  if (options.searches_path && program.path != "-") program.path = search_for(program.path, program.installation);
   follow_shebang(options, program.script.emplace(Script{read_file(program.path)}));
 }
 

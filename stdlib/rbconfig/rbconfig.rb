@@ -9,8 +9,8 @@ module RbConfig
   MAKEFILE_CONFIG = {
     "MAJOR" => major, "MINOR" => minor, "TEENY" => teeny, "PATCHLEVEL" => RUBY_PATCHLEVEL.to_s,
     "RUBY_PROGRAM_VERSION" => RUBY_VERSION, "RUBY_API_VERSION" => "$(MAJOR).$(MINOR)", "ruby_version" => "$(MAJOR).$(MINOR).0",
-    "RUBY_BASE_NAME" => "ruby", "RUBY_INSTALL_NAME" => RUBY_ENGINE, "ruby_install_name" => RUBY_ENGINE, "RUBY_SO_NAME" => RUBY_ENGINE,
-    "prefix" => TOPDIR, "exec_prefix" => "$(prefix)", "bindir" => "$(prefix)/bin", "libdir" => "$(prefix)/lib", "libdirname" => "libdir",
+    "RUBY_BASE_NAME" => "ruby", "RUBY_INSTALL_NAME" => "ruby", "ruby_install_name" => "ruby", "RUBY_SO_NAME" => RUBY_ENGINE,
+    "prefix" => TOPDIR, "exec_prefix" => "$(prefix)", "bindir" => "$(libdir)/carmine/bin", "libdir" => "$(prefix)/lib", "libdirname" => "libdir",
     "datadir" => "$(prefix)/share", "mandir" => "$(datadir)/man", "ridir" => "$(datadir)/ri", "sysconfdir" => "/etc",
     "includedir" => "$(prefix)/include", "rubylibprefix" => "$(libdir)/ruby", "rubylibdir" => "$(rubylibprefix)/$(ruby_version)",
     "rubyarchdir" => "$(rubylibdir)/$(arch)", "archdir" => "$(rubyarchdir)", "topdir" => "$(rubyarchdir)",
@@ -27,7 +27,7 @@ module RbConfig
     "rubyhdrdir" => "$(includedir)/#{RUBY_ENGINE}", "rubyarchhdrdir" => "$(rubyhdrdir)/$(arch)", "RI_BASE_NAME" => "ri",
     "RUBYW_INSTALL_NAME" => "", "rubyw_install_name" => "", "RUBY_VERSION_NAME" => "$(RUBY_BASE_NAME)-$(ruby_version)",
     "LIBRUBY" => "$(LIBRUBY_A)", "LIBRUBY_A" => "lib$(RUBY_SO_NAME).a", "LIBRUBY_SO" => "lib$(RUBY_SO_NAME).so",
-    "LIBPATHENV" => "LD_LIBRARY_PATH", "PRELOADENV" => "LD_PRELOAD", "THREAD_MODEL" => "pthread", "SHELL" => "/bin/sh",
+    "LIBRUBY_RELATIVE" => "yes", "LIBPATHENV" => "LD_LIBRARY_PATH", "PRELOADENV" => "LD_PRELOAD", "THREAD_MODEL" => "pthread", "SHELL" => "/bin/sh",
     "CC" => "cc", "CXX" => "c++", "AR" => "ar", "NM" => "nm", "RANLIB" => "ranlib", "STRIP" => "strip -S -x", "NULLCMD" => ":",
     "CFLAGS" => "", "CXXFLAGS" => "", "CPPFLAGS" => "", "LDFLAGS" => "", "LIBS" => "",
     "UNICODE_VERSION" => "17.0.0", "UNICODE_EMOJI_VERSION" => "17.0"
