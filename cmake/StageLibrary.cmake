@@ -13,7 +13,8 @@ else()
 endif()
 
 # Nothing that was compiled for CRuby, or describes its build, is taken.
-set(only_ruby REGEX "\\.(so|o|a|gem)$" EXCLUDE REGEX "/4\\.0\\.0/[a-z0-9_]+-linux[a-z-]*$" EXCLUDE)
+set(only_ruby REGEX "\\.(so|o|a|gem)$" EXCLUDE REGEX "/4\\.0\\.0/[a-z0-9_]+-linux[a-z-]*$" EXCLUDE
+              REGEX "/gems/[^/]+/(ext|exts\\.mk)$" EXCLUDE)
 # Off CRuby, Fiddle requires this file, which needs the ffi gem. Our extension answers to its name.
 list(APPEND only_ruby REGEX "/fiddle/ffi_backend\\.rb$" EXCLUDE)
 
@@ -124,5 +125,9 @@ if(EXISTS ${source} AND NOT IS_DIRECTORY ${source})
 else()
   stage_installation()
 endif()
-file(COPY ${CMAKE_CURRENT_LIST_DIR}/../library/ DESTINATION ${library})
+# COPY would skip a file that has the same time as the one that it replaces.
+file(GLOB_RECURSE own_files RELATIVE ${CMAKE_CURRENT_LIST_DIR}/../library ${CMAKE_CURRENT_LIST_DIR}/../library/*)
+foreach(name IN LISTS own_files)
+  configure_file(${CMAKE_CURRENT_LIST_DIR}/../library/${name} ${library}/${name} COPYONLY)
+endforeach()
 file(TOUCH_NOCREATE ${library})

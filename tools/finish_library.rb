@@ -107,5 +107,7 @@ release = File.join(RbConfig::TOPDIR, "ruby_release")
 Release.new(release).write_gemspecs if File.directory?(release)
 usable = drop_unusable(gemspecs(File.join(Gem.default_dir, "specifications")))
 Gem::Specification.reset
-(usable + gemspecs(Gem.default_specifications_dir)).each { |spec| write_commands(spec) }
+(usable + gemspecs(Gem.default_specifications_dir)).each do |spec|
+  write_commands(spec) unless spec.name == "minitest" # Its command needs Prism.
+end
 write_gem_command

@@ -42,6 +42,11 @@ GemSandbox.open do |box|
 
   next unless RUBY_ENGINE == "carmine"
 
+  it "leaves no trace of Prism, so that libraries fall back on Ripper" do
+    box.write("open.rb" => "def pour\n  if full?\n  stop\nend\n")
+    box.run_failing("syntax_suggest", "open.rb").should.include?("missing `end'")
+  end
+
   it "refuses a gem that builds a C extension, and says why" do
     gem = build_with_extconf(box, "whistle", "1.0", "create_makefile('whistle')")
     box.run_failing("gem", "install", "--local", gem).should.include?("whistle-1.0 needs a C extension, and Carmine cannot")

@@ -19,8 +19,14 @@ class GemSandbox
     @folder = folder
     @environment = { "HOME" => path("home"), "GEM_HOME" => path("gems"), "TMPDIR" => folder, "LC_ALL" => "C.UTF-8",
                      "PATH" => "#{commands}:#{path('gems/bin')}:/usr/bin:/bin" }
-    write("home/.gemrc" => ":sources:\n- file://#{path('no_gems')}\n:prevent_update_suggestion: true\ninstall: --no-document\n",
-          "home/.gitconfig" => "[user]\nname = Test\nemail = test@example.invalid\n")
+    # A `gemhome` in the system's settings would override GEM_HOME.
+    write("home/.gitconfig" => "[user]\nname = Test\nemail = test@example.invalid\n", "home/.gemrc" => <<~YAML)
+      gemhome:
+      :sources:
+      - file://#{path('no_gems')}
+      :prevent_update_suggestion: true
+      install: --no-document
+    YAML
   end
 
   def path(name) = File.join(folder, name)
