@@ -1,7 +1,10 @@
 // `require`, `require_relative` and `load`.
 #include "core/loading/loading.h"
 
+#include <fcntl.h>
+#include <linux/openat2.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -24,6 +27,7 @@ namespace filesystem = std::filesystem;
 
 // A feature that some thread is loading.
 struct Loading {
+  String* feature;
   Thread* thread;
   WaitList waiters;
 };
@@ -38,10 +42,10 @@ struct Loader {
   Array* load_path;
   Vector<ResolvedFolder> resolved_folders;
   Array* features;
-  Array* indexed_features;  // What `features` held when `index` was made.
-  Hash* index;
-  Hash* real_paths;                // From a loaded file's real path to its feature.
-  IdentityMap<Loading*> loadings;  // By the feature's deduplicated String.
+  Array* indexed_features;             // What `features` held when `index` was made.
+  IdentityMap<Vector<String*>*> index;  // The features, by `index_key`.
+  Hash* real_paths;                    // From a loaded file's real path to its feature.
+  Vector<Loading*> loadings;
   std::span<const Extension> extensions;
   Vector<const Extension*> defined_extensions;
   String* prefix;
@@ -65,6 +69,27 @@ bool is_anchored(std::string_view path) {
   return path.starts_with('/') || path.starts_with('~') || path.starts_with("./") || path.starts_with("../");
 }
 
+// No part of it is `.` or `..`, and no slash is doubled.
+bool is_plain(std::string_view path) {
+  if (path.find("//") != std::string_view::npos) return false;
+  for (size_t dot = path.find('.'); dot != std::string_view::npos; dot = path.find('.', dot + 1)) {
+    if (dot > 0 && path[dot - 1] != '/') continue;
+    const std::string_view part = path.substr(dot, path.find('/', dot) - dot);
+    if (part == "." || part == "..") return false;
+  }
+  return true;
+}
+
+// It walks the path once, where `realpath` does so again for each part.
+bool exists_without_links(const String& path) {
+  open_how how{.flags = O_PATH | O_CLOEXEC, .mode = 0, .resolve = RESOLVE_NO_SYMLINKS};
+  const auto descriptor = static_cast<int>(syscall(SYS_openat2, AT_FDCWD, path.data(), &how, sizeof how));
+  if (descriptor >= 0) close(descriptor);
+  return descriptor >= 0;
+}
+
+std::string_view file_name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
 // Without symbolic links, if it exists. A relative one depends on the working directory, so it is resolved each time.
 String& real_folder(Context& cx, size_t index, String& given) {
   Vector<ResolvedFolder>& known = cx.state<Loader>().resolved_folders;
@@ -78,35 +103,89 @@ String& real_folder(Context& cx, size_t index, String& given) {
   return *real;
 }
 
-// The absolute paths where a file of that name may be, in the order in which they are tried.
-Vector<String*> candidates_for(Context& cx, String& name) {
-  if (is_anchored(name.view())) return {&expand_path(cx, name)};
-  Vector<String*> paths;
-  const Array& folders = *cx.state<Loader>().load_path;
-  for (size_t i = 0; i < folders.size(); ++i)
-    paths.push_back(&expand_path(cx, join_text(cx, real_folder(cx, i, to_path(cx, folders[i])), "/", name)));
-  return paths;
+// The absolute paths where a file of some name may be. They are made only as far as they are needed.
+class Candidates {
+ public:
+  Candidates(Context& cx, String& name) : cx_(cx), name_(&name) {
+    if (is_anchored(name.view())) {
+      name_ = &expand_path(cx, name);
+      return;
+    }
+    const Array& folders = *cx.state<Loader>().load_path;
+    folders_.reserve(folders.size());
+    for (size_t i = 0; i < folders.size(); ++i) folders_.push_back(&real_folder(cx, i, to_path(cx, folders[i])));
+  }
+
+  String* first_readable() const {
+    if (is_absolute()) return is_readable_file(*name_) ? name_ : nullptr;
+    for (String* folder : folders_)
+      if (String& path = path_in(*folder); is_readable_file(path)) return &path;
+    return nullptr;
+  }
+
+  bool contains(const String* feature) const {
+    const std::string_view path = feature->view();
+    const std::string_view name = name_->view();
+    if (is_absolute()) return path == name;
+    if (!is_plain(name))
+      return std::ranges::any_of(folders_, [&](String* folder) { return path_in(*folder).view() == path; });
+    if (path.size() <= name.size() || !path.ends_with(name) || path[path.size() - name.size() - 1] != '/') return false;
+    const std::string_view wanted = path.substr(0, std::max<size_t>(path.size() - name.size() - 1, 1));
+    return std::ranges::any_of(folders_, [&](String* folder) { return folder->view() == wanted; });
+  }
+
+  const String& name() const { return *name_; }
+
+ private:
+  bool is_absolute() const { return name_->view().starts_with('/'); }
+  String& path_in(String& folder) const {
+    String& path = join_text(cx_, folder, "/", *name_);
+    return is_plain(name_->view()) && folder.view() != "/" ? path : expand_path(cx_, path);
+  }
+
+  Context& cx_;
+  String* name_;
+  Vector<String*> folders_;
+};
+
+Value index_key(Context& cx, const String& path) {
+  return Value::fixnum(static_cast<uint32_t>(hash_bytes(file_name_of(path.view()), cx.hash_seed)));
 }
 
-String* first_readable(const Vector<String*>& paths) {
-  const auto found = std::ranges::find_if(paths, [](String* path) { return is_readable_file(*path); });
-  return found != paths.end() ? *found : nullptr;
-}
-
-// A program can change `$LOADED_FEATURES` at any time, so the index is checked against it.
-bool is_loaded(Context& cx, String& feature) {
+// The loaded features that may have the same file name. A program can change `$LOADED_FEATURES` at any time, so the
+// index is checked against it.
+std::span<String* const> features_named_like(Context& cx, const String& path) {
   auto& loader = cx.state<Loader>();
   const std::span<const Value> features = loader.features->elements();
   const std::span<const Value> indexed = loader.indexed_features->elements();
   if (indexed.size() > features.size() || std::memcmp(indexed.data(), features.data(), indexed.size_bytes()) != 0) {
-    loader.index->clear(cx);
+    loader.index.clear();
     loader.indexed_features->resize(cx, 0);
   }
   for (Value added : features.subspan(loader.indexed_features->size())) {
-    if (added.is<String>()) loader.index->set(cx, added.as<String>().duplicate(cx), true_value);
     loader.indexed_features->push(cx, added);
+    if (!added.is<String>()) continue;
+    Vector<String*>*& namesakes = loader.index[index_key(cx, added.as<String>())];
+    if (namesakes == nullptr) namesakes = &heap::make<Vector<String*>>();
+    namesakes->push_back(&added.as<String>().frozen_copy(cx));
   }
-  return !loader.index->find(cx, feature).is_undefined();
+  const Vector<String*>* namesakes = loader.index.get(index_key(cx, path));
+  return namesakes != nullptr ? std::span(*namesakes) : std::span<String* const>();
+}
+
+bool is_loaded(Context& cx, const String& feature) {
+  return std::ranges::count(features_named_like(cx, feature), feature.view(), &String::view) > 0;
+}
+
+bool is_loaded(Context& cx, const Candidates& paths) {
+  return std::ranges::any_of(features_named_like(cx, paths.name()),
+                             [&](String* feature) { return paths.contains(feature); });
+}
+
+Loading* find_loading(Context& cx, const String& feature) {
+  for (Loading* loading : cx.state<Loader>().loadings)
+    if (loading->feature->view() == feature.view()) return loading;
+  return nullptr;
 }
 
 Unit& load_unit(Context& cx, String& path) {
@@ -127,8 +206,7 @@ void run_file(Context& cx, String& path, String* real_path, Module* wrapper) {
 template <typename Load>
 bool load_once(Context& cx, String& feature, Load load) {
   auto& loader = cx.state<Loader>();
-  String& key = deduplicate(cx, feature);
-  while (Loading* other = loader.loadings.get(key)) {
+  while (Loading* other = find_loading(cx, feature)) {
     if (other->thread == cx.thread) {
       warn_if_verbose(cx, "loading in progress, circular require considered harmful - ", feature);
       return false;
@@ -136,14 +214,14 @@ bool load_once(Context& cx, String& feature, Load load) {
     other->waiters.wait_once(cx, std::nullopt);
   }
   if (is_loaded(cx, feature)) return false;
-  auto& loading = heap::make<Loading>(cx.thread, WaitList());
-  loader.loadings[key] = &loading;
+  auto& loading = heap::make<Loading>(&feature.frozen_copy(cx), cx.thread, WaitList());
+  loader.loadings.push_back(&loading);
   const ScopeExit done([&] {
-    loader.loadings.erase(key);
+    std::erase(loader.loadings, &loading);
     loading.waiters.wake_all();
   });
   load();
-  loader.features->push(cx, key);
+  loader.features->push(cx, *loading.feature);
   return true;
 }
 
@@ -191,10 +269,9 @@ bool require(Context& cx, Value /*self*/, Value name) {
   const std::string_view stem = stem_of(feature);
   if (!feature.view().ends_with(".so")) {
     String& file = join_text(cx, stem, ".rb");
-    const Vector<String*> paths = candidates_for(cx, file);
-    if (is_loaded(cx, file) || std::ranges::any_of(paths, [&](String* path) { return is_loaded(cx, *path); }))
-      return false;
-    if (String* path = first_readable(paths)) {
+    const Candidates paths(cx, file);
+    if (is_loaded(cx, paths) || is_loaded(cx, file)) return false;
+    if (String* path = paths.first_readable()) {
       if (!is_in_library(cx, *path) || !defer_to_gems(cx, feature)) return require_file(cx, *path);
       return call(cx, cx.main_object, "require"_sym, {feature}).is_truthy();
     }
@@ -204,28 +281,33 @@ bool require(Context& cx, Value /*self*/, Value name) {
   const Extension* extension = find_extension(cx, stem);
   if (extension != nullptr && (!extension->is_of_gem || feature.view().ends_with(".so")))
     return require_extension(cx, *extension, native);
-  if (const String* path = first_readable(candidates_for(cx, native)))
+  if (const String* path = Candidates(cx, native).first_readable())
     raise(cx, Builtin::LoadError, "Carmine cannot load C extensions - ", *path);
   if (is_loaded(cx, feature)) return false;
   if (is_anchored(stem) || !activate_gem_with(cx, feature)) raise_load_error(cx, "cannot load such file", feature);
   return require(cx, nil, feature);
 }
 
+FeatureState state_of(Context& cx, const Loading& loading) {
+  return loading.thread == cx.thread ? FeatureState::LoadingOnThisThread : FeatureState::Pending;
+}
+
 FeatureState feature_state(Context& cx, String& feature) {
-  Vector<String*> names;
-  if (!feature.view().ends_with(".so")) names = candidates_for(cx, join_text(cx, stem_of(feature), ".rb"));
-  if (!feature.view().ends_with(".rb")) names.push_back(&join_text(cx, stem_of(feature), ".so"));
-  for (String* name : names) {
-    if (const Loading* loading = cx.state<Loader>().loadings.get(deduplicate(cx, *name)))
-      return loading->thread == cx.thread ? FeatureState::LoadingOnThisThread : FeatureState::Pending;
-    if (is_loaded(cx, *name)) return FeatureState::Loaded;
+  if (!feature.view().ends_with(".so")) {
+    const Candidates paths(cx, join_text(cx, stem_of(feature), ".rb"));
+    for (const Loading* loading : cx.state<Loader>().loadings)
+      if (paths.contains(loading->feature)) return state_of(cx, *loading);
+    if (is_loaded(cx, paths)) return FeatureState::Loaded;
   }
-  return FeatureState::Pending;
+  if (feature.view().ends_with(".rb")) return FeatureState::Pending;
+  const String& native = join_text(cx, stem_of(feature), ".so");
+  if (const Loading* loading = find_loading(cx, native)) return state_of(cx, *loading);
+  return is_loaded(cx, native) ? FeatureState::Loaded : FeatureState::Pending;
 }
 
 Array* resolve_feature_path(Context& cx, Value /*self*/, Value name) {
   String& feature = to_path(cx, name);
-  String* path = first_readable(candidates_for(cx, join_text(cx, stem_of(feature), ".rb")));
+  String* path = Candidates(cx, join_text(cx, stem_of(feature), ".rb")).first_readable();
   if (path != nullptr && !feature.view().ends_with(".so")) return &Array::of(cx, {"rb"_sym, *path});
   return find_extension(cx, stem_of(feature)) != nullptr
              ? &Array::of(cx, {"so"_sym, join_text(cx, stem_of(feature), ".so")})
@@ -253,7 +335,7 @@ bool require_relative(Context& cx, Value self, Value name) {
 
 bool load(Context& cx, Value /*self*/, Value name, std::optional<Value> wrap) {
   String& file = to_path(cx, name);
-  String* path = first_readable(candidates_for(cx, file));
+  String* path = Candidates(cx, file).first_readable();
   if (path == nullptr && is_readable_file(file)) path = &file;
   if (path == nullptr) raise_load_error(cx, "cannot load such file", file);
   Module* wrapper = wrap.value_or(nil).try_as<Module>();
@@ -299,15 +381,13 @@ String& library_file(Context& cx, std::string_view name) {
 
 bool require_if_found(Context& cx, std::string_view file) {
   const MainRactorScope scope(cx);
-  String* path = first_readable(candidates_for(cx, String::create(cx, file)));
+  String* path = Candidates(cx, String::create(cx, file)).first_readable();
   return path != nullptr && require_file(cx, *path);
 }
 
 String& expand_path(Context& cx, String& path) {
   if (path.view().starts_with('~')) return to_str(cx, call(cx, cx.builtin(Builtin::File), "expand_path"_sym, {path}));
-  if (path.view().starts_with('/') && path.view().find("/.") == std::string_view::npos &&
-      path.view().find("//") == std::string_view::npos)
-    return path.duplicate(cx);
+  if (path.view().starts_with('/') && is_plain(path.view())) return path.duplicate(cx);
   std::error_code error;
   const filesystem::path absolute = filesystem::absolute(path.empty() ? "." : path.view(), error).lexically_normal();
   if (error) raise_system_error(cx, error.value(), path.view());
@@ -322,6 +402,9 @@ std::string read_source(Context& cx, String& path) {
 }
 
 String* real_path_of(Context& cx, const String& path) {
+  const std::string_view given = path.view();
+  if (given.starts_with('/') && !given.ends_with('/') && is_plain(given) && exists_without_links(path))
+    return &String::create(cx, given).frozen_copy(cx);
   char resolved[PATH_MAX];
   return realpath(path.data(), resolved) != nullptr ? &String::create(cx, resolved).frozen_copy(cx) : nullptr;
 }
@@ -334,7 +417,7 @@ bool is_readable_file(const String& path) {
 void define_loading(Context& cx) {
   auto& loader = cx.state<Loader>();
   for (Array** list : {&loader.load_path, &loader.features, &loader.indexed_features}) *list = &Array::create(cx);
-  for (Hash** table : {&loader.index, &loader.real_paths}) *table = &Hash::create(cx);
+  loader.real_paths = &Hash::create(cx);
   for (const char* in_core : {"enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "pathname.so",
                               "ruby2_keywords.rb", "set.rb"})
     loader.features->push(cx, String::create(cx, in_core));

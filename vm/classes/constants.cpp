@@ -113,15 +113,7 @@ FoundConstant find_lexical_constant(Context& cx, const LexicalScope& scope, Symb
     Module& klass = outer->module->real_class();
     if (Constant* constant = own_constant(cx, klass, name, loads)) return {constant, &klass};
   }
-  Module& module = *scope.module;
-  if (module.is_singleton() && module.attached.is<Module>()) {
-    const FoundConstant found = find_in_ancestors(cx, module, name, loads);
-    if (found.constant != nullptr && found.owner != &cx.builtin(Builtin::Object)) return found;
-    const FoundConstant inherited =
-        find_constant(cx, module.attached.as<Module>(), name, ConstantSearch::Inherited, loads);
-    return inherited.constant != nullptr ? inherited : found;
-  }
-  return find_constant(cx, module, name, ConstantSearch::Inherited, loads);
+  return find_constant(cx, *scope.module, name, ConstantSearch::Inherited, loads);
 }
 
 Value constant_value(Context& cx, FoundConstant found, Module& module, Symbol name) {

@@ -65,8 +65,10 @@ bool is_always_private(Symbol name) {
          name == "initialize_dup"_sym || name == "respond_to_missing?"_sym;
 }
 
+bool is_vital(Symbol name) { return name == "object_id"_sym || name == "__id__"_sym || name == "__send__"_sym; }
+
 void warn_of_risky_removal(Context& cx, Symbol name, std::string_view verb) {
-  if (name == "initialize"_sym || name == "object_id"_sym || name == "__id__"_sym || name == "__send__"_sym)
+  if (name == "initialize"_sym || is_vital(name))
     warn(cx, verb, " '", name, "' may cause serious problems");
 }
 
@@ -86,14 +88,11 @@ void warn_of_redefinition(Context& cx, Module& owner, const Method& method) {
   if (old != nullptr && old->is_built_in && is_computed_in_place(cx, owner, name))
     warn_in_category(cx, "performance"_sym,
                      join_text(cx, "Redefining '", owner, "#", name, "' disables interpreter and JIT optimizations"));
-  if (method.kind != Method::Kind::Ruby || !owner.is_class()) return;
-  const bool is_vital = name == "initialize"_sym
-                            ? &owner == &cx.builtin(Builtin::Object)
-                            : name == "object_id"_sym || name == "__id__"_sym || name == "__send__"_sym;
-  const Method* hidden = is_vital ? find_method_from(owner.head, name) : nullptr;
-  if (hidden != nullptr && hidden->is_built_in)
-    warn(cx, name == "initialize"_sym ? join_text(cx, "redefining Object#initialize may cause infinite loop")
-                                      : join_text(cx, "redefining '", name, "' may cause serious problems"));
+  if (method.kind >= Method::Kind::Inherited || (method.kind == Method::Kind::Native && !method.is_aliased)) return;
+  if (name == "initialize"_sym && &owner == &cx.builtin(Builtin::Object) && old == nullptr)
+    warn(cx, "redefining Object#initialize may cause infinite loop");
+  if (is_vital(name) && find_method_from(owner.head, name) != nullptr)
+    warn(cx, "redefining '", name, "' may cause serious problems");
 }
 
 [[noreturn]] void raise_undefined_method(Context& cx, Module& owner, Symbol name, Module& named) {
