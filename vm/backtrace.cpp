@@ -19,10 +19,27 @@ bool is_internal(const Method& method) {
   return owner != nullptr && owner->is_internal;
 }
 
+constexpr uint64_t evaluates = Env::EvaluatesInstance | Env::EvaluatesModule;
+
+// `instance_eval` and its like leave no frame. The code that they run is flagged, and the call tells which one it was.
+const Method* evaluator_called_by(Context& cx, const Frame& frame, const Env& evaluated) {
+  const Code& code = frame.env->code();
+  if (code.unit->is_prelude) return nullptr;
+  const Instruction& instruction = code.iseq->instructions[code.instruction_at(frame.pc)];
+  const std::string_view called =
+      instruction.opcode == Opcode::Call ? code.iseq->text(code.iseq->calls[instruction.first].name) : "";
+  const bool is_instance = evaluated.has(Env::EvaluatesInstance);
+  Symbol name = is_instance ? "instance_exec"_sym : "module_exec"_sym;
+  for (const Symbol other : {"instance_eval"_sym, "module_eval"_sym, "class_eval"_sym, "class_exec"_sym})
+    if (other.text() == called) name = other;
+  return cx.builtin(is_instance ? Builtin::BasicObject : Builtin::Module).methods.get(name);
+}
+
 // Built-in methods wait at the end of the list for the position of the code that called them.
 class Recorder {
  public:
-  Recorder(Context& cx, const Frame* innermost, size_t most) : backtrace_(allocate(cx, innermost, most)), most_(most) {}
+  Recorder(Context& cx, const Frame* innermost, size_t most)
+      : cx_(cx), backtrace_(allocate(cx, innermost, most)), most_(most) {}
 
   void add_code(const Code& code, const Word* pc, const Method* method) {
     if (code.unit->is_prelude) {
@@ -38,9 +55,17 @@ class Recorder {
   }
 
   Backtrace& add_frames(const Frame* frame) {
+    const Env* evaluated = nullptr;
     for (; frame != nullptr && placed_ < most_; frame = frame->caller) {
-      if (frame->native != nullptr) add({nullptr, nullptr, frame->native, true});
+      const Method* built_in = frame->native;
+      if (evaluated != nullptr && built_in == nullptr && !frame->is_boundary())
+        built_in = evaluator_called_by(cx_, *frame, *evaluated);
+      if (built_in != nullptr) {
+        add({nullptr, nullptr, built_in, true});
+        evaluated = nullptr;
+      }
       if (frame->is_boundary()) continue;
+      evaluated = frame->env->has(evaluates) ? frame->env : nullptr;
       const Env& home = frame->env->outermost();
       add_code(frame->env->code(), frame->pc, home.has(Env::OfMethod) ? home.method : nullptr);
     }
@@ -51,7 +76,8 @@ class Recorder {
  private:
   static Backtrace& allocate(Context& cx, const Frame* frame, size_t most) {
     size_t room = 1;
-    for (; frame != nullptr && room < most; frame = frame->caller) room += frame->native != nullptr ? 2 : 1;
+    for (; frame != nullptr && room < most; frame = frame->caller)
+      room += 1 + (frame->native != nullptr ? 1 : 0) + (!frame->is_boundary() && frame->env->has(evaluates) ? 1 : 0);
     return create_object<Backtrace>(cx, cx.builtin(Builtin::BasicObject), room * sizeof(Location));
   }
 
@@ -61,6 +87,7 @@ class Recorder {
     backtrace_.locations().back() = location;
   }
 
+  Context& cx_;
   Backtrace& backtrace_;
   size_t most_;
   size_t placed_ = 0;

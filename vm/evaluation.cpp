@@ -29,8 +29,9 @@ Value run_program(Context& cx, Unit& unit, Module* wrapper) {
     self = call(cx, self, "clone"_sym);
     include_module(cx, singleton_class_of(cx, self), *wrapper);
   }
-  return run_body(cx, Code::create(unit, unit.compiled->program[0], *scope, nullptr), nullptr, self,
-                  Env::DefinesPrivate, &unit == cx.main_unit ? &Binding::top_level(cx).env : nullptr);
+  Code& code = Code::create(unit, unit.compiled->program[0], *scope, nullptr);
+  return run_body(cx, code, nullptr, self, Env::DefinesPrivate,
+                  &unit == cx.main_unit ? &Binding::top_level(cx) : nullptr);
 }
 
 Binding& Binding::of_env(Context& cx, Env& env, int line) {
@@ -55,10 +56,20 @@ Binding& Binding::top_level(Context& cx) {
 
 Binding& Binding::create(Context& cx) {
   Unit& unit = compile_source(cx, {"", Encoding::Utf8, String::create(cx, "main")}).unit;
-  CapturedEnv env;
+  auto& binding = create_object<Binding>(cx, cx.builtin(Builtin::Binding));
+  binding.path = unit.path;
   run_body(cx, Code::create(unit, unit.compiled->program[0], top_scope(cx), nullptr), nullptr, cx.main_object,
-           Env::DefinesPrivate, &env);
-  return of_env(cx, *env.get(), 0);
+           Env::DefinesPrivate, &binding);
+  return binding;
+}
+
+// What a library has added to `TOPLEVEL_BINDING` stays there, beside the main program's own variables.
+void Binding::move_to(Context& cx, Env& started) {
+  const Binding* earlier = started.parent == nullptr && env.get() != nullptr ? &of_env(cx, *env.get(), line) : nullptr;
+  env = CapturedEnv(move_to_heap(cx, started));
+  if (earlier == nullptr) return;
+  for (const Symbol name : earlier->local_names(cx))
+    if (find_local(name.text()) == nullptr) declare_local(cx, name) = *earlier->find_local(name.text());
 }
 
 Value Binding::evaluate(Context& cx, const SourceText& source) {
@@ -67,7 +78,7 @@ Value Binding::evaluate(Context& cx, const SourceText& source) {
   Code& code = Code::create(unit, unit.compiled->program[0], *outer.scope, &outer);
   return run_body(cx, code, env.get(), env->self,
                   Env::OfEval | (env->definition_scope().flags & Env::default_visibility),
-                  code.local_count > 0 ? &env : nullptr);
+                  code.local_count > 0 ? this : nullptr);
 }
 
 Value Binding::evaluate_in(Context& cx, const SourceText& source, Value self, LexicalScope& scope,

@@ -20,6 +20,8 @@ struct Binding : NativeObject<Binding> {
   // An empty top level.
   static Binding& create(Context& cx);
 
+  // Gives it the variables of a body that has just started.
+  void move_to(Context& cx, Env& started);
   // The variables that the source declares are the binding's afterwards.
   Value evaluate(Context& cx, const SourceText& source);
   // For `instance_eval` and `module_eval`: `env_flags` say which.

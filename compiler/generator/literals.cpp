@@ -114,7 +114,7 @@ void Generator::generate(RegexpNode& node) {
     emit(Opcode::PushFrozenString, intern(node.options));
     for (Node*& part : parts) {
       push_parts({&part, 1});
-      if (!part->is<StringNode>()) emit(Opcode::Concatenate, 1);
+      if (!part->is<StringNode>()) call_primitive("regexp_part", 1);
     }
     call_primitive("regexp_literal", static_cast<uint32_t>(parts.size()) + 1);
   };

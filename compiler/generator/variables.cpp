@@ -184,6 +184,7 @@ Generator::Place Generator::prepare(Node* target, std::optional<Label> if_nil) {
 void Generator::load(const Place& place) {
   if (place.size == 0) return push(place.target);
   for (uint32_t i = 0; i < place.size; ++i) pick(place.base + i);
+  locate(place.target->range);
   if (auto* constant = node_cast<ScopedConstantNode>(place.target))
     return emit(Opcode::GetScopedConstant, intern(constant->name));
   const CallNode& call = place.target->as<CallNode>();

@@ -106,6 +106,12 @@ constexpr MethodDefinition functions[] = {method<limit>("limit")};
 
 int64_t& backtrace_limit(Context& cx) { return cx.state<Limit>().lines; }
 
+const Location* location_of(Context& cx, Value exception, size_t level) {
+  const auto* objects = backtrace_locations(cx, exception).try_as<Array>();
+  auto* object = objects != nullptr && level < objects->size() ? (*objects)[level].try_as<LocationObject>() : nullptr;
+  return object != nullptr ? &object->location : nullptr;
+}
+
 std::optional<std::span<Location>> select_locations(Context& cx, const Frame* frame, Value start, Value length) {
   const int64_t first = start.is<Range>() ? 0 : to_int64(cx, start);
   const int64_t count = length.is_nil() ? INT64_MAX : to_int64(cx, length);

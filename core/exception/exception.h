@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 
 #include "vm/backtrace.h"
 
@@ -19,6 +20,15 @@ Value exception_to_raise(Context& cx, Arguments arguments);
 
 // Writes its message, backtrace and causes to `$stderr`, as for one that nothing rescued. It never raises.
 void report_exception(Context& cx, Value exception);
+
+// What `detailed_message` adds to `message`, as CRuby's error_highlight does: the failing line, underlined. It is
+// empty for an exception that is not about a name or an argument, or whose source is in no file.
+std::string source_excerpt(Context& cx, Value exception, std::string_view message);
+// They are on until this turns them off. Turning them on also stands in for `require "error_highlight"`.
+void use_source_excerpts(Context& cx, bool wanted);
+
+// One of the exception's `backtrace_locations`, or null.
+const Location* location_of(Context& cx, Value exception, size_t level);
 
 // How many lines of a backtrace such a report shows after the first, as `--backtrace-limit` says. -1 is all.
 int64_t& backtrace_limit(Context& cx);

@@ -25,6 +25,17 @@ bool highlight_option(Context& cx, Keywords keywords, bool otherwise) {
   return highlight.is_nil() ? otherwise : highlight.is_truthy();
 }
 
+// `rest` is empty, or starts with a newline.
+void append_lines(Context& cx, String& text, std::string_view rest, Encoding encoding, bool highlights) {
+  while (!rest.empty()) {
+    rest.remove_prefix(1);
+    String& line = String::create(cx, rest.substr(0, rest.find('\n')), encoding);
+    rest.remove_prefix(line.size());
+    Piece(highlights && !line.empty() ? join_text(cx, "\n\x1b[1m", line, "\x1b[m") : join_text(cx, "\n", line))
+        .append_to(cx, text);
+  }
+}
+
 String& decorate(Context& cx, Value exception, String* message, bool highlights) {
   Module& klass = real_class_of(cx, exception);
   const std::string_view bold = highlights ? "\x1b[1m" : "";
@@ -33,25 +44,22 @@ String& decorate(Context& cx, Value exception, String* message, bool highlights)
   if (message == nullptr || message->empty())
     return &klass == &cx.builtin(Builtin::RuntimeError) ? join_text(cx, underlined, "unhandled exception", plain)
                                                         : join_text(cx, underlined, klass, plain);
-  std::string_view rest = message->view();
-  auto take_line = [&]() -> String& {
-    String& line = String::create(cx, rest.substr(0, rest.find('\n')), message->encoding());
-    rest.remove_prefix(line.size());
-    return line;
-  };
-  String& text = klass.name == nullptr
-                     ? join_text(cx, bold, take_line(), plain)
-                     : join_text(cx, bold, take_line(), " (", underlined, klass, plain, bold, ")", plain);
-  while (!rest.empty()) {
-    rest.remove_prefix(1);
-    String& line = take_line();
-    Piece(line.empty() ? join_text(cx, "\n") : join_text(cx, "\n", bold, line, plain)).append_to(cx, text);
-  }
+  const std::string_view whole = message->view();
+  String& first = String::create(cx, whole.substr(0, whole.find('\n')), message->encoding());
+  String& text = klass.name == nullptr ? join_text(cx, bold, first, plain)
+                                       : join_text(cx, bold, first, " (", underlined, klass, plain, bold, ")", plain);
+  append_lines(cx, text, whole.substr(first.size()), message->encoding(), highlights);
   return text;
 }
 
 String& detailed_message(Context& cx, Value self, Keywords keywords) {
-  return decorate(cx, self, try_to_str(cx, call(cx, self, "message"_sym)), highlight_option(cx, keywords, false));
+  const bool highlights = highlight_option(cx, keywords, false);
+  String* message = try_to_str(cx, call(cx, self, "message"_sym));
+  String& text = decorate(cx, self, message, highlights);
+  if (keywords.get(cx, "error_highlight"_sym, true_value).is_truthy())
+    append_lines(cx, text, source_excerpt(cx, self, message != nullptr ? message->view() : ""), Encoding::Utf8,
+                 highlights);
+  return text;
 }
 
 class Report {

@@ -22,6 +22,9 @@ Value source_encoding(Context& cx, Value /*self*/) {
 }
 Symbol symbol_literal(Context& cx, Value /*self*/, String& name) { return intern(cx, name); }
 
+// `Stringify` leaves some immediate values as they are. A String keeps its encoding, which decides the Regexp's.
+String& regexp_part(Context& cx, Value /*self*/, Value part) { return stringify(cx, part); }
+
 Proc& lambda_literal(Context& cx, Value /*self*/, Block block) {
   Proc& lambda = *to_proc(cx, block);
   lambda.is_lambda = true;
@@ -174,6 +177,7 @@ constexpr MethodDefinition primitives[] = {
     method<source_file>("source_file"),
     method<source_encoding>("source_encoding"),
     method<symbol_literal>("symbol_literal"),
+    method<regexp_part>("regexp_part"),
     method<lambda_literal>("lambda_literal"),
     method<append_unless_empty>("append_unless_empty"),
     method<merge_into_hash>("merge_into_hash"),

@@ -42,9 +42,9 @@ struct Loader {
   Array* load_path;
   Vector<ResolvedFolder> resolved_folders;
   Array* features;
-  Array* indexed_features;             // What `features` held when `index` was made.
+  Array* indexed_features;              // What `features` held when `index` was made.
   IdentityMap<Vector<String*>*> index;  // The features, by `index_key`.
-  Hash* real_paths;                    // From a loaded file's real path to its feature.
+  Hash* real_paths;                     // From a loaded file's real path to its feature.
   Vector<Loading*> loadings;
   std::span<const Extension> extensions;
   Vector<const Extension*> defined_extensions;
@@ -379,6 +379,10 @@ String& library_file(Context& cx, std::string_view name) {
   return join_text(cx, *cx.state<Loader>().prefix, "/lib/ruby/4.0.0/", name);
 }
 
+void provide_feature(Context& cx, std::string_view file) {
+  cx.state<Loader>().features->push(cx, String::create(cx, file));
+}
+
 bool require_if_found(Context& cx, std::string_view file) {
   const MainRactorScope scope(cx);
   String* path = Candidates(cx, String::create(cx, file)).first_readable();
@@ -420,7 +424,7 @@ void define_loading(Context& cx) {
   loader.real_paths = &Hash::create(cx);
   for (const char* in_core : {"enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "pathname.so",
                               "ruby2_keywords.rb", "set.rb"})
-    loader.features->push(cx, String::create(cx, in_core));
+    provide_feature(cx, in_core);
   define_global(cx, "$LOAD_PATH"_sym, *loader.load_path, read_only);
   define_global(cx, "$LOADED_FEATURES"_sym, *loader.features, read_only);
   alias_global(cx, "$:"_sym, "$LOAD_PATH"_sym);

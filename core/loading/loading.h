@@ -23,6 +23,8 @@ void set_installation(Context& cx, std::string_view prefix);
 // The path of a file in Ruby's library.
 String& library_file(Context& cx, std::string_view name);
 
+// Adds to `$LOADED_FEATURES` a file whose work the core does.
+void provide_feature(Context& cx, std::string_view file);
 // Requires a Ruby file of the load path, unseen by what wraps `require`. False if it is missing or was loaded before.
 bool require_if_found(Context& cx, std::string_view file);
 

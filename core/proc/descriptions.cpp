@@ -1,4 +1,6 @@
 // What a method or a Proc says of itself: its parameters, its place in the source, and `inspect`.
+#include <algorithm>
+
 #include "core/proc/method_object.h"
 #include "vm/backtrace.h"
 #include "vm/binding.h"
@@ -41,6 +43,25 @@ Array& parameters_for_arity(Context& cx, int arity) {
   for (int i = 0; i < (arity < 0 ? -arity - 1 : arity); ++i) list.push(cx, Array::of(cx, {"req"_sym}));
   if (arity < 0) list.push(cx, Array::of(cx, {"rest"_sym}));
   return list;
+}
+
+// CRuby writes these in Ruby, so that they tell of their one required parameter beside the optional ones.
+bool shows_required_parameter(const Method& method) {
+  constexpr std::pair<std::string_view, Symbol> known[] = {{"Dir", "initialize"_sym},
+                                                           {"Dir", "glob"_sym},
+                                                           {"Dir", "open"_sym},
+                                                           {"IO", "read_nonblock"_sym},
+                                                           {"IO", "write_nonblock"_sym},
+                                                           {"Kernel", "Float"_sym},
+                                                           {"Kernel", "Integer"_sym},
+                                                           {"Thread::ConditionVariable", "wait"_sym},
+                                                           {"Thread::SizedQueue", "push"_sym},
+                                                           {"Thread::SizedQueue", "enq"_sym},
+                                                           {"Thread::SizedQueue", "<<"_sym}};
+  if (!method.is_built_in) return false;
+  const Module* owner = method.home->is_singleton() ? method.home->attached.try_as<Module>() : method.home;
+  return owner != nullptr && owner->name != nullptr &&
+         std::ranges::count(known, std::pair(owner->name->view(), method.original_name)) > 0;
 }
 
 bool is_programs_own(const Code* code) { return code != nullptr && !code->unit->is_prelude; }
@@ -91,6 +112,7 @@ String& holder_text(Context& cx, const MethodObject& object) {
 // The prelude behaves as C does, whose functions take either a fixed number of arguments or a list.
 int apparent_arity(const Method& method) {
   if (method.code == nullptr && method.kind == Method::Kind::FromProc) return apparent_arity(*method.proc);
+  if (shows_required_parameter(method)) return -2;
   if (method.code == nullptr || !method.code->unit->is_prelude) return arity_of(method);
   return method.code->iseq->signature.has_only_required() ? arity_of(method) : -1;
 }

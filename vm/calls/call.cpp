@@ -5,6 +5,7 @@
 #include "vm/classes/module.h"
 #include "vm/concurrency/fiber.h"
 #include "vm/errors.h"
+#include "vm/evaluation.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/unwinding.h"
 #include "vm/objects/fields.h"
@@ -115,11 +116,11 @@ Value yield_in_module(Context& cx, Block block, Module& module, Arguments argume
   });
 }
 
-Value run_body(Context& cx, Code& code, Env* parent, Value self, uint64_t env_flags, CapturedEnv* kept) {
+Value run_body(Context& cx, Code& code, Env* parent, Value self, uint64_t env_flags, Binding* keeper) {
   return enter_vm(cx, self, {}, {}, [&](Call& call) {
     call.env_flags = env_flags;
     start_body(cx, code, parent, call);
-    if (kept != nullptr) *kept = CapturedEnv(move_to_heap(cx, *cx.frame->env));
+    if (keeper != nullptr) keeper->move_to(cx, *cx.frame->env);
   });
 }
 

@@ -140,7 +140,7 @@ void start_call(Context& cx, Method& method, Call& call) {
 
 void start_send(Context& cx, Symbol name, Call& call) {
   Method* method = find_method_for(cx, *cx.frame, cx.class_of(call.self), name);
-  if (method == nullptr) return start_method_missing(cx, name, MissingReason::Undefined, call);
+  if (method == nullptr) return start_method_missing(cx, name, MissingReason::Function, call);
   start_call(cx, *method, call);
 }
 
@@ -211,6 +211,7 @@ String& describe_receiver(Context& cx, Value receiver) {
 
 void raise_method_missing(Context& cx, Value receiver, Symbol name, MissingReason reason, Arguments arguments) {
   static constexpr std::string_view wordings[][2] = {{"undefined method '", "' for "},
+                                                     {"undefined method '", "' for "},
                                                      {"undefined local variable or method '", "' for "},
                                                      {"private method '", "' called for "},
                                                      {"protected method '", "' called for "},
@@ -222,6 +223,7 @@ void raise_method_missing(Context& cx, Value receiver, Symbol name, MissingReaso
   force_field(cx, error, "name"_sym, name);
   force_field(cx, error, "receiver"_sym, receiver);
   if (!is_variable) force_field(cx, error, "args"_sym, Array::create(cx, arguments));
+  if (reason == MissingReason::Function || reason == MissingReason::Super) force_field(cx, error, "private_call"_sym, true_value);
   raise(cx, error);
 }
 

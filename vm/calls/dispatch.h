@@ -6,6 +6,7 @@
 // new frame, or after the call with the result in place, or at whatever catches an exception.
 namespace carmine {
 
+struct Binding;
 struct Hash;
 
 // A call whose arguments are the top of the value stack.
@@ -32,8 +33,8 @@ struct Call {
   uint64_t env_flags = 0;  // For the callee.
 };
 
-// Why `method_missing` was called.
-enum class MissingReason : uint8_t { Undefined, Variable, Private, Protected, Super };
+// Why `method_missing` was called. `Function` is an undefined one whose call could have reached a private method.
+enum class MissingReason : uint8_t { Undefined, Function, Variable, Private, Protected, Super };
 
 void start_call(Context& cx, Method& method, Call& call);
 void start_send(Context& cx, Symbol name, Call& call);
@@ -52,8 +53,8 @@ inline void finish_call(Context& cx, const Call& call, Value result) {
   cx.frame->sp = call.result + 1;
 }
 
-// Runs such a body from C++. `kept`, unless it is null, gets the body's Env, on the heap.
-Value run_body(Context& cx, Code& code, Env* parent, Value self, uint64_t env_flags, CapturedEnv* kept = nullptr);
+// Runs such a body from C++. `keeper`, unless it is null, gets the body's variables.
+Value run_body(Context& cx, Code& code, Env* parent, Value self, uint64_t env_flags, Binding* keeper = nullptr);
 
 // Raises SystemStackError unless the stack has room up to `end`, and has the collector look that far.
 void reserve_stack(Context& cx, Value* end);

@@ -68,8 +68,7 @@ bool is_always_private(Symbol name) {
 bool is_vital(Symbol name) { return name == "object_id"_sym || name == "__id__"_sym || name == "__send__"_sym; }
 
 void warn_of_risky_removal(Context& cx, Symbol name, std::string_view verb) {
-  if (name == "initialize"_sym || is_vital(name))
-    warn(cx, verb, " '", name, "' may cause serious problems");
+  if (name == "initialize"_sym || is_vital(name)) warn(cx, verb, " '", name, "' may cause serious problems");
 }
 
 void warn_of_discarding(Context& cx, const Method& old, const Method& method) {
@@ -89,7 +88,7 @@ void warn_of_redefinition(Context& cx, Module& owner, const Method& method) {
     warn_in_category(cx, "performance"_sym,
                      join_text(cx, "Redefining '", owner, "#", name, "' disables interpreter and JIT optimizations"));
   if (method.kind >= Method::Kind::Inherited || (method.kind == Method::Kind::Native && !method.is_aliased)) return;
-  if (name == "initialize"_sym && &owner == &cx.builtin(Builtin::Object) && old == nullptr)
+  if (name == "initialize"_sym && &owner == &cx.builtin(Builtin::Object))
     warn(cx, "redefining Object#initialize may cause infinite loop");
   if (is_vital(name) && find_method_from(owner.head, name) != nullptr)
     warn(cx, "redefining '", name, "' may cause serious problems");

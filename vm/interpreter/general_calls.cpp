@@ -203,6 +203,11 @@ void start_primitive(Context& cx, CallSite& site, Call& call) {
   finish_call(cx, call, site.method->native(cx, call.self, call.to_arguments(cx), Block(call.block)));
 }
 
+MissingReason reason_if_undefined(const CallInfo& info) {
+  if (info.has(CallDescription::VariableLike)) return MissingReason::Variable;
+  return info.has(CallDescription::MayBePrivate) ? MissingReason::Function : MissingReason::Undefined;
+}
+
 void start_site(Context& cx, CallSite& site) {
   const CallInfo& info = *site.info;
   if (!info.is_in_prelude) check_interrupts(cx);
@@ -213,10 +218,7 @@ void start_site(Context& cx, CallSite& site) {
   Method* method = is_known ? site.method : find_callee(cx, info, call.self);
   if (call.self.is_frame_block() && (method == nullptr || !method->is_built_in))
     call.self = *to_proc(cx, Block(call.self));
-  if (method == nullptr)
-    return start_method_missing(
-        cx, info.name, info.has(CallDescription::VariableLike) ? MissingReason::Variable : MissingReason::Undefined,
-        call);
+  if (method == nullptr) return start_method_missing(cx, info.name, reason_if_undefined(info), call);
   if (method->visibility != Visibility::Public && !info.has(CallDescription::MayBePrivate)) {
     if (method->visibility == Visibility::Private)
       return start_method_missing(cx, info.name, MissingReason::Private, call);

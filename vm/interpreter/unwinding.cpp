@@ -49,6 +49,14 @@ void start_jump(Context& cx, Value value, Frame* target, const CatchEntry* landi
   continue_unwinding(cx);
 }
 
+// Such an `eval` cannot end the program, though a block or an `eval` alone can.
+bool is_eval_in_top_level_block(const Code* code) {
+  bool is_eval_in_block = false;
+  for (; code->parent != nullptr; code = code->parent)
+    is_eval_in_block |= code->iseq->kind == ISeq::Kind::Eval && code->parent->iseq->kind == ISeq::Kind::Block;
+  return is_eval_in_block && code->iseq->kind == ISeq::Kind::Program;
+}
+
 bool leads_to(Context& cx, Value cause, Value exception) {
   while (!cause.is_nil() && cause != exception) cause = get_field(cx, cause, "cause"_sym);
   return cause == exception;
@@ -118,7 +126,9 @@ void start_return_from_block(Context& cx, Value value) {
   // `class << object` is a part of the code around it.
   while (is_in_class() && target->env->self.as<Module>().is_singleton())
     target = frame_running(cx, target->caller->env->nearest(Env::Lambda));
-  if (target == nullptr || is_in_class()) raise_local_jump(cx, "unexpected return", "return"_sym, value);
+  if (target == nullptr || is_in_class() ||
+      (!target->env->has(Env::Lambda) && is_eval_in_top_level_block(&cx.frame->env->code())))
+    raise_local_jump(cx, "unexpected return", "return"_sym, value);
   start_jump(cx, value, target, nullptr);
 }
 

@@ -28,3 +28,15 @@ it "names the built-in method that a program called, and not that method's helpe
   error = -> { File.read("/no/such/file") }.should_raise Errno::ENOENT
   error.backtrace_locations[0].label.should == "IO.read"
 end
+
+it "tells whether a missing method could have been a private one" do
+  calls = [-> { absent(1) }, -> { __send__(:absent) }, -> { 1.absent }, -> { public_send(:absent) }]
+  calls.map { |call| call.should_raise(NoMethodError).private_call? }.should == [true, true, false, false]
+end
+
+it "gives `instance_eval` and its like a line in a backtrace" do
+  label = proc { caller_locations(1, 1)[0].label }
+  [instance_eval(&label), instance_exec(&label), Class.new.class_eval(&label), Module.new.module_exec(&label)].should ==
+    ["BasicObject#instance_eval", "BasicObject#instance_exec", "Module#class_eval", "Module#module_exec"]
+  Class.new.class_eval("caller_locations(1, 1)[0].label", __FILE__, __LINE__).should == "Module#class_eval"
+end

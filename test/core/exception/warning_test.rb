@@ -18,3 +18,9 @@ it "keeps a category's warnings back until it is switched on" do
   run_ruby("-e", source).errors.should == "b\n"
   -> { Warning[:gossip] }.should_raise ArgumentError, "unknown category: gossip"
 end
+
+it "warns of replacing a method that identifies objects, however that is done" do
+  source = "Class.new { define_method(:object_id) { 1 } }\nClass.new { attr_reader :__id__ }\nModule.new { def object_id = 1 }\n"
+  run_ruby("main.rb", files: { "main.rb" => source }).errors.should ==
+    "main.rb:1: warning: redefining 'object_id' may cause serious problems\nmain.rb:2: warning: redefining '__id__' may cause serious problems\n"
+end

@@ -76,3 +76,20 @@ it "names a loaded file by its full path, unless it was only found in the workin
     ["./named.rb", "named.rb"].map { |name| load(name) && $loaded_as }.should == [File.expand_path("named.rb"), "named.rb"]
   end
 end
+
+it "tells apart loaded files of one name in different folders" do
+  in_folder_with("twin.rb" => "") do |folder|
+    Dir.mkdir(".inner")
+    File.write(".inner/twin.rb", "")
+    $LOAD_PATH << folder
+    [require(".inner/twin"), require("twin"), require(".inner/../twin"), require(".inner//twin")].should == [true, true, false, false]
+    -> { require "inner/twin" }.should_raise LoadError
+  end
+end
+
+it "knows a file again through a linked folder" do
+  in_folder_with("linked.rb" => "$folder = __dir__") do |folder|
+    File.symlink(".", "link")
+    [require("#{folder}/link/linked"), $folder, require("#{folder}/linked")].should == [true, folder, false]
+  end
+end

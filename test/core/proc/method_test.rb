@@ -33,3 +33,8 @@ it "shows a built-in method with optional parameters as taking a list" do
   method = Enumerable.instance_method(:cycle)
   [method.arity, method.parameters].should == [-1, [[:rest]]]
 end
+
+it "gives a built-in method with optional parameters the arity that CRuby does" do
+  [method(:Integer), Kernel.method(:Float), Dir.method(:glob), [].method(:inject), [].method(:each_with_index)].map(&:arity).should == [-2, -2, -2, -1, -1]
+  method(:Integer).curry.call("12").should == 12
+end
