@@ -28,7 +28,6 @@ struct BlockUsers {
 Symbol define(Context& cx, Module& owner, Code& body, Env* env) {
   const Symbol name = intern(cx, body.iseq->name(), body.unit->encoding);
   if (name == "initialize"_sym && owner.superclass != nullptr) expect_fields(owner, *body.iseq);
-  if (body.iseq->signature.uses_block && !body.unit->is_prelude) cx.state<BlockUsers>().names[name] = true;
   define_with_default_visibility(cx, owner, name, {.kind = Method::Kind::Ruby, .code = &body}, env);
   return name;
 }
@@ -45,6 +44,11 @@ void define_with_default_visibility(Context& cx, Module& owner, Symbol name, Met
   announce_method(cx, owner, name, MethodEvent::Added);
   if (defaults == Env::DefinesModuleFunctions)
     define_with_default_visibility(cx, singleton_class_of(cx, owner), name, method, nullptr);
+}
+
+void note_use_of_block(Context& cx, const Code& method) {
+  if (method.iseq->signature.uses_block && !method.unit->is_prelude)
+    cx.state<BlockUsers>().names[intern(cx, method.iseq->name(), method.unit->encoding)] = true;
 }
 
 // Unless it is strict, a method is excused by another of its name: the caller may not know which it gets.

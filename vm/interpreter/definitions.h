@@ -14,6 +14,8 @@ Symbol define_in_scope(Context& cx, Code& body);
 Symbol define_on_object(Context& cx, Value object, Code& body);
 // The Ruby method, which uses no block, is being given one.
 void warn_of_ignored_block(Context& cx, const Method& method);
+// A `def` that uses its block excuses the others of its name from that warning, even if it never runs.
+void note_use_of_block(Context& cx, const Code& method);
 
 // `module` is the top of the stack, and `child` the body's index in the running code.
 void start_class_body(Context& cx, Value* module, uint32_t child);

@@ -7,6 +7,7 @@
 #include "vm/compilation.h"
 #include "vm/globals.h"
 #include "vm/interpreter/call_site.h"
+#include "vm/interpreter/definitions.h"
 #include "vm/interpreter/fusion.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/objects/hash.h"
@@ -156,6 +157,12 @@ class Linker {
     return Code::create(*code_.unit, iseq_.child(index), *code_.scope, parent);
   }
 
+  Code& method_body(uint32_t index) {
+    Code& body = child(index, nullptr);
+    note_use_of_block(cx_, body);
+    return body;
+  }
+
   CallInfo& call_info(const Instruction& instruction) {
     const CallDescription& call = iseq_.calls[instruction.first];
     auto& info = *new (cx_.free_lists.take(heap::FreeLists::Storage, sizeof(CallInfo))) CallInfo{};
@@ -232,7 +239,7 @@ class Linker {
       case Opcode::Switch: return write(switch_table(index));
       case Opcode::Once: return write(undefined);
       case Opcode::DefineMethod:
-      case Opcode::DefineSingletonMethod: return write(&child(instruction.second, nullptr));
+      case Opcode::DefineSingletonMethod: return write(&method_body(instruction.second));
       case Opcode::GetInstanceVariable:
       case Opcode::SetInstanceVariable: operands<FieldRead>(pc) = {*pc, no_header, symbol(instruction.first)}; break;
       case Opcode::GetConstant:

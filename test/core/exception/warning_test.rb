@@ -24,3 +24,9 @@ it "warns of replacing a method that identifies objects, however that is done" d
   run_ruby("main.rb", files: { "main.rb" => source }).errors.should ==
     "main.rb:1: warning: redefining 'object_id' may cause serious problems\nmain.rb:2: warning: redefining '__id__' may cause serious problems\n"
 end
+
+it "excuses an ignored block if any `def` of that name uses one, run or not" do
+  source = "if ARGV.empty?\n  def quiet = 1\nelse\n  def quiet = yield\nend\ndef loud = 1\nquiet { }\nloud { }\n"
+  run_ruby("-w", "main.rb", files: { "main.rb" => source }).errors.should ==
+    "main.rb:8: warning: the block passed to 'Object#loud' defined at main.rb:6 may be ignored\n"
+end
