@@ -32,6 +32,8 @@ void Generator::generate(StatementsNode& node, bool used) {
 
 void Generator::generate(ParenthesesNode& node, bool used) {
   auto* body = node_cast<StatementsNode>(node.body);
+  // Those that stand for a `#{}` start no line.
+  if (plan() != nullptr && compilation_.tree.source.text(node.range).starts_with('(')) count_line(body);
   compile(body != nullptr && body->statements.size() == 1 ? body->statements[0] : node.body, used);
 }
 
@@ -60,8 +62,10 @@ void Generator::branch(Node* condition, bool when, Label target) {
 
 void Generator::branch_on_value(Node* condition, bool when, Label target) {
   if (auto* parentheses = node_cast<ParenthesesNode>(condition)) return branch(parentheses->body, when, target);
-  if (auto* body = node_cast<StatementsNode>(condition); body != nullptr && body->statements.size() == 1)
+  if (auto* body = node_cast<StatementsNode>(condition); body != nullptr && body->statements.size() == 1) {
+    count_line(body);
     return branch(body->statements[0], when, target);
+  }
   if (condition == nullptr || condition->is<NilNode>() || condition->is<TrueNode>() || condition->is<FalseNode>()) {
     if ((node_cast<TrueNode>(condition) != nullptr) == when) emit(Opcode::Jump, target);
     return;
@@ -116,7 +120,7 @@ void Generator::generate(IfNode& node, bool used) {
     Node* if_true = choice->unless ? choice->else_branch : choice->body;
     rest = choice->unless ? choice->body : choice->else_branch;
     const SourceRange whole{choice->range.begin, node.range.end};
-    if (choice != &node && choice->form != Form::Ternary) count_line(choice);
+    count_line(choice);
     const Choice counted = open_choice(*choice, whole);
     if (if_true == nullptr && !used && !counted) {
       branch(choice->condition, true, end);
@@ -126,6 +130,7 @@ void Generator::generate(IfNode& node, bool used) {
     branch(choice->condition, false, otherwise);
     const SourceRange after_condition{choice->condition->range.end, choice->condition->range.end};
     count_branch(counted, choice->unless ? "else" : "then", if_true, choice->unless ? whole : after_condition);
+    if (choice->form == Form::Ternary) count_line(if_true);
     compile(if_true, used);
     if (used || rest != nullptr || counted) emit(Opcode::Jump, end);
     bind(otherwise, base);
@@ -134,6 +139,7 @@ void Generator::generate(IfNode& node, bool used) {
       count_branch(counted, "else", nullptr, {next->range.begin, node.range.end});
     else
       count_branch(counted, choice->unless ? "then" : "else", rest, whole);
+    if (choice->form == Form::Ternary) count_line(rest);
   }
   compile(rest, used);
   bind(end);

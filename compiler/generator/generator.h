@@ -224,7 +224,7 @@ class Generator : private Emitter {
   CoveragePlan* plan() const { return compilation_.options.coverage; }
   uint32_t add_point(Text kind, SourceRange range, uint32_t choice = CoveragePoint::no_choice);
   void count(Text primitive, uint32_t point);
-  void count_line(const Node* statement);
+  void count_line(Node* statement);
   void count_call(SourceRange range);
   Choice open_choice(Text kind, SourceRange range);
   void count_branch(Choice choice, Text kind, const Node* body, SourceRange without_body);

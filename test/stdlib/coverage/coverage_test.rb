@@ -27,6 +27,11 @@ it "counts each line that starts a statement, also in methods that are never cal
   coverage_of("def unused\n  p 1\nend\n\n3.times do |i|\n  if i == 0\n    i.succ\n  elsif i == 1\n    i.pred\n  end\nend\n").should == [1, 0, nil, nil, 1, 3, 1, 2, 1, nil, nil]
 end
 
+it "counts a statement of several lines where it starts to run" do
+  coverage_of("a =\n  1.succ\na.succ if\n  a > 5\nb = {\n  a => 1\n}\nc = [\n  1\n]\n").should == [nil, 1, nil, 1, nil, 1, nil, 1, nil, nil]
+  coverage_of("a = 1.succ\na > 5 ?\n  a.succ :\n  a.pred\na.odd? ||\n  (a.succ)\n").should == [1, 1, 0, 1, 1, 1]
+end
+
 it "counts branches, written or not" do
   branches_of("a = 1\nif a > 1\n  a += 1\nend\na += 1 until a == 4\n").should == { [:if, 2] => [[:else, 2, 0, 1], [:then, 3, 2, 0]], [:until, 5] => [[:body, 5, 0, 3]] }
   branches_of("[1, nil, 2].each { |a| a&.succ }").should == { [:"&.", 1] => [[:else, 1, 23, 1], [:then, 1, 23, 2]] }
