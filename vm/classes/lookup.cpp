@@ -44,8 +44,11 @@ void method_changed(Context& cx, Module& owner, Symbol name) {
   }
   const std::optional<Operator> changed = operator_named(name);
   Module* refined = cx.has_refinements ? refined_by(cx, owner) : nullptr;
-  if (refined != nullptr) forget_lookups(cx, *refined);
-  if (refined != nullptr && changed) withdraw_operator(cx, *changed);
+  if (refined != nullptr) {
+    note_refined_name(cx, name);
+    forget_lookups(cx, *refined);
+    if (changed) withdraw_operator(cx, *changed);
+  }
   if (changed) review_operator(cx, *changed);
 }
 

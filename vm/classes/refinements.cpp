@@ -8,6 +8,10 @@
 namespace carmine {
 namespace {
 
+struct RefinedNames {
+  IdentityMap<Value> names;
+};
+
 // From a refined module to its Refinement. Null if the provider has none.
 Hash* table_of(Context& cx, Module& provider) { return get_field(cx, provider, "refinements"_sym).try_as<Hash>(); }
 
@@ -102,6 +106,9 @@ Vector<Module*> active_refinements(Context& cx, const Frame& frame) {
   }
   return active;
 }
+
+bool is_refined_name(Context& cx, Symbol name) { return cx.state<RefinedNames>().names.find(name) != nullptr; }
+void note_refined_name(Context& cx, Symbol name) { cx.state<RefinedNames>().names[name] = true_value; }
 
 Method* find_refined_method(Context& cx, std::span<Module* const> refinements, Module& klass, Symbol name) {
   Method* own = find_method(cx, klass, name);

@@ -31,10 +31,14 @@ Code& with_own_refinements(Module& provider, const Code& code);
 // The refinements that count at the frame's current instruction, the latest first.
 Vector<Module*> active_refinements(Context& cx, const Frame& frame);
 
+// Whether any refinement, active or not, has ever had a method of that name.
+bool is_refined_name(Context& cx, Symbol name);
+void note_refined_name(Context& cx, Symbol name);
+
 Method* find_refined_method(Context& cx, std::span<Module* const> refinements, Module& klass, Symbol name);
 // As `find_method`, for a call that the frame is making.
 inline Method* find_method_for(Context& cx, const Frame& frame, Module& klass, Symbol name) {
-  return cx.has_refinements && !frame.is_boundary()
+  return cx.has_refinements && is_refined_name(cx, name) && !frame.is_boundary()
              ? find_refined_method(cx, active_refinements(cx, frame), klass, name)
              : find_method(cx, klass, name);
 }

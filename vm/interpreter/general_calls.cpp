@@ -42,6 +42,7 @@ void add_keywords(Context& cx, Call& call, const Hash& keywords) {
 // The Proc of a Symbol remembers the refinements that count where it was passed.
 Value to_refined_block(Context& cx, Value value) {
   if (value.is_frame_block() || value.is_nil() || value.is<Proc>()) return value;
+  if (!is_refined_name(cx, value.is_symbol() ? Symbol(value) : "to_proc"_sym)) return value;
   const Vector<Module*> refinements = active_refinements(cx, *cx.frame);
   if (refinements.empty()) return value;
   Method* conversion = find_refined_method(cx, refinements, cx.class_of(value), "to_proc"_sym);

@@ -16,15 +16,28 @@ struct TracedCode {
 };
 
 struct Tracing {
-  Vector<TraceHook*> hooks;  // In the order in which they are called.
+  // In the order in which they are called. A change makes a new list, since a hook may add and remove hooks.
+  const Vector<TraceHook*>* hooks = &heap::make<Vector<TraceHook*>>();
   Vector<Code*> swapped;
   uint32_t kinds = 0;
 };
 
 namespace {
 
-bool swaps_handlers(const Context& cx) {
-  return cx.tracing != nullptr && (cx.tracing->kinds & (bit_of(TraceKind::Raise) - 1)) != 0;
+constexpr uint32_t swapping_kinds = bit_of(TraceKind::Raise) - 1;
+constexpr uint32_t class_kinds = bit_of(TraceKind::Class) | bit_of(TraceKind::End);
+
+bool is_traced(const Context& cx, uint32_t kinds) { return cx.tracing != nullptr && (cx.tracing->kinds & kinds) != 0; }
+
+// Autoloaders trace class bodies for as long as a program runs, and the rest of it keeps its speed. Such a body is
+// always entered by the general path.
+bool needs_swapping(const Context& cx, const Code& code) {
+  return is_traced(cx, code.iseq->kind == ISeq::Kind::Class ? swapping_kinds : swapping_kinds & ~class_kinds);
+}
+
+bool has_events(const Context& cx, const Code& code, const Instruction& instruction) {
+  return instruction.opcode == Opcode::Return ||
+         (instruction.starts_line && !code.unit->is_prelude && is_traced(cx, bit_of(TraceKind::Line)));
 }
 
 bool lies_in(const Code& code, const Code& target) {
@@ -41,26 +54,26 @@ bool wants(const Context& cx, const TraceHook& hook, const TraceEvent& event) {
          (event.kind != TraceKind::Line || hook.line.value_or(event.line) == event.line);
 }
 
-// A hook may add and remove hooks.
 void fire(Context& cx, const TraceEvent& event) {
   Fiber& fiber = *cx.fiber;
-  if (cx.tracing == nullptr || (cx.tracing->kinds & bit_of(event.kind)) == 0 || fiber.trace_event != nullptr) return;
+  if (!is_traced(cx, bit_of(event.kind)) || fiber.trace_event != nullptr) return;
   fiber.trace_event = &event;
   const Unwind unwind = fiber.unwind;
   const ScopeExit done([&] { fiber.trace_event = nullptr; });
-  for (const TraceHook* hook : Vector<TraceHook*>(cx.tracing->hooks))
-    if (wants(cx, *hook, event) && cx.tracing != nullptr && std::ranges::count(cx.tracing->hooks, hook) > 0)
+  for (const TraceHook* hook : *cx.tracing->hooks)
+    if (wants(cx, *hook, event) && cx.tracing != nullptr && std::ranges::count(*cx.tracing->hooks, hook) > 0)
       hook->handle(cx, hook->owner, event);
   fiber.unwind = unwind;
 }
 
 void fire_in(Context& cx, Frame& frame, TraceKind kind, int line, Value value = nil) {
-  fire(cx, {kind, &frame, frame.env->running_method(), frame.env->self, line, value});
+  if (is_traced(cx, bit_of(kind))) fire(cx, {kind, &frame, frame.env->running_method(), frame.env->self, line, value});
 }
 
 // What the prelude calls is no more the program's business than what C would.
 void fire_for_built_in(Context& cx, Frame& caller, TraceKind kind, Method& method, Value self, Value value) {
-  if (!caller.is_boundary() && !caller.env->code().unit->is_prelude && !method.is_primitive)
+  if (is_traced(cx, bit_of(kind)) && !caller.is_boundary() && !caller.env->code().unit->is_prelude &&
+      !method.is_primitive)
     fire(cx, {kind, &caller, &method, self, caller.env->code().line_at(caller.pc), value});
 }
 
@@ -83,12 +96,14 @@ void forget_callees(const Code& code) {
 }
 
 void swap_in(Context& cx, Code& code) {
-  if (code.traced != nullptr || !swaps_handlers(cx)) return;
+  if (code.traced != nullptr || !needs_swapping(cx, code)) return;
   forget_callees(code);
   code.traced = &heap::make<TracedCode>(lone_handlers(cx, code));
+  code.traced->own_handlers.reserve(code.iseq->instructions.size());
   for (uint32_t i = 0; i < code.iseq->instructions.size(); ++i) {
     code.traced->own_handlers.push_back(handler_at(code.address_of(i)));
-    set_handler(code.address_of(i), trace_instruction);
+    set_handler(code.address_of(i),
+                has_events(cx, code, code.iseq->instructions[i]) ? trace_instruction : code.traced->lone_handlers[i]);
   }
   cx.tracing->swapped.push_back(&code);
 }
@@ -105,18 +120,17 @@ void swap_in_frames(Context& cx, const Frame* frame) {
     if (!frame->is_boundary()) swap_in(cx, frame->env->code());
 }
 
-void note_changed_hooks(Context& cx) {
+void set_hooks(Context& cx, const Vector<TraceHook*>& hooks) {
   Tracing& tracing = *cx.tracing;
-  tracing.kinds = 0;
-  for (const TraceHook* hook : tracing.hooks) tracing.kinds |= hook->kinds;
-  if (swaps_handlers(cx)) {
+  tracing.hooks = &hooks;
+  const uint32_t former_kinds = std::exchange(tracing.kinds, 0);
+  for (const TraceHook* hook : hooks) tracing.kinds |= hook->kinds;
+  if (((former_kinds ^ tracing.kinds) & swapping_kinds) != 0) {
+    for (Code* code : std::exchange(tracing.swapped, {})) swap_out(*code);
     for (const Thread* thread : living_threads(cx))
       swap_in_frames(cx, thread == cx.thread ? cx.frame : thread->fiber->top_frame());
-    return;
   }
-  for (Code* code : tracing.swapped) swap_out(*code);
-  tracing.swapped.clear();
-  if (tracing.hooks.empty()) cx.tracing = nullptr;
+  if (hooks.empty()) cx.tracing = nullptr;
 }
 
 }  // namespace
@@ -124,20 +138,21 @@ void note_changed_hooks(Context& cx) {
 // The newest comes first, and those with a target after all the others.
 void add_trace_hook(Context& cx, TraceHook& hook) {
   if (cx.tracing == nullptr) cx.tracing = &heap::make<Tracing>();
-  Vector<TraceHook*>& hooks = cx.tracing->hooks;
+  auto& hooks = heap::make<Vector<TraceHook*>>(*cx.tracing->hooks);
   hooks.insert(
       std::ranges::find_if(hooks, [&](TraceHook* other) { return hook.target == nullptr || other->target != nullptr; }),
       &hook);
-  note_changed_hooks(cx);
+  set_hooks(cx, hooks);
 }
 
 void remove_trace_hook(Context& cx, const TraceHook& hook) {
   if (cx.tracing == nullptr) return;
-  std::erase(cx.tracing->hooks, &hook);
-  note_changed_hooks(cx);
+  auto& hooks = heap::make<Vector<TraceHook*>>(*cx.tracing->hooks);
+  std::erase(hooks, &hook);
+  set_hooks(cx, hooks);
 }
 
-size_t trace_hook_count(const Context& cx) { return cx.tracing != nullptr ? cx.tracing->hooks.size() : 0; }
+size_t trace_hook_count(const Context& cx) { return cx.tracing != nullptr ? cx.tracing->hooks->size() : 0; }
 
 void trace_event(Context& cx, TraceKind kind, Value value, Unit* unit) {
   Frame* frame = user_frame(cx.frame);
@@ -169,10 +184,12 @@ void trace_exit(Context& cx, Value result) {
       fire_for_built_in(cx, *frame.caller, TraceKind::BuiltInReturn, *frame.env->method, frame.env->self, result);
     return;
   }
-  const int line = code.line_at(frame.pc);
-  if (code.iseq->kind == ISeq::Kind::Class) fire_in(cx, frame, TraceKind::End, line);
-  if (code.iseq->kind == ISeq::Kind::Block) fire_in(cx, frame, TraceKind::BlockReturn, line, result);
-  if (frame.env->has(Env::OfMethod)) fire_in(cx, frame, TraceKind::Return, line, result);
+  auto fire_here = [&](TraceKind kind, Value value) {
+    if (is_traced(cx, bit_of(kind))) fire_in(cx, frame, kind, code.line_at(frame.pc), value);
+  };
+  if (code.iseq->kind == ISeq::Kind::Class) fire_here(TraceKind::End, nil);
+  if (code.iseq->kind == ISeq::Kind::Block) fire_here(TraceKind::BlockReturn, result);
+  if (frame.env->has(Env::OfMethod)) fire_here(TraceKind::Return, result);
 }
 
 void trace_built_in(Context& cx, Method& method, Call& call, void (*start)(Context&, Method&, Call&)) {

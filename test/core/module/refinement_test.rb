@@ -47,3 +47,21 @@ it "shows a refinement to reflection and `eval` only where it is active" do
   -> { eval('"x y".initials', binding, __FILE__, __LINE__) }.should_raise NoMethodError
   Abbreviating.refinements[0].inspect.should == "#<refinement:String@Abbreviating>"
 end
+
+module LateRefinement
+  refine(Integer) { def early = :early }
+  refine(String) do
+    def ask(number) = number.respond_to?(:late) && [number.__send__(:late), [number].map(&:late)]
+  end
+end
+
+module UsesLateRefinement
+  using LateRefinement
+  def self.ask = "".ask(1)
+end
+
+it "finds a method that a refinement gains after its name was first looked for" do
+  UsesLateRefinement.ask.should == false
+  LateRefinement.module_eval { refine(Integer) { def late = :late } }
+  UsesLateRefinement.ask.should == [:late, [:late]]
+end

@@ -78,3 +78,22 @@ it "calls a trace function with the older names of events" do
   set_trace_func(nil)
   names.should == %w[call line return]
 end
+
+it "reports each hook's events while hooks for other kinds come and go" do
+  seen = []
+  target = Object.new
+  def target.work
+    itself
+  end
+  TracePoint.new(:class, :end) { |point| seen << point.event }.enable do
+    3.times { target.work }
+    module TracedBody; itself; end
+    TracePoint.new(:call) { |point| seen << point.method_id }.enable { target.work }
+    TracePoint.new(:line) { seen << :line }.enable do
+      target.work
+    end
+    target.work
+    module TracedBody; itself; end
+  end
+  seen.should == %i[class end work line line class end]
+end
