@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "compiler/compile.h"
+#include "frontend/parse.h"
 #include "vm/binding.h"
+#include "vm/compilation.h"
 #include "vm/coverage.h"
 
 namespace carmine {
@@ -72,10 +75,25 @@ Array& sources(Context& cx, Value /*self*/) {
   return all;
 }
 
+// Those that measuring this source would count. None of it runs.
+Array& countable_lines(Context& cx, Value /*self*/, String& source, String& path) {
+  SyntaxTree tree(source.view(), {.stack_limit = cx.machine_stack_limit});
+  CoveragePlan plan{.lines = true};
+  if (tree.valid()) compile(tree, {.defers_methods = false, .stack_limit = cx.machine_stack_limit, .coverage = &plan});
+  if (!tree.valid()) compile_source(cx, {source.view(), Encoding::Utf8, path});  // For its SyntaxError.
+  Array& lines = Array::create(cx);
+  for (const CoveragePoint& point : plan.points) lines.push(cx, Value::fixnum(point.first_line));
+  return lines;
+}
+
 constexpr MethodDefinition primitives[] = {
-    method<count_run>("count_run"),      method<count_call>("count_call"),
-    method<set_up>("coverage_set_up"),   method<set_running>("coverage_set_running"),
-    method<stop>("coverage_stop"),       method<clear>("coverage_clear"),
+    method<countable_lines>("coverage_countable_lines"),
+    method<count_run>("count_run"),
+    method<count_call>("count_call"),
+    method<set_up>("coverage_set_up"),
+    method<set_running>("coverage_set_running"),
+    method<stop>("coverage_stop"),
+    method<clear>("coverage_clear"),
     method<sources>("coverage_sources"),
 };
 

@@ -34,84 +34,97 @@ module Coverage
     #: () -> Array[Integer]
     def lines_run = @lines.each_index.filter_map { |index| index + 1 if @lines[index]&.positive? }
   end
-  private_constant :Tally
 
-  @state = :idle
+  # The library's `line_stub` asks CRuby's compiler for a file's lines. Inside Coverage, that name finds this instead.
+  module RubyVM
+    class InstructionSequence
+      def self.compile_file(path) = new(Primitive.coverage_countable_lines(File.binread(path), File.path(path)))
 
-  class << self
-    def supported?(mode)
-      raise TypeError, "wrong argument type #{mode.class} (expected Symbol)" unless Symbol === mode
-
-      [:lines, :oneshot_lines, :branches, :methods, :eval].include?(mode)
+      def initialize(lines) = @lines = lines
+      def trace_points = @lines.map { |line| [line, :line] }
+      # Its lines take in those of its methods and blocks.
+      def each_child = self
     end
+  end
 
-    def state = @state
-    def running? = @state == :running
+  # `reported` has the one-shot lines of each path that an earlier result gave.
+  MEASUREMENT = Struct.new(:state, :modes, :reported).new(:idle)
+  private_constant :Tally, :RubyVM, :MEASUREMENT
 
-    def setup(options = (none = true))
-      raise "coverage measurement is already setup" unless @state == :idle
+  def self.supported?(mode)
+    raise TypeError, "wrong argument type #{mode.class} (expected Symbol)" unless Symbol === mode
 
-      options = :all == options ? { lines: true, branches: true, methods: true, eval: true } : Primitive.to_hash(none ? {} : options)
-      raise "cannot enable lines and oneshot_lines simultaneously" if options[:lines] && options[:oneshot_lines]
+    [:lines, :oneshot_lines, :branches, :methods, :eval].include?(mode)
+  end
 
-      @modes = [:lines, :oneshot_lines, :branches, :methods].select { |mode| options[mode] }
-      @reported = {}
-      Primitive.coverage_set_up(@modes.empty? || options[:lines] || options[:oneshot_lines], options[:branches], options[:methods], options[:eval])
-      @state = :suspended
-      nil
+  Primitive.adopt def coverage_report(path, tally)
+    return tally.lines if MEASUREMENT.modes.empty?
+
+    { lines: tally.lines, oneshot_lines: tally.lines_run - MEASUREMENT.reported.fetch(path, []), branches: tally.branches, methods: tally.calls }.slice(*MEASUREMENT.modes)
+  end
+
+  module_function
+
+  def state = MEASUREMENT.state
+  def running? = MEASUREMENT.state == :running
+
+  def setup(options = (none = true))
+    raise "coverage measurement is already setup" unless MEASUREMENT.state == :idle
+
+    options = :all == options ? { lines: true, branches: true, methods: true, eval: true } : Primitive.to_hash(none ? {} : options)
+    raise "cannot enable lines and oneshot_lines simultaneously" if options[:lines] && options[:oneshot_lines]
+
+    MEASUREMENT.modes = [:lines, :oneshot_lines, :branches, :methods].select { |mode| options[mode] }
+    MEASUREMENT.reported = {}
+    Primitive.coverage_set_up(MEASUREMENT.modes.empty? || options[:lines] || options[:oneshot_lines], options[:branches], options[:methods], options[:eval])
+    MEASUREMENT.state = :suspended
+    nil
+  end
+
+  def resume
+    raise "coverage measurement is not set up yet" if MEASUREMENT.state == :idle
+    raise "coverage measurement is already running" if Coverage.running?
+
+    Primitive.coverage_set_running(true)
+    MEASUREMENT.state = :running
+    nil
+  end
+
+  def suspend
+    raise "coverage measurement is not running" unless Coverage.running?
+
+    Primitive.coverage_set_running(false)
+    MEASUREMENT.state = :suspended
+    nil
+  end
+
+  def start(*options)
+    Coverage.setup(*options)
+    Coverage.resume
+  end
+
+  def peek_result
+    raise "coverage measurement is not enabled" if MEASUREMENT.state == :idle
+
+    tallies = {}
+    Primitive.coverage_sources.each do |path, is_eval, last_line, points|
+      tallies[path] = Tally.new unless is_eval && tallies.key?(path)
+      tallies[path].add(last_line, points)
     end
+    tallies.to_h { |path, tally| [path, Primitive.coverage_report(path, tally)] }.freeze
+  end
 
-    def resume
-      raise "coverage measurement is not set up yet" if @state == :idle
-      raise "coverage measurement is already running" if running?
-
-      Primitive.coverage_set_running(true)
-      @state = :running
-      nil
+  def result(options = { stop: true, clear: true })
+    counts = Coverage.peek_result
+    stop, clear = Primitive.to_hash(options).values_at(:stop, :clear)
+    Primitive.warn("stop implies clear") if stop && !clear
+    if stop
+      Primitive.coverage_stop
+      MEASUREMENT.state = :idle
+    elsif clear
+      Primitive.coverage_clear
+      counts.each { |path, report| (MEASUREMENT.reported[path] ||= []).concat(report[:oneshot_lines]) } if MEASUREMENT.modes.include?(:oneshot_lines)
     end
-
-    def suspend
-      raise "coverage measurement is not running" unless running?
-
-      Primitive.coverage_set_running(false)
-      @state = :suspended
-      nil
-    end
-
-    def start(*options)
-      setup(*options)
-      resume
-    end
-
-    def peek_result
-      raise "coverage measurement is not enabled" if @state == :idle
-
-      tallies = {}
-      Primitive.coverage_sources.each do |path, is_eval, last_line, points|
-        tallies[path] = Tally.new unless is_eval && tallies.key?(path)
-        tallies[path].add(last_line, points)
-      end
-      tallies.to_h { |path, tally| [path, Primitive.coverage_report(path, tally)] }.freeze
-    end
-
-    def result(options = { stop: true, clear: true })
-      counts = peek_result
-      stop, clear = Primitive.to_hash(options).values_at(:stop, :clear)
-      Primitive.warn("stop implies clear") if stop && !clear
-      if stop
-        Primitive.coverage_stop
-        @state = :idle
-      elsif clear
-        Primitive.coverage_clear
-        counts.each { |path, report| (@reported[path] ||= []).concat(report[:oneshot_lines]) } if @modes.include?(:oneshot_lines)
-      end
-      counts
-    end
-
-    Primitive.adopt def coverage_report(path, tally)
-      return tally.lines if @modes.empty?
-
-      { lines: tally.lines, oneshot_lines: tally.lines_run - @reported.fetch(path, []), branches: tally.branches, methods: tally.calls }.slice(*@modes)
-    end
+    counts
   end
 end

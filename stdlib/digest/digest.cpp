@@ -6,7 +6,7 @@
 #include <openssl/sha.h>
 
 #include "stdlib/definitions.h"
-#include "vm/concurrency/thread.h"
+#include "stdlib/pieces.h"
 
 namespace carmine {
 namespace {
@@ -74,17 +74,7 @@ Digest& initialize_copy(Context& cx, Digest& self, Digest& other) {
 }
 
 Digest& update(Context& cx, Digest& self, String& text) {
-  static constexpr size_t piece = size_t{1} << 20;
-  if (text.size() <= piece) {
-    self.algorithm->update(self.state, text.view());
-    return self;
-  }
-  // Other threads get their turns meanwhile, and may change the text.
-  const String& fixed = text.frozen_copy(cx);
-  for (size_t offset = 0; offset < fixed.size(); offset += piece) {
-    self.algorithm->update(self.state, fixed.view().substr(offset, piece));
-    check_interrupts(cx);
-  }
+  for_each_piece(cx, text, [&](std::string_view piece) { self.algorithm->update(self.state, piece); });
   return self;
 }
 

@@ -39,6 +39,7 @@ module ObjectSpace
     {
       address: Primitive.objspace_reference(object),
       type: Primitive.objspace_type(object).name.delete_prefix("T_"),
+      shape_id: Primitive.objspace_shape_id(object),
       class: Primitive.objspace_reference(klass),
       frozen: (true if Kernel.instance_method(:frozen?).bind_call(object)),
       **Primitive.objspace_details(object),
@@ -54,13 +55,26 @@ module ObjectSpace
   Primitive.adopt def objspace_write(description, output) = output << Primitive.objspace_json(description) << (Primitive.is_a(description, Hash) ? "\n" : "")
   Primitive.adopt def objspace_finish(output) = Primitive.is_a(output, IO) ? output.flush : output
 
+  # A shape comes after the one that it extends.
+  Primitive.adopt def objspace_write_shapes(since, output)
+    origins = {}
+    Primitive.objspace_shapes.each_with_index do |(address, memsize, edges), id|
+      parent_id, depth, edge_name = origins.fetch(id, [nil, 1])
+      edges.each { |name, longer| origins[longer] = [id, depth + 1, name] }
+      description = { address: format("0x%x", address), type: "SHAPE", id:, parent_id:, depth:, shape_type: parent_id ? "IVAR" : "ROOT",
+                      edge_name:, edges: edges.size, memsize: }
+      Primitive.objspace_write(description.compact, output) if id >= since
+    end
+    output
+  end
+
   module_function
 
   def _dump(object, output)
     Primitive.objspace_finish(Primitive.objspace_write(Primitive.objspace_description(object), output))
   end
 
-  def _dump_all(output, _with_empty_slots, since, _shapes_since)
+  def _dump_all(output, _with_empty_slots, since, shapes_since)
     objects = Primitive.objspace_objects
     if since
       objects.select! { |object| (ObjectSpace.allocation_generation(object) || -1) >= since }
@@ -69,9 +83,10 @@ module ObjectSpace
         Primitive.objspace_write({ type: "ROOT", root:, references: referred.map { |object| Primitive.objspace_reference(object) } }, output)
       end
     end
+    Primitive.objspace_write_shapes(Primitive.to_long(shapes_since), output) if shapes_since
     objects.each { |object| Primitive.objspace_write(Primitive.objspace_description(object), output) }
     Primitive.objspace_finish(output)
   end
 
-  def _dump_shapes(_output, _since) = Primitive.raise(NotImplementedError, "Carmine does not dump shapes")
+  def _dump_shapes(output, since) = Primitive.objspace_finish(Primitive.objspace_write_shapes(Primitive.to_long(since), output))
 end

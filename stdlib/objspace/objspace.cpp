@@ -130,14 +130,6 @@ Hash& reachable_objects_from_root(Context& cx, Value /*self*/) {
   return roots;
 }
 
-Module& internal_class_of(Context& cx, Value /*self*/, Value object) { return cx.class_of(object); }
-
-Module* internal_super_of(Context& cx, Value /*self*/, Value module) {
-  if (!module.is<Module>()) raise(cx, Builtin::ArgumentError, "class or module is expected");
-  const Link* next = module.as<Module>().origin->next;
-  return next == nullptr ? nullptr : next->module != nullptr ? next->module : next->holder;
-}
-
 Array& all_objects(Context& cx, Value /*self*/) { return living_objects(cx, nullptr); }
 Symbol type_of(Context& cx, Value /*self*/, Value object) { return type_tag_of(cx, object); }
 std::optional<uint64_t> address_of(Context& /*cx*/, Value /*self*/, Value object) {
@@ -153,8 +145,6 @@ constexpr MethodDefinition functions[] = {
     method<count_internal_objects>("count_nodes", "count_imemo_objects"),
     method<reachable_objects_from>("reachable_objects_from"),
     method<reachable_objects_from_root>("reachable_objects_from_root"),
-    method<internal_class_of>("internal_class_of"),
-    method<internal_super_of>("internal_super_of"),
 };
 
 constexpr MethodDefinition primitives[] = {method<all_objects>("objspace_objects"), method<type_of>("objspace_type"),
@@ -167,6 +157,7 @@ void define_objspace(Context& cx) {
   define_module_functions(cx, object_space, functions);
   define_primitives(cx, primitives);
   define_allocation_tracing(cx, object_space);
+  define_internals(cx, object_space);
 }
 
 }  // namespace carmine

@@ -1,6 +1,6 @@
 #include "stdlib/openssl/big_numbers.h"
 
-#include "vm/concurrency/thread.h"
+#include "stdlib/openssl/long_calls.h"
 
 namespace carmine::openssl {
 namespace {
@@ -142,9 +142,28 @@ void set_flags(Context& cx, BigNumber& self, int64_t added) {
   BN_set_flags(self.modify(cx), narrow(cx, added) & BN_FLG_CONSTTIME);
 }
 
+using SharedNumber = std::shared_ptr<BIGNUM>;
+
+SharedNumber private_copy(Context& cx, Value number) {
+  return own<BN_clear_free>(number.is_nil() ? nullptr : BigNumber::check(cx, BN_dup(Number(cx, number))));
+}
+
+// The library asks it between the rounds of a search or a test.
+auto stopper(const std::atomic<bool>& is_abandoned) {
+  auto callback = own<BN_GENCB_free>(BN_GENCB_new());
+  auto goes_on = [](int, int, BN_GENCB* asked) {
+    return *static_cast<std::atomic<bool>*>(BN_GENCB_get_arg(asked)) ? 0 : 1;
+  };
+  if (callback != nullptr) BN_GENCB_set(callback.get(), goes_on, const_cast<std::atomic<bool>*>(&is_abandoned));
+  return callback;
+}
+
 // The library chooses the number of rounds itself.
 bool is_prime(Context& cx, BigNumber& self, std::optional<Value> /*rounds*/, std::optional<Value> /*tries_division*/) {
-  const int verdict = BN_check_prime(self.get(cx), nullptr, nullptr);
+  const SharedNumber number = private_copy(cx, self);
+  const int verdict = run_long_call(cx, BN_num_bits(number.get()) <= 512, [=](const auto& is_abandoned) {
+    return BN_check_prime(number.get(), nullptr, stopper(is_abandoned).get());
+  });
   BigNumber::check(cx, verdict >= 0, "BN_check_prime");
   return verdict == 1;
 }
@@ -162,19 +181,16 @@ BigNumber& random_below(Context& cx, Value /*self*/, Value limit) {
 
 BigNumber& generate_prime(Context& cx, Value /*self*/, int64_t bits, std::optional<bool> is_safe,
                           std::optional<Value> modulus, std::optional<Value> residue) {
-  auto private_copy = [&](Value number) {
-    return own<BN_free>(number.is_nil() ? nullptr : BN_dup(Number(cx, number)));
-  };
-  const auto step = private_copy(modulus.value_or(nil));
-  const auto offset = private_copy(residue.value_or(nil));
+  const SharedNumber step = private_copy(cx, modulus.value_or(nil));
+  const SharedNumber offset = private_copy(cx, residue.value_or(nil));
+  const SharedNumber prime = private_copy(cx, Value::fixnum(0));
   const int size = narrow(cx, bits);
-  return computed(cx, [&](BIGNUM* result, BN_CTX*) {
-    int status = 0;
-    without_lock(cx, [&] {
-      status = BN_generate_prime_ex(result, size, is_safe.value_or(true) ? 1 : 0, step.get(), offset.get(), nullptr);
-    });
-    return status;
-  });
+  const int safety = is_safe.value_or(true) ? 1 : 0;
+  BigNumber::check(cx, run_long_call(cx, false, [=](const auto& is_abandoned) {
+                     return BN_generate_prime_ex(prime.get(), size, safety, step.get(), offset.get(),
+                                                 stopper(is_abandoned).get());
+                   }));
+  return BigNumber::adopt(cx, BN_dup(prime.get()));
 }
 
 constexpr MethodDefinition methods[] = {

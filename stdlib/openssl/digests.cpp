@@ -2,6 +2,7 @@
 #include <openssl/core_names.h>
 
 #include "stdlib/openssl/openssl.h"
+#include "stdlib/pieces.h"
 
 namespace carmine::openssl {
 namespace {
@@ -26,7 +27,9 @@ EVP_MD* fetch(const char* name) {
 const EVP_MD* algorithm_of(Context& cx, Digest& digest) { return EVP_MD_CTX_get0_md(digest.get(cx)); }
 
 Digest& update(Context& cx, Digest& self, String& text) {
-  Digest::check(cx, EVP_DigestUpdate(self.get(cx), text.data(), text.size()), "EVP_DigestUpdate");
+  for_each_piece(cx, text, [&](std::string_view piece) {
+    Digest::check(cx, EVP_DigestUpdate(self.get(cx), piece.data(), piece.size()), "EVP_DigestUpdate");
+  });
   return self;
 }
 
@@ -75,7 +78,10 @@ void initialize_hmac(Context& cx, Authenticator& self, String& key, Value digest
 }
 
 Authenticator& update_hmac(Context& cx, Authenticator& self, String& text) {
-  Authenticator::check(cx, EVP_MAC_update(self.get(cx), bytes_of(text), text.size()), "EVP_MAC_update");
+  for_each_piece(cx, text, [&](std::string_view piece) {
+    const auto* bytes = reinterpret_cast<const unsigned char*>(piece.data());
+    Authenticator::check(cx, EVP_MAC_update(self.get(cx), bytes, piece.size()), "EVP_MAC_update");
+  });
   return self;
 }
 

@@ -1,11 +1,11 @@
-// OpenSSL::KDF. These functions are slow on purpose, so other threads run meanwhile.
+// OpenSSL::KDF. These functions are slow on purpose, so they can be interrupted.
 #include <openssl/core_names.h>
 #include <openssl/kdf.h>
 
 #include <array>
 
+#include "stdlib/openssl/long_calls.h"
 #include "stdlib/openssl/openssl.h"
-#include "vm/concurrency/thread.h"
 
 namespace carmine::openssl {
 namespace {
@@ -21,65 +21,84 @@ std::array<Value, Count> required(Context& cx, Keywords keywords, const Symbol (
   return values;
 }
 
-// No other thread can change it.
-const String& fixed_text(Context& cx, Value value) { return to_str(cx, value).frozen_copy(cx); }
+// It is wiped with its last owner, which may be a derivation that has outlived its caller.
+using Secret = std::shared_ptr<std::string>;
 
-// `derive(bytes, size)` returns whether it succeeded.
+Secret make_secret(std::string bytes) {
+  return {new std::string(std::move(bytes)), [](std::string* secret) {
+            OPENSSL_cleanse(secret->data(), secret->size());
+            delete secret;
+          }};
+}
+
+Secret copy_of_text(Context& cx, Value value) {
+  const String& text = to_str(cx, value);
+  return make_secret({text.data(), static_cast<size_t>(size_of(cx, text))});
+}
+
+unsigned char* bytes_in(const Secret& secret) { return reinterpret_cast<unsigned char*>(secret->data()); }
+int size_in(const Secret& secret) { return static_cast<int>(secret->size()); }
+
+// `derive(key)` fills the key, and returns whether it succeeded. `cost` is about how many hashes that takes.
 template <typename Derive>
-String& derived(Context& cx, Value length, std::string_view action, Derive derive) {
-  String& key = binary_of_size(cx, narrow(cx, to_int64(cx, length)));
-  unsigned char* bytes = writable_bytes(cx, key);
-  int status = 1;
-  if (!key.empty()) without_lock(cx, [&] { status = derive(bytes, static_cast<int>(key.size())); });
-  if (status <= 0) raise_error(cx, "KDF::KDFError", action);
-  return key;
+String& derived(Context& cx, Value length, double cost, std::string_view action, Derive derive) {
+  constexpr double brief_cost = 5000;
+  String& result = binary_of_size(cx, narrow(cx, to_int64(cx, length)));
+  if (result.empty()) return result;
+  const Secret key = make_secret(std::string(result.size(), '\0'));
+  const bool is_brief = cost * (1 + static_cast<double>(key->size()) / EVP_MAX_MD_SIZE) < brief_cost;
+  if (run_long_call(cx, is_brief, [=](const auto& /*is_abandoned*/) { return derive(key); }) <= 0)
+    raise_error(cx, "KDF::KDFError", action);
+  key->copy(result.mutable_data(cx), key->size());
+  return result;
 }
 
 String& pbkdf2_hmac(Context& cx, Value /*self*/, Value given, Keywords keywords) {
   const auto [its_salt, iterations, length, hash] =
       required(cx, keywords, {"salt"_sym, "iterations"_sym, "length"_sym, "hash"_sym});
-  const String& password = fixed_text(cx, given);
-  const String& salt = fixed_text(cx, its_salt);
+  const Secret password = copy_of_text(cx, given);
+  const Secret salt = copy_of_text(cx, its_salt);
   const int rounds = narrow(cx, to_int64(cx, iterations));
-  const int password_size = size_of(cx, password);
-  const int salt_size = size_of(cx, salt);
   const EVP_MD* digest = digest_algorithm(cx, hash);
-  return derived(cx, length, "PKCS5_PBKDF2_HMAC", [&](unsigned char* bytes, int size) {
-    return PKCS5_PBKDF2_HMAC(password.data(), password_size, bytes_of(salt), salt_size, rounds, digest, size, bytes);
+  return derived(cx, length, rounds, "PKCS5_PBKDF2_HMAC", [=](const Secret& key) {
+    return PKCS5_PBKDF2_HMAC(password->data(), size_in(password), bytes_in(salt), size_in(salt), rounds, digest,
+                             size_in(key), bytes_in(key));
   });
 }
 
 String& scrypt(Context& cx, Value /*self*/, Value given, Keywords keywords) {
   const auto [its_salt, n, r, p, length] =
       required(cx, keywords, {"salt"_sym, "N"_sym, "r"_sym, "p"_sym, "length"_sym});
-  const String& password = fixed_text(cx, given);
-  const String& salt = fixed_text(cx, its_salt);
+  const Secret password = copy_of_text(cx, given);
+  const Secret salt = copy_of_text(cx, its_salt);
   const uint64_t cost = to_int64(cx, n);
   const uint64_t block_size = to_int64(cx, r);
   const uint64_t lanes = to_int64(cx, p);
-  return derived(cx, length, "EVP_PBE_scrypt", [&](unsigned char* bytes, int size) {
-    return EVP_PBE_scrypt(password.data(), password.size(), bytes_of(salt), salt.size(), cost, block_size, lanes,
-                          SIZE_MAX, bytes, size);
+  const double rounds = static_cast<double>(cost) * static_cast<double>(block_size) * static_cast<double>(lanes);
+  return derived(cx, length, rounds, "EVP_PBE_scrypt", [=](const Secret& key) {
+    return EVP_PBE_scrypt(password->data(), password->size(), bytes_in(salt), salt->size(), cost, block_size, lanes,
+                          SIZE_MAX, bytes_in(key), key->size());
   });
 }
 
-OSSL_PARAM octets(const char* name, const String& text) {
-  return OSSL_PARAM_construct_octet_string(name, const_cast<char*>(text.data()), text.size());
+OSSL_PARAM octets(const char* name, const Secret& text) {
+  return OSSL_PARAM_construct_octet_string(name, text->data(), text->size());
 }
 
 String& hkdf(Context& cx, Value /*self*/, Value given, Keywords keywords) {
   const auto [its_salt, its_info, length, hash] =
       required(cx, keywords, {"salt"_sym, "info"_sym, "length"_sym, "hash"_sym});
-  const String& material = fixed_text(cx, given);
-  const String& salt = fixed_text(cx, its_salt);
-  const String& info = fixed_text(cx, its_info);
+  const Secret material = copy_of_text(cx, given);
+  const Secret salt = copy_of_text(cx, its_salt);
+  const Secret info = copy_of_text(cx, its_info);
   char* digest = const_cast<char*>(EVP_MD_get0_name(digest_algorithm(cx, hash)));
-  return derived(cx, length, "EVP_KDF_derive", [&](unsigned char* bytes, int size) {
+  return derived(cx, length, 1, "EVP_KDF_derive", [=](const Secret& key) {
     const OSSL_PARAM parameters[] = {OSSL_PARAM_construct_utf8_string(OSSL_KDF_PARAM_DIGEST, digest, 0),
                                      octets(OSSL_KDF_PARAM_KEY, material), octets(OSSL_KDF_PARAM_SALT, salt),
                                      octets(OSSL_KDF_PARAM_INFO, info), OSSL_PARAM_END};
     const auto function = own<EVP_KDF_free>(EVP_KDF_fetch(nullptr, "HKDF", nullptr));
-    return EVP_KDF_derive(own<EVP_KDF_CTX_free>(EVP_KDF_CTX_new(function.get())).get(), bytes, size, parameters);
+    return EVP_KDF_derive(own<EVP_KDF_CTX_free>(EVP_KDF_CTX_new(function.get())).get(), bytes_in(key), key->size(),
+                          parameters);
   });
 }
 

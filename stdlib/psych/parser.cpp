@@ -9,6 +9,9 @@
 namespace carmine {
 namespace {
 
+// Loading recurses, and CRuby's stack runs out before this. libyaml's time grows with the square of the depth, too.
+constexpr int deepest_nesting = 2000;
+
 // One run of libyaml over a text. It is an object so that a fiber abandoned in a handler leaks nothing.
 struct Reading : NativeObject<Reading> {
   void finalize() {
@@ -21,6 +24,7 @@ struct Reading : NativeObject<Reading> {
   Context* engine = nullptr;
   Value source;
   Callback callback;
+  int depth = 0;
 };
 
 struct Parser : NativeObject<Parser> {
@@ -121,6 +125,18 @@ void announce(Context& cx, Value handler, const yaml_event_t& event) {
   }
 }
 
+// Returns false, with the parser's error set as libyaml would, if the event opens one collection too many.
+bool track_depth(Reading& reading) {
+  const yaml_event_type_t type = reading.event.type;
+  if (type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT) --reading.depth;
+  if (type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT) ++reading.depth;
+  if (reading.depth <= deepest_nesting) return true;
+  reading.parser.problem = "exceeded maximum nesting depth";
+  reading.parser.context = "while parsing";
+  reading.parser.context_mark = reading.event.start_mark;
+  return false;
+}
+
 Parser& parse(Context& cx, Parser& self, Value handler, Value source, Value path) {
   auto& reading = create_object<Reading>(cx, cx.builtin(Builtin::Object));
   reading.engine = &cx;
@@ -132,7 +148,7 @@ Parser& parse(Context& cx, Parser& self, Value handler, Value source, Value path
     const bool succeeded = yaml_parser_parse(&reading.parser, &reading.event) != 0;
     self.mark = reading.parser.mark;
     reading.callback.rethrow();
-    if (!succeeded) raise_syntax_error(cx, reading.parser, path);
+    if (!succeeded || !track_depth(reading)) raise_syntax_error(cx, reading.parser, path);
     announce(cx, handler, reading.event);
   }
   return self;

@@ -2,7 +2,13 @@
 
 # Runs the LALR(1) tables that Racc generates. It is Ruby because nearly every step calls the parser's Ruby.
 module Racc
-  class CparseParams; end
+  # CRuby keeps a parse's state in one of these, which no program can make or see.
+  class CparseParams
+    verbose = $VERBOSE # To undefine `initialize` warns.
+    $VERBOSE = nil
+    undef_method :initialize, :initialize_copy
+    $VERBOSE = verbose
+  end
 
   class Parser
     Racc_Runtime_Core_Version_C = "1.8.1"

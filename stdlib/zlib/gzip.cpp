@@ -217,7 +217,8 @@ void read_header(Context& cx, Gzip& self) {
     fail(cx, "Error"_sym, "not in gzip format", self.stream->input);
   const std::string header(read_header_part(cx, self, header_size).view());
   const auto flags = static_cast<uint8_t>(header[3]);
-  if (header[2] != Z_DEFLATED) fail(cx, "Error"_sym, "unsupported compression method");
+  if (header[2] != Z_DEFLATED)
+    fail(cx, "Error"_sym, "unsupported compression method " + std::to_string(static_cast<uint8_t>(header[2])));
   if ((flags & Reserved) != 0) fail(cx, "Error"_sym, "unknown flags in gzip header");
   self.modification_time = little_endian(std::string_view(header).substr(4, 4));
   self.level = (header[8] & Fastest) != 0 ? Z_BEST_SPEED : (header[8] & Slowest) != 0 ? Z_BEST_COMPRESSION : 6;
@@ -447,6 +448,7 @@ String& gunzip_string(Context& cx, Value /*self*/, String& data) {
   const ScopeExit release([&] { gzip.stream->finalize(); });
   start_reading(cx, gzip, &data);
   fill(cx, gzip, SIZE_MAX);
+  if (!gzip.has_done_footer && gzip.stream->input->empty()) fail(cx, "NoFooter"_sym, "footer is not found");
   check_footer(cx, gzip);
   return *gzip.stream->output;
 }

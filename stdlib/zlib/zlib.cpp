@@ -1,4 +1,5 @@
 #include "stdlib/definitions.h"
+#include "stdlib/pieces.h"
 #include "stdlib/zlib/stream.h"
 #include "vm/calls/call.h"
 
@@ -10,7 +11,11 @@ uint64_t checksum(Context& cx, Value /*self*/, std::optional<Value> given_data, 
   const Value data = given_data.value_or(nil);
   if (data.is_nil()) return Update(0, nullptr, 0);
   uLong sum = start.value_or(nil).is_nil() ? Update(0, nullptr, 0) : static_cast<uint32_t>(to_int64(cx, *start));
-  auto add = [&](const String& text) { sum = Update(sum, reinterpret_cast<const Bytef*>(text.data()), text.size()); };
+  auto add = [&](String& text) {
+    for_each_piece(cx, text, [&](std::string_view piece) {
+      sum = Update(sum, reinterpret_cast<const Bytef*>(piece.data()), piece.size());
+    });
+  };
   if (data.is<String>() || !is_kind_of(cx, data, Builtin::IO)) {
     add(to_str(cx, data));
     return sum;

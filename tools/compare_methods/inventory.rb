@@ -38,7 +38,7 @@ class Inventory
   end
 
   def add_module(path, mod)
-    @facts[path] = Class === mod ? "class < #{mod.superclass.inspect}" : "module"
+    @facts[path] = Class === mod ? "class < #{mod.superclass.inspect.sub(/:0x\h+/, '')}" : "module"
     mixins = mod.included_modules - (Class === mod && mod.superclass ? mod.superclass.included_modules : [])
     mixins.each { |mixin| @facts["#{path} includes #{name_of(mixin)}"] = "a mixin" }
     add_methods("#{path}#", mod)

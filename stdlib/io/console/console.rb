@@ -119,14 +119,4 @@ class IO
     Primitive.raise ArgumentError, "expected 2D coordinate" if position.size != 2
     goto(*position)
   end
-
-  # Only Windows has these two.
-  def pressed?(*) = Primitive.raise(NotImplementedError, "pressed?() function is unimplemented on this machine")
-  def check_winsize_changed(*) = Primitive.raise(NotImplementedError, "check_winsize_changed() function is unimplemented on this machine")
-end
-
-# So that a StringIO, which includes this module, can stand in for a terminal.
-Primitive.console_readable_module.module_eval do
-  def getch(**) = getc
-  def getpass(prompt = nil) = Primitive.console_ask(self, prompt) { gets("\n") }
 end

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/io/io.h"
+#include "core/kernel/kernel.h"
 #include "stdlib/io/extensions.h"
 #include "vm/classes/constants.h"
 
@@ -114,6 +115,9 @@ constexpr MethodDefinition methods[] = {
     method<discard<TCOFLUSH>>("oflush"),
     method<discard<TCIOFLUSH>>("ioflush"),
     method<terminal_name>("ttyname"),
+    // Only Windows has these two.
+    unavailable_method("pressed?", 0),
+    unavailable_method("check_winsize_changed", 0),
 };
 
 constexpr MethodDefinition primitives[] = {

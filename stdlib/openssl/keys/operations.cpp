@@ -92,7 +92,9 @@ bool verify(Context& cx, Key& self, Value digest, String& signature, String& inp
       "EVP_DigestVerify");
 }
 
-String& derive(Context& cx, Key& self, Key& peer) {
+String& derive(Context& cx, Key& self, Arguments arguments) {
+  if (arguments.size() != 1) raise_arity_error(cx, arguments.size(), 1, 1);
+  const Key& peer = binding::convert<Key&>(cx, arguments[0]);
   const Operation operation = begin<EVP_PKEY_derive_init>(cx, self, nil, nullptr);
   Key::check(cx, EVP_PKEY_derive_set_peer(operation.get(), peer.get(cx)), "EVP_PKEY_derive_set_peer");
   return produced(cx, "EVP_PKEY_derive",

@@ -5,6 +5,7 @@
 #include "stdlib/openssl/keys/keys.h"
 #include "stdlib/openssl/ssl/ssl.h"
 #include "stdlib/openssl/x509/x509.h"
+#include "support/ascii.h"
 #include "support/scope_exit.h"
 
 namespace carmine::openssl {
@@ -188,6 +189,31 @@ Value group(Context& cx, Connection& self) {
   return text_or_nil(cx, SSL_group_to_name(connection, static_cast<int>(SSL_get_negotiated_group(connection))));
 }
 
+// The scheme's name in the registry of TLS. OpenSSL 3.0 tells only its parts.
+String& signature_scheme(Context& cx, int type, int digest, const X509* signer) {
+  std::string name = type == EVP_PKEY_RSA ? "rsa_pkcs1" : type == EVP_PKEY_EC ? "ecdsa" : OBJ_nid2sn(type);
+  if (type == EVP_PKEY_RSA_PSS)
+    name = EVP_PKEY_get_base_id(X509_get0_pubkey(signer)) == EVP_PKEY_RSA_PSS ? "rsa_pss_pss" : "rsa_pss_rsae";
+  if (type == EVP_PKEY_EC && digest == NID_sha256) name += "_secp256r1";
+  if (type == EVP_PKEY_EC && digest == NID_sha384) name += "_secp384r1";
+  if (type == EVP_PKEY_EC && digest == NID_sha512) name += "_secp521r1";
+  if (digest != NID_undef) name += std::string("_") + OBJ_nid2sn(digest);
+  for (char& letter : name) letter = letter == '-' ? '_' : static_cast<char>(ascii::to_lower(letter));
+  return binary(cx, name.data(), name.size());
+}
+
+// Null unless that side has signed the handshake.
+template <auto GetType, int DigestQuery, auto GetCertificate>
+String* signature_algorithm(Context& cx, Connection& self) {
+  SSL* connection = self.get(cx);
+  const X509* signer = GetCertificate(connection);
+  int type = NID_undef;
+  int digest = NID_undef;
+  if (signer == nullptr || GetType(connection, &type) != 1 || SSL_ctrl(connection, DigestQuery, 0, &digest) != 1)
+    return nullptr;
+  return &signature_scheme(cx, type, digest, signer);
+}
+
 String& export_keying_material(Context& cx, Connection& self, String& label, int64_t size, String* context) {
   String& material = binary_of_size(cx, size);
   Connection::check(
@@ -215,6 +241,9 @@ constexpr MethodDefinition methods[] = {
     method<state>("state"),
     method<cipher>("cipher"),
     method<group>("group"),
+    method<signature_algorithm<SSL_get_signature_type_nid, SSL_CTRL_GET_SIGNATURE_NID, SSL_get_certificate>>("sigalg"),
+    method<signature_algorithm<SSL_get_peer_signature_type_nid, SSL_CTRL_GET_PEER_SIGNATURE_NID,
+                               SSL_get0_peer_certificate>>("peer_sigalg"),
     method<ephemeral_key>("tmp_key"),
     method<finished_message<SSL_get_finished>>("finished_message"),
     method<finished_message<SSL_get_peer_finished>>("peer_finished_message"),

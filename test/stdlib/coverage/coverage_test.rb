@@ -65,3 +65,16 @@ it "measures evals only if asked" do
     loading("eval(%(1.succ\\n), binding, 'evaluated.rb', 2)", { lines: true, eval: asked }) { Coverage.result["evaluated.rb"].should == (asked ? { lines: [nil, 1] } : nil) }
   end
 end
+
+it "gives a file's lines without running it" do
+  in_folder_with("stub.rb" => "# note\ndef a\n  [1].each do |b|\n    p b\n  end\nend\nraise\n", "broken.rb" => "def") do
+    Coverage.line_stub("stub.rb").should == [nil, 0, 0, 0, nil, nil, 0]
+    -> { Coverage.line_stub("broken.rb") }.should_raise SyntaxError
+  end
+end
+
+it "has the same state in a class that includes it" do
+  user = Class.new { include Coverage }.new
+  loading("1.succ\n") { |path| user.__send__(:result)[path].should == [1] }
+  user.__send__(:state).should == :idle
+end

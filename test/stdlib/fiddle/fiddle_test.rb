@@ -56,3 +56,16 @@ it "imports functions and structs by their C declarations" do
   time.seconds.should > 1_600_000_000
   -> { Fiddle::Handle::DEFAULT["no_such_symbol"] }.should_raise Fiddle::DLError, 'unknown symbol "no_such_symbol"'
 end
+
+it "views a pointer's memory as bytes until it is released" do
+  pointer = Fiddle::Pointer[+"a\xFF"]
+  view = Fiddle::MemoryView.export(pointer) do |open|
+    pointer[0] = 98
+    [open.obj, open.byte_size, open.ndim, open.readonly?, open[0], open[1], open.to_s].should == [pointer, 2, 1, true, 98, 255, "b\xFF".b]
+    -> { open[0, 0] }.should_raise IndexError, "wrong number of index (2 for 1)"
+    -> { open[2] }.should_raise IndexError if RUBY_ENGINE == "carmine"
+    open
+  end
+  [view.obj, view.byte_size, view[0], view.to_s].should == [nil, nil, nil, ""]
+  ["text", Fiddle::NULL].each { |target| -> { Fiddle::MemoryView.new(target) }.should_raise ArgumentError, /Unable to get a memory view/ }
+end

@@ -74,3 +74,18 @@ it "agrees on a secret over a curve" do
   ours.dh_compute_key(theirs.public_key).should == theirs.derive(ours)
   ours.group.generator.mul(ours.private_key).should == ours.public_key
 end
+
+it "gives the result or the reason of a call that ran on another thread" do
+  OpenSSL::KDF.pbkdf2_hmac("a", salt: "b", iterations: 6000, length: 4, hash: "SHA1").unpack1("H*").should == "33b0a233"
+  -> { OpenSSL::KDF.scrypt("a", salt: "b", N: 60_000, r: 1, p: 1, length: 4) }.should_raise OpenSSL::KDF::KDFError
+  OpenSSL::BN.generate_prime(64).then { |prime| [prime.num_bits, prime.prime?, (prime >> 1).prime?] }.should == [64, true, true]
+  -> { OpenSSL::BN.generate_prime(1) }.should_raise OpenSSL::BNError, /bits too small/
+  [607, 613].map { |power| (2**power - 1).to_bn.prime? }.should == [true, false]
+end
+
+it "digests a text of several pieces" do
+  text = Random.new(2).bytes(2_500_000)
+  [OpenSSL::Digest.new("SHA1"), OpenSSL::HMAC.new("key", "SHA1")].each do |state|
+    state.dup.update(text).digest.should == text.unpack("a900000" * 3).inject(state, :update).digest
+  end
+end

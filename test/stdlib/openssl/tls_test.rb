@@ -65,3 +65,20 @@ end
 it "lets an exception in a callback leave the handshake" do
   -> { with_echo(keylog_cb: ->(_socket, _line) { raise IndexError, "no log" }) { nil } }.should_raise IndexError, "no log"
 end
+
+it "names the scheme by which each side signed the handshake" do
+  with_echo { |connection| [connection.sigalg, connection.peer_sigalg].should == [nil, "ecdsa_secp256r1_sha256"] }
+  rsa = OpenSSL::PKey::RSA.new(2048)
+  { "rsa_pss_rsae_sha384" => rsa, "rsa_pkcs1_sha256" => rsa, "ed25519" => OpenSSL::PKey.generate_key("ED25519"),
+    "ecdsa_secp384r1_sha384" => OpenSSL::PKey::EC.generate("secp384r1") }.each do |scheme, key|
+    cert = SHOP.certificate.dup.tap { |copy| copy.public_key = key }.sign(AUTHORITY.key, "SHA256")
+    with_echo(server: { cert:, key: }, sigalgs: scheme, max_version: (:TLS1_2 if scheme.include?("pkcs1"))) { |connection| connection.peer_sigalg.should == scheme }
+  end
+  server = { cert_store: AUTHORITY.store, verify_mode: OpenSSL::SSL::VERIFY_PEER }
+  with_echo(server:, cert: SHOP.certificate, key: SHOP.key) { |connection| connection.sigalg.should == "ecdsa_secp256r1_sha256" }
+end
+
+it "refuses a certificate that has expired" do
+  expired = Identity.issue("www.shop.test", issuer: AUTHORITY, expiry: Time.now - 60)
+  -> { with_echo(server: { cert: expired.certificate, key: expired.key }) { nil } }.should_raise OpenSSL::SSL::SSLError, /certificate has expired/
+end

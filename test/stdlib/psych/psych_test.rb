@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "../../support/library"
+require_relative "../../support/subprocess"
 require "stringio"
 require "yaml"
 
@@ -43,4 +44,19 @@ end
 
 it "rebuilds an exception" do
   YAML.unsafe_load(YAML.dump(KeyError.new("lost"))).message.should == "lost"
+end
+
+it "refuses nesting that is too deep to load" do
+  YAML.load("#{'- ' * 1000}a").flatten.should == ["a"]
+  YAML.load("- []\n" * 3000).size.should == 3000
+  next unless RUBY_ENGINE == "carmine"
+
+  YAML.load("#{'{a: ' * 2000}1#{'}' * 2000}").keys.should == ["a"]
+  ["[" * 100_000, "{a: " * 2001, "#{'- ' * 2001}a"].each { |text| -> { YAML.load(text) }.should_raise Psych::SyntaxError, /exceeded maximum nesting depth/ }
+end
+
+it "rejects every truncation, and loads a file with a byte order mark and CRLF" do
+  text = "{a: ['é', \"x\"], b: {}}"
+  (1...text.bytesize).each { |size| -> { YAML.load(text.byteslice(0, size)) }.should_raise Psych::SyntaxError }
+  in_folder_with("saved.yml" => "\uFEFFa: |\r\n  x\r\n  y\r\nb: 2") { YAML.load_file("saved.yml").should == { "a" => "x\ny\n", "b" => 2 } }
 end

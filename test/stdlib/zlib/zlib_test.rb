@@ -68,6 +68,8 @@ end
 it "rejects every truncation and a damaged footer" do
   bytes = Zlib.gzip(sample_text(Random.new(1), 40))
   bytes.size.times { |size| -> { Zlib.gunzip(bytes[0, size]) }.should_raise Zlib::Error }
+  -> { Zlib.gunzip(bytes[0..-9]) }.should_raise Zlib::GzipFile::NoFooter
+  -> { Zlib.gunzip(bytes.dup.tap { |copy| copy.setbyte(2, 9) }) }.should_raise Zlib::GzipFile::Error, "unsupported compression method 9"
   { -5 => Zlib::GzipFile::CRCError, -1 => Zlib::GzipFile::LengthError }.each do |index, error|
     damaged = bytes.dup.tap { |copy| copy.setbyte(index, copy.getbyte(index) ^ 1) }
     -> { Zlib::GzipReader.wrap(StringIO.new(damaged), &:read) }.should_raise error
