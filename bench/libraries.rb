@@ -1,11 +1,13 @@
 # frozen_string_literal: true
 
 # The native parts of the standard library, each on a small input and a large one. ONLY is a pattern that selects some.
+# system.rb times an echo over loopback.
 require "harness"
 require "bigdecimal"
 require "cgi/escape"
 require "date"
 require "digest"
+require "fiddle"
 require "json"
 require "stringio"
 require "strscan"
@@ -55,6 +57,11 @@ time_library("Zlib.deflate", total: 30_000) do |size, random|
   -> { Zlib.deflate(text) }
 end
 
+time_library("Zlib.inflate") do |size, random|
+  bytes = Zlib.deflate(source_text(size, random))
+  -> { Zlib.inflate(bytes) }
+end
+
 time_library("GzipReader") do |size, random|
   bytes = Zlib.gzip(source_text(size, random))
   -> { Zlib::GzipReader.wrap(StringIO.new(bytes)) { |reader| reader.each_line(&:size) } }
@@ -102,7 +109,7 @@ end
   "Date.parse" => ->(date) { Date.parse(date.to_s) && Date.parse(date.rfc2822) },
   "Date.iso8601" => ->(date) { Date.iso8601(date.to_s) },
   "Date.strptime" => ->(date) { Date.strptime(date.to_s, "%Y-%m-%d") } }.each do |name, work|
-  time_library(name, total: 20_000, sizes: [1000]) do |size, random|
+  time_library(name, total: 20_000, sizes: [10, 1000]) do |size, random|
     dates = Array.new(size) { Date.jd(random.rand(2_430_000..2_470_000)) }
     -> { dates.each(&work) }
   end
@@ -111,4 +118,18 @@ end
 time_library("BigDecimal", total: 200_000, sizes: [6, 2000]) do |digits, random|
   price, rate = Array.new(2) { "#{random.rand(10**digits)}.#{random.rand(100)}" }
   -> { (((BigDecimal(price) * BigDecimal(rate)) + 1) / 3).round(2).to_s("F") }
+end
+
+def c_function(name, parameters, result) = Fiddle::Function.new(Fiddle::Handle::DEFAULT[name], parameters, result)
+
+time_library("Fiddle call", total: 200_000, sizes: [1]) do
+  labs = c_function("labs", [:long], :long)
+  -> { labs.call(-1) }
+end
+
+time_library("Fiddle call with a closure", total: 10_000, sizes: [10, 10_000]) do |size, random|
+  qsort = c_function("qsort", %i[voidp size_t size_t voidp], :void)
+  compare = Fiddle::Closure::BlockCaller.new(:int, %i[voidp voidp]) { |left, right| left[0] <=> right[0] }
+  bytes = random.bytes(size)
+  -> { qsort.call(bytes.dup << 0, size, 1, compare) }
 end

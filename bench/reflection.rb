@@ -1,8 +1,7 @@
 # frozen_string_literal: true
 
-# Reflection, exceptions, OpenSSL and Fiddle, a call at a time. ONLY is a pattern that selects some.
+# Reflection, exceptions and OpenSSL, a call at a time. ONLY is a pattern that selects some.
 require "harness"
-require "fiddle"
 require "openssl"
 
 def time_call(name, count = 200_000, &)
@@ -73,7 +72,6 @@ time_call("GC.stat") { GC.stat(:total_allocated_objects) }
 large = Random.new(1).bytes(1 << 20)
 curve_key = OpenSSL::PKey::EC.generate("prime256v1")
 der = curve_key.to_der
-labs = Fiddle::Function.new(Fiddle::Handle::DEFAULT["labs"], [:long], :long)
 
 [["short", key, 50_000], ["1 MiB", large, 20]].each do |size, text, count|
   time_call("OpenSSL digest, #{size}", count) { OpenSSL::Digest.digest("SHA256", text) }
@@ -82,4 +80,3 @@ labs = Fiddle::Function.new(Fiddle::Handle::DEFAULT["labs"], [:long], :long)
 end
 time_call("ECDSA", 1000) { curve_key.sign("SHA256", key) }
 time_call("ASN.1", 20_000) { OpenSSL::ASN1.decode(der).to_der }
-time_call("Fiddle call") { labs.call(-1) }

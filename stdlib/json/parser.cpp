@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -6,6 +7,7 @@
 #include "core/numeric/parsing.h"
 #include "core/string/encodings.h"
 #include "stdlib/definitions.h"
+#include "stdlib/json/caches.h"
 #include "stdlib/json/json.h"
 #include "stdlib/json/words.h"
 #include "support/ascii.h"
@@ -35,27 +37,64 @@ struct ParserConfig : NativeObject<ParserConfig> {
   ParserOptions options;
 };
 
-// Documents use few names, over and over, so most need no new String.
-struct NameCache {
-  static constexpr size_t size = 1024;
-  static constexpr size_t longest_name = 64;
+constexpr auto powers_of_ten = [] {
+  std::array<uint64_t, 20> powers{1};
+  for (size_t i = 1; i < powers.size(); ++i) powers[i] = 10 * powers[i - 1];
+  return powers;
+}();
 
-  struct Entry {
-    String* text = nullptr;
-    Value symbol;
-    Entry* successor = nullptr;  // The name that came next the last time. It probably will again.
-  };
+// Correctly rounded. The divisor is a power of ten, which a double holds exactly.
+double nearest_quotient(uint64_t dividend, uint64_t divisor) {
+  if (dividend >> 53 == 0) return static_cast<double>(dividend) / static_cast<double>(divisor);
+  // The quotient gets 62 or 63 bits, and its last one tells of a remainder, so that converting it rounds only once.
+  const int shift = 62 + std::countl_zero(dividend) - std::countl_zero(divisor);
+  const __uint128_t scaled = __uint128_t{dividend} << shift;
+  const auto quotient = static_cast<int64_t>(scaled / divisor);
+  const int64_t is_inexact = static_cast<uint64_t>(scaled) != quotient * divisor ? 1 : 0;
+  return static_cast<double>(quotient | is_inexact) * std::bit_cast<double>(static_cast<uint64_t>(1023 - shift) << 52);
+}
 
-  Entry entries[size];
+struct Caches {
+  NameCache names;
+  LayoutCache layouts;
+};
+
+// The elements and members of the arrays and objects that are open. A small document's stay on the machine stack.
+class PendingValues {
+ public:
+  PendingValues() = default;
+  PendingValues(const PendingValues&) = delete;
+  PendingValues& operator=(const PendingValues&) = delete;
+  ~PendingValues() = default;
+
+  size_t size() const { return size_; }
+  void push(Value value) {
+    if (size_ == capacity_) [[unlikely]]
+      grow();
+    values_[size_++] = value;
+  }
+  // They are good until the next `push`.
+  std::span<const Value> pop_from(size_t first) { return {values_ + first, std::exchange(size_, first) - first}; }
+
+ private:
+  [[gnu::noinline]] void grow() {
+    auto* larger = heap::allocate_array<Value>(4 * capacity_);
+    std::copy_n(values_, size_, larger);
+    values_ = larger;
+    capacity_ *= 4;
+  }
+
+  Value first_values_[48];
+  Value* values_ = first_values_;
+  size_t size_ = 0;
+  size_t capacity_ = std::size(first_values_);
 };
 
 // Relies on the NUL after the source, which no rule accepts.
 class Parser {
  public:
   Parser(Context& cx, const ParserOptions& options, String& source)
-      : cx_(cx), options_(options), source_(source), at_(source.data()), end_(at_ + source.size()) {
-    pending_.reserve(32);
-  }
+      : cx_(cx), options_(options), source_(source), at_(source.data()), end_(at_ + source.size()) {}
 
   Value parse_document() {
     const Value value = parse_value();
@@ -65,44 +104,50 @@ class Parser {
   }
 
  private:
-  static constexpr size_t model_count = 31;
-
-  Value parse_value() {
+  [[gnu::always_inline]] Value parse_value() {
+    check_interrupts(cx_);
     skip_space();
     return loaded(parse_bare_value());
   }
 
-  Value loaded(Value value) {
-    return options_.on_load.is_nil() ? value : call(cx_, options_.on_load, "call"_sym, {value});
+  Value loaded(Value value) { return options_.on_load.is_nil() ? value : pass_to_callback(value); }
+  [[gnu::noinline]] Value pass_to_callback(Value value) { return call(cx_, options_.on_load, "call"_sym, {value}); }
+
+  [[gnu::always_inline]] Value parse_bare_value() {
+    const char first = *at_;
+    if (first == '"') return parse_string_value();
+    if (ascii::is_digit(first) || (first == '-' && at_[1] != 'I')) return parse_number();
+    if (first == '{') return parse_object();
+    return first == '[' ? parse_array() : parse_any_word();
   }
 
-  Value parse_bare_value() {
+  [[gnu::noinline]] Value parse_any_word() {
+    if (*at_ == 'n') return parse_word("null", nil);
+    if (*at_ == 't') return parse_word("true", true_value);
+    return *at_ == 'f' ? parse_word("false", false_value) : parse_rare_word();
+  }
+
+  [[gnu::noinline]] Value parse_rare_word() {
     switch (*at_) {
-      case '"': return parse_string_value();
-      case '{': return parse_object();
-      case '[': return parse_array();
-      case 'n': return parse_word("null", nil);
-      case 't': return parse_word("true", true_value);
-      case 'f': return parse_word("false", false_value);
       case 'N': return parse_word("NaN", make_float(cx_, NAN), options_.allows_nan);
       case 'I': return parse_word("Infinity", make_float(cx_, INFINITY), options_.allows_nan);
+      case '-':
+        if (!rest().starts_with("-Infinity")) fail_number(at_);
+        return parse_word("-Infinity", make_float(cx_, -INFINITY), options_.allows_nan);
       case '\0': fail("unexpected end of input");
-      default:
-        if (*at_ != '-' && !ascii::is_digit(*at_)) fail("unexpected character: ", at_);
-        if (at_[1] == 'I' && rest().starts_with("-Infinity"))
-          return parse_word("-Infinity", make_float(cx_, -INFINITY), options_.allows_nan);
-        return parse_number();
+      default: fail("unexpected character: ", at_);
     }
   }
 
-  Value parse_word(std::string_view word, Value value, bool is_allowed = true) {
-    if (!is_allowed || !rest().starts_with(word)) fail("unexpected token ", at_);
+  [[gnu::always_inline]] Value parse_word(std::string_view word, Value value, bool is_allowed = true) {
+    if (!is_allowed || rest().size() < word.size() || std::memcmp(at_, word.data(), word.size()) != 0)
+      fail("unexpected token ", at_);
     at_ += word.size();
     return value;
   }
 
   // number := "-"? ("0" | [1-9] digit*) ("." digit+)? ([eE] [+-]? digit+)?
-  Value parse_number() {
+  [[gnu::noinline]] Value parse_number() {
     const char* const start = at_;
     const bool is_negative = accept('-');
     const char* const digits = at_;
@@ -121,22 +166,28 @@ class Parser {
                                : Value::fixnum(static_cast<int64_t>(is_negative ? -mantissa : mantissa));
     if (!options_.decimal_maker.is_nil())
       return call(cx_, options_.decimal_maker, options_.decimal_method, {String::create(cx_, text, Encoding::Binary)});
-    if (has_exponent || at_ - digits > 16) return make_float(cx_, to_nearest_double(text));
-    // Both operands are exact, so the quotient is correctly rounded.
-    static constexpr double powers[] = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
-    const double magnitude = static_cast<double>(mantissa) / powers[at_ - point - 1];
+    if (has_exponent || at_ - digits > 20) return make_float(cx_, to_nearest_double(text));
+    const double magnitude = nearest_quotient(mantissa, powers_of_ten[at_ - point - 1]);
     return make_float(cx_, is_negative ? -magnitude : magnitude);
   }
 
-  uint64_t read_digits(const char* number_start, uint64_t value) {
+  [[gnu::always_inline]] uint64_t read_digits(const char* number_start, uint64_t value) {
     const char* at = at_;
-    for (; ascii::is_digit(*at); ++at) value = value * 10 + (*at - '0');
-    if (at == at_) fail_number(number_start);
+    if (!ascii::is_digit(*at)) fail_number(number_start);
+    do {
+      if (end_ - at < 8) [[unlikely]] {
+        value = value * 10 + (*at++ - '0');
+        continue;
+      }
+      const int count = count_digits(load_word(at));
+      value = value * powers_of_ten[count] + value_of_digits(load_word(at) << (64 - 8 * count));
+      at += count;
+    } while (ascii::is_digit(*at));
     at_ = at;
     return value;
   }
 
-  double to_nearest_double(std::string_view text) {
+  [[gnu::noinline]] double to_nearest_double(std::string_view text) {
     double number = 0;
     if (std::from_chars(text.begin(), text.end(), number).ec == std::errc()) return number;
     return parse_float_leniently(cx_, String::ascii(cx_, text));  // It overflows or underflows.
@@ -150,13 +201,12 @@ class Parser {
     const size_t first = pending_.size();
     if (!accept_after_space(']')) {
       enter();
-      do pending_.push_back(parse_value());
+      do pending_.push(parse_value());
       while (continues(']'));
       if (!accept(']')) fail("expected ',' or ']' after array value");
       --depth_;
     }
-    Array& array = Array::create(cx_, std::span(pending_).subspan(first));
-    pending_.resize(first);
+    Array& array = Array::create(cx_, pending_.pop_from(first));
     if (options_.freezes) array.freeze();
     return array;
   }
@@ -172,22 +222,21 @@ class Parser {
       if (!accept('}')) fail("expected ',' or '}' after object value, got: ", at_);
       --depth_;
     }
-    Hash& hash = build_hash(std::span(pending_).subspan(first), start);
-    pending_.resize(first);
+    Hash& hash = build_hash(pending_.pop_from(first), start);
     if (options_.freezes) hash.freeze();
     return hash;
   }
 
-  void parse_member(bool is_first) {
+  [[gnu::always_inline]] void parse_member(bool is_first) {
     skip_space();
     if (*at_ != '"') fail(is_first ? "expected object key, got " : "expected object key, got: ", at_);
-    pending_.push_back(loaded(parse_name()));
+    pending_.push(loaded(parse_name()));
     if (!accept_after_space(':'))
       is_first ? fail("expected ':' after object key") : fail("expected ':' after object key, got: ", at_);
-    pending_.push_back(parse_value());
+    pending_.push(parse_value());
   }
 
-  bool continues(char closer) {
+  [[gnu::always_inline]] bool continues(char closer) {
     if (!accept_after_space(',')) return false;
     if (!options_.allows_trailing_comma) return true;
     skip_space();
@@ -195,34 +244,26 @@ class Parser {
   }
 
   void enter() {
-    if (++depth_ > options_.max_nesting && options_.max_nesting != 0)
-      raise(cx_, module_at(cx_, {"JSON"_sym, "NestingError"_sym}), "nesting of ", depth_, " is too deep");
+    if (++depth_ > options_.max_nesting && options_.max_nesting != 0) fail_nesting();
     check_stack(cx_);
-    check_interrupts(cx_);
   }
 
-  // An object often has the very names of an earlier one. Copying that one's table saves hashing them.
+  [[noreturn, gnu::noinline]] void fail_nesting() {
+    raise(cx_, module_at(cx_, {"JSON"_sym, "NestingError"_sym}), "nesting of ", depth_, " is too deep");
+  }
+
   Hash& build_hash(std::span<const Value> members, const char* start) {
+    Hash* hash = members.empty() ? &Hash::create(cx_) : caches_.layouts.try_build(cx_, members);
+    return hash != nullptr ? *hash : build_afresh(members, start);
+  }
+
+  [[gnu::noinline]] Hash& build_afresh(std::span<const Value> members, const char* start) {
     const size_t count = members.size() / 2;
-    if (count == 0) return Hash::create(cx_);
-    Hash*& model = models_[(mix(members[0].bits()) + count) % model_count];
-    if (model != nullptr && has_names_of(*model, members)) {
-      Hash& hash = model->duplicate(cx_);
-      for (size_t i = 0; i < count; ++i) hash.set_value_at(cx_, i, members[2 * i + 1]);
-      return hash;
-    }
     Hash& hash = Hash::create(cx_, count);
     for (size_t i = 0; i < count; ++i) hash.set(cx_, members[2 * i], members[2 * i + 1]);
     if (hash.size() < count && options_.duplicates != Duplicates::Allow) report_duplicate(members, start);
-    if (options_.on_load.is_nil()) model = &hash;
+    if (hash.size() == count && options_.on_load.is_nil()) caches_.layouts.remember(cx_, members, hash);
     return hash;
-  }
-
-  static bool has_names_of(const Hash& hash, std::span<const Value> members) {
-    if (hash.size() != members.size() / 2) return false;
-    for (size_t i = 0; i < hash.size(); ++i)
-      if (hash.entry_at(i).key != members[2 * i]) return false;
-    return true;
   }
 
   void report_duplicate(std::span<const Value> members, const char* start) {
@@ -242,43 +283,36 @@ class Parser {
                   start)});
   }
 
-  Value parse_string_value() {
+  [[gnu::always_inline]] Value parse_string_value() {
     String& string = parse_string();
     return options_.freezes ? deduplicate(cx_, string) : string;
   }
 
-  Value parse_name() {
-    NameCache::Entry* entry = last_name_->successor;
-    if (entry == nullptr || !is_at_name(entry->text->view())) entry = last_name_->successor = find_name();
-    if (entry == nullptr) [[unlikely]] {
-      String& text = parse_string();
-      return options_.symbolizes_names ? Value(intern(cx_, text)) : deduplicate(cx_, text);
-    }
-    last_name_ = entry;
-    at_ += entry->text->size() + 2;
-    if (!options_.symbolizes_names) return options_.freezes ? deduplicate(cx_, *entry->text) : *entry->text;
-    if (entry->symbol.is_nil()) entry->symbol = intern(cx_, *entry->text);
-    return entry->symbol;
+  [[gnu::always_inline]] Value parse_name() {
+    NameCache::Entry* expected = last_name_->successor;
+    return expected != nullptr && expected->starts(rest()) ? take_name(*expected) : parse_unexpected_name();
   }
 
-  bool is_at_name(std::string_view name) const {
-    return rest().size() > name.size() + 1 && at_[name.size() + 1] == '"' && is_same_text({at_ + 1, name.size()}, name);
+  [[gnu::always_inline]] Value take_name(NameCache::Entry& entry) {
+    last_name_ = &entry;
+    at_ += entry.quoted_size();
+    if (!options_.symbolizes_names) return options_.freezes ? deduplicate(cx_, *entry.text) : *entry.text;
+    if (entry.symbol.is_nil()) entry.symbol = intern(cx_, *entry.text);
+    return entry.symbol;
   }
 
-  // Null if it is long or has escapes.
-  NameCache::Entry* find_name() {
+  [[gnu::noinline]] Value parse_unexpected_name() {
     const char* const stop = find_special(at_ + 1, end_);
-    const std::string_view name(at_ + 1, stop);
-    if (*stop != '"' || name.size() > NameCache::longest_name) return nullptr;
-    NameCache::Entry& entry = names_.entries[hash_bytes(name, 0) % NameCache::size];
-    if (entry.text == nullptr || !is_same_text(entry.text->view(), name)) {
-      entry = {&String::create(cx_, name)};
-      entry.text->freeze();
+    if (*stop == '"' && static_cast<size_t>(stop - at_) <= NameCache::longest_name) {
+      NameCache::Entry& entry = caches_.names.find(cx_, {at_, stop + 1});
+      last_name_->successor = &entry;
+      return take_name(entry);
     }
-    return &entry;
+    String& text = parse_string();
+    return options_.symbolizes_names ? Value(intern(cx_, text)) : deduplicate(cx_, text);
   }
 
-  String& parse_string() {
+  [[gnu::always_inline]] String& parse_string() {
     const char* const start = at_ + 1;
     at_ = find_special(start, end_);
     if (*at_ != '"') return parse_escaped_string(start);
@@ -292,7 +326,7 @@ class Parser {
     char* const first = string.mutable_data(cx_);
     char* out = first;
     for (const char* from = start;;) {
-      at_ = find_special(from, stop);
+      at_ = find_special(from, end_);  // The closing quote is one.
       copy_bytes(out, {from, at_});
       out += at_ - from;
       if (at_ == stop) break;
@@ -355,20 +389,32 @@ class Parser {
     return unit;
   }
 
-  void skip_space() {
-    if (static_cast<uint8_t>(*at_) <= ' ' || *at_ == '/') skip_some_space();
+  [[gnu::always_inline]] void skip_space() {
+    if (may_be_space(*at_)) {
+      if (*at_ == ' ' && !may_be_space(at_[1]))
+        ++at_;
+      else
+        skip_some_space();
+    }
   }
 
+  static bool may_be_space(char byte) { return static_cast<uint8_t>(byte) <= ' ' || byte == '/'; }
+
   [[gnu::noinline]] void skip_some_space() {
-    for (;; skip_comment()) {
-      const char* at = at_;
-      while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r') {
-        ++at;
-        // Indentation comes in runs.
-        if (end_ - at >= 8) at += std::countr_zero(load_word(at) ^ 0x2020202020202020) / 8;
-      }
-      at_ = at;
-      if (*at != '/') return;
+    const char* at = at_;
+    while (*at == '\n' || *at == ' ' || *at == '\t' || *at == '\r') {
+      ++at;
+      // Indentation comes in runs.
+      if (end_ - at >= 8) at += std::countr_zero(load_word(at) ^ 0x2020202020202020) / 8;
+    }
+    at_ = at;
+    if (*at == '/') skip_comments();
+  }
+
+  [[gnu::noinline]] void skip_comments() {
+    while (*at_ == '/') {
+      skip_comment();
+      at_ += std::strspn(at_, " \n\t\r");
     }
   }
 
@@ -385,7 +431,8 @@ class Parser {
     ++at_;
     return true;
   }
-  bool accept_after_space(char wanted) {
+  [[gnu::always_inline]] bool accept_after_space(char wanted) {
+    if (accept(wanted)) return true;
     skip_space();
     return accept(wanted);
   }
@@ -429,10 +476,9 @@ class Parser {
   const char* at_;
   const char* const end_;
   int64_t depth_ = 0;
-  Vector<Value> pending_;  // The elements and members of the arrays and objects that are open.
-  NameCache& names_ = cx_.state<NameCache>();
-  NameCache::Entry* last_name_ = names_.entries;
-  Hash* models_[model_count] = {};
+  Caches& caches_ = cx_.state<Caches>();
+  NameCache::Entry* last_name_ = &caches_.names.start;
+  PendingValues pending_;
 };
 
 // By the first of `try_convert`, `new` and a conversion function such as `BigDecimal()` that the class has.
@@ -471,11 +517,24 @@ ParserOptions read_options(Context& cx, Value given) {
   return options;
 }
 
+[[gnu::noinline]] Value run_parser(Context& cx, const ParserOptions& options, String& source) {
+  return Parser(cx, options, source).parse_document();
+}
+
+// The last parse left pointers to its result where this one's frames will lie. The collector would take them for live
+// ones, and mark that whole document again and again.
+[[gnu::noinline]] void wipe_stack() {
+  char below[8192];
+  explicit_bzero(below, sizeof below);
+}
+
 Value parse_text(Context& cx, const ParserOptions& options, String& text) {
+  static constexpr size_t large_source = size_t{16} << 10;
   const bool is_utf8 = text.encoding() == Encoding::Utf8 || text.encoding() == Encoding::Binary;
   // Callbacks and other threads could change the text itself.
   String& source = is_utf8 ? text.frozen_copy(cx) : transcode(cx, text, text.encoding(), Encoding::Utf8);
-  return Parser(cx, options, source).parse_document();
+  if (source.size() >= large_source) wipe_stack();
+  return run_parser(cx, options, source);
 }
 
 void initialize(Context& cx, ParserConfig& self, Value options) {

@@ -132,7 +132,6 @@ void initialize_writer(Context& cx, Gzip& self, Value io, std::optional<Value> l
                        Keywords options) {
   attach(cx, self, io, options);
   start_writing(cx, self, level, strategy);
-  heap::count_outside_bytes(size_t{256} << 10);
 }
 
 size_t write(Context& cx, Gzip& self, Arguments objects) {
@@ -279,7 +278,6 @@ void start_reading(Context& cx, Gzip& self, String* data) {
 
 void initialize_reader(Context& cx, Gzip& self, Value io, Keywords options) {
   attach(cx, self, io, options);
-  heap::count_outside_bytes(size_t{40} << 10);
   start_reading(cx, self, nullptr);
 }
 
@@ -396,7 +394,7 @@ Value external_encoding(Context& cx, Gzip& self) { return encoding_object(cx, se
 Value finish(Context& cx, Gzip& self) {
   ZStream& stream = self.zlib(cx);
   const ScopeExit release([&] {
-    if (!stream.is_running) stream.finalize();
+    if (!stream.is_running) stream.close(cx);
   });
   if (stream.deflates)
     write_footer(cx, self);
@@ -445,7 +443,7 @@ String& gzip_string(Context& cx, Value /*self*/, String& data, Keywords options)
 
 String& gunzip_string(Context& cx, Value /*self*/, String& data) {
   Gzip& gzip = create_for_string(cx);
-  const ScopeExit release([&] { gzip.stream->finalize(); });
+  const ScopeExit release([&] { gzip.stream->close(cx); });
   start_reading(cx, gzip, &data);
   fill(cx, gzip, SIZE_MAX);
   if (!gzip.has_done_footer && gzip.stream->input->empty()) fail(cx, "NoFooter"_sym, "footer is not found");

@@ -29,6 +29,13 @@ constexpr ErrorClass error_classes[] = {
     {Z_VERSION_ERROR, "VersionError"_sym},
 };
 
+// What closed streams have given back. A new one that takes its place brings no collection nearer.
+struct ReleasedMemory {
+  size_t bytes;
+};
+
+size_t memory_of(const ZStream& stream) { return size_t{stream.deflates ? 256U : 40U} << 10; }
+
 String& empty_bytes(Context& cx) { return String::create(cx, "", Encoding::Binary); }
 const Bytef* bytes_of(const String& string) { return reinterpret_cast<const Bytef*>(string.data()); }
 
@@ -42,7 +49,7 @@ void ZStream::check(Context& cx, int status) const {
 }
 
 void ZStream::prepare(Context& cx, bool for_deflating) {
-  if (is_open) ready(cx).finalize();
+  if (is_open) ready(cx).close(cx);
   state = {};
   deflates = for_deflating;
   is_finished = false;
@@ -50,17 +57,32 @@ void ZStream::prepare(Context& cx, bool for_deflating) {
   output = &empty_bytes(cx);
 }
 
+void ZStream::finish_opening(Context& cx, int status) {
+  check(cx, status);
+  is_open = true;
+  size_t& released = cx.state<ReleasedMemory>().bytes;
+  const size_t reused = std::min(released, memory_of(*this));
+  released -= reused;
+  heap::count_outside_bytes(memory_of(*this) - reused);
+}
+
 void ZStream::open_for_deflating(Context& cx, const Settings& settings) {
   prepare(cx, true);
-  check(cx, deflateInit2(&state, settings.level, Z_DEFLATED, settings.window_bits, settings.memory_level,
-                         settings.strategy));
-  is_open = true;
+  finish_opening(cx, deflateInit2(&state, settings.level, Z_DEFLATED, settings.window_bits, settings.memory_level,
+                                  settings.strategy));
 }
 
 void ZStream::open_for_inflating(Context& cx, int window_bits) {
   prepare(cx, false);
-  check(cx, inflateInit2(&state, window_bits));
-  is_open = true;
+  finish_opening(cx, inflateInit2(&state, window_bits));
+}
+
+void ZStream::open_as_copy(Context& cx, ZStream& other) {
+  prepare(cx, true);
+  finish_opening(cx, other.ready(cx).deflates ? deflateCopy(&state, &other.state) : Z_STREAM_ERROR);
+  is_finished = other.is_finished;
+  input = &other.input->duplicate(cx);
+  output = &other.output->duplicate(cx);
 }
 
 ZStream& ZStream::ready(Context& cx) {
@@ -75,6 +97,11 @@ void ZStream::reset(Context& cx) {
   state.avail_out = 0;
   take_input(cx);
   take_output(cx);
+}
+
+void ZStream::close(Context& cx) {
+  if (is_open) cx.state<ReleasedMemory>().bytes += memory_of(*this);
+  finalize();
 }
 
 void ZStream::finalize() {
@@ -175,7 +202,7 @@ void feed(Context& cx, ZStream& self, Value data, int flush, Block block) {
   if (!self.input->empty() || (self.deflates && flush != Z_NO_FLUSH)) self.run(cx, flush, block);
 }
 
-void close(Context& cx, ZStream& self) { self.ready(cx).finalize(); }
+void close(Context& cx, ZStream& self) { self.ready(cx).close(cx); }
 void reset(Context& cx, ZStream& self) { self.reset(cx); }
 bool is_closed(Context& /*cx*/, ZStream& self) { return !self.is_open; }
 bool is_finished(Context& cx, ZStream& self) { return self.ready(cx).is_finished; }
@@ -205,18 +232,12 @@ void initialize_deflate(Context& cx, ZStream& self, std::optional<Value> level, 
   self.open_for_deflating(cx,
                           {int_option(cx, level, usual.level), int_option(cx, window_bits, usual.window_bits),
                            int_option(cx, memory_level, usual.memory_level), int_option(cx, strategy, usual.strategy)});
-  heap::count_outside_bytes(size_t{256} << 10);
 }
 
 ZStream& copy_deflate(Context& cx, ZStream& self, ZStream& other) {
   if (&self == &other) return self;
   check_frozen(cx, self);
-  if (self.is_open) close(cx, self);
-  self.check(cx, other.ready(cx).deflates ? deflateCopy(&self.state, &other.state) : Z_STREAM_ERROR);
-  self.is_open = self.deflates = true;
-  self.is_finished = other.is_finished;
-  self.input = &other.input->duplicate(cx);
-  self.output = &other.output->duplicate(cx);
+  self.open_as_copy(cx, other);
   return self;
 }
 
@@ -255,7 +276,6 @@ String& set_deflate_dictionary(Context& cx, ZStream& self, String& dictionary) {
 
 void initialize_inflate(Context& cx, ZStream& self, std::optional<Value> window_bits) {
   self.open_for_inflating(cx, int_option(cx, window_bits, MAX_WBITS));
-  heap::count_outside_bytes(size_t{40} << 10);
 }
 
 // What follows the end of the stream passes through as it is.
@@ -319,7 +339,7 @@ bool synchronize(Context& cx, ZStream& self, String& data) {
 bool is_at_sync_point(Context& cx, ZStream& self) { return inflateSyncPoint(&self.ready(cx).state) == 1; }
 
 String* process_whole(Context& cx, ZStream& stream, String& data, Block block) {
-  const ScopeExit release([&] { stream.finalize(); });
+  const ScopeExit release([&] { stream.close(cx); });
   stream.add_input(cx, data);
   return finish(cx, stream, block);
 }

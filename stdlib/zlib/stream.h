@@ -26,6 +26,10 @@ struct ZStream : NativeObject<ZStream> {
   // Raises unless it is open, and no other thread is running it.
   ZStream& ready(Context& cx);
   void reset(Context& cx);
+  // Makes it a copy of the other, which deflates.
+  void open_as_copy(Context& cx, ZStream& other);
+  // Does nothing if it is closed.
+  void close(Context& cx);
   void finalize();
 
   void add_input(Context& cx, String& bytes);
@@ -47,6 +51,7 @@ struct ZStream : NativeObject<ZStream> {
 
  private:
   void prepare(Context& cx, bool for_deflating);
+  void finish_opening(Context& cx, int status);
   int step(Context& cx, int flush, size_t room);
   bool supply_dictionary(Context& cx);
 };

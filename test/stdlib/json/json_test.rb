@@ -68,3 +68,28 @@ it "converts or refuses what is no JSON in strict mode" do
   -> { JSON.generate("\xFF") }.should_raise JSON::GeneratorError
   JSON.generate("é".encode("UTF-16LE")).should == '"é"'
 end
+
+it "reads a decimal as the nearest Float, and an integer of any length" do
+  random = Random.new(5)
+  texts = Array.new(3000) { "#{random.rand(10**random.rand(1..19))}.#{random.rand(10**18).to_s.rjust(18, '0')[0, random.rand(1..18)]}" }
+  texts += %w[9007199254740993.0 9007199254740993.001 9007199254740995.0 999999999999999999.9 0.000000000000000001 -0.0]
+  JSON.parse("[#{texts.join(',')}]").should == texts.map { |text| Float(text) }
+  (1..22).each { |size| ["%s", "[%s]        "].each { |form| [*JSON.parse(format(form, "9" * size))].should == [10**size - 1] } }
+end
+
+it "tells apart names that start alike, and finds a special character anywhere" do
+  names = (0..70).map { |size| "n" * size }
+  document = names.flat_map { |name| [name, name, name, "#{name}x", "#{name}\""].map { |key| { "first" => 1, key => key } } }
+  JSON.parse(JSON.generate(document)).should == document
+  (1..20).each { |size| size.times { |index| JSON.generate(("a" * size).tap { |text| text[index] = "\n" }).size.should == size + 3 } }
+end
+
+it "gives each parse its own objects" do
+  Array.new(4) { JSON.parse('{"a": 1, "b": [2]}').tap { |object| object["b"] << object.delete("a") } }.uniq.should == [{ "b" => [2, 1] }]
+end
+
+it "indents with any text, to any depth" do
+  nested = 20.times.inject(1) { |inner, _| [inner] }
+  JSON.pretty_generate(nested).lines[20].should == "#{' ' * 40}1\n"
+  JSON.generate({ a: [1] }, indent: "->", object_nl: "\r\n", space_before: " ").should == %({\r\n->"a" :[->->1]\r\n})
+end
