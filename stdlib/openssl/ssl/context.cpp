@@ -45,7 +45,7 @@ void apply_identity(Context& cx, TlsSettings& self) {
 void apply_trust(Context& cx, TlsSettings& self) {
   SSL_CTX* settings = self.get(cx);
   apply_attribute(cx, self, "@cert_store"_sym, [&](Value store) {
-    SSL_CTX_set1_cert_store(settings, Store::from(cx, store));
+    SSL_CTX_set1_cert_store(settings, use_store(cx, binding::convert<Store&>(cx, store)));
     return true;
   });
   apply_attribute(cx, self, "@client_ca"_sym, [&](Value given) {

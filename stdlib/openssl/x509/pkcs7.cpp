@@ -99,7 +99,7 @@ bool verify(Context& cx, Message& self, Value others, Store& store, std::optiona
   const Stream output(Message::check(cx, BIO_new(BIO_s_mem())));
   ERR_clear_error();
   const bool is_valid =
-      PKCS7_verify(self.get(cx), certificates.get(), store.get(cx), input.get(), output.get(), options) == 1;
+      PKCS7_verify(self.get(cx), certificates.get(), use_store(cx, store), input.get(), output.get(), options) == 1;
   const Value reason = text_or_nil(cx, ERR_peek_error() != 0 ? ERR_reason_error_string(ERR_peek_error()) : nullptr);
   ERR_clear_error();
   set_field(cx, self, "@error_string"_sym, reason);

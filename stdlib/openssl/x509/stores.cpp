@@ -1,9 +1,14 @@
 // X509::Store, which holds what is trusted, and X509::StoreContext, which is one verification against it.
+#include <openssl/pem.h>
+
 #include "stdlib/openssl/x509/x509.h"
 #include "support/scope_exit.h"
 
 namespace carmine::openssl {
 namespace {
+
+// A store's field: nil at first, then perhaps their text, and false once the store is in use.
+constexpr Symbol unparsed_certificates = "unparsed_certificates"_sym;
 
 // The library's context owns none of what it refers to.
 struct Verification {
@@ -39,7 +44,39 @@ Store& add_location(Context& cx, Store& self, String& path) {
   return self;
 }
 
-void set_default_paths(Context& cx, Store& self) { Store::check(cx, X509_STORE_set_default_paths(self.modify(cx))); }
+const char* default_place(const char* variable, const char* otherwise) {
+  const char* named = secure_getenv(variable);
+  return named != nullptr ? named : otherwise;
+}
+
+// Parsing the file of certificates takes longer than all the rest of `require "openssl"`, which asks for it. So it is
+// read now, but parsed when the store is first used.
+void set_default_paths(Context& cx, Store& self) {
+  X509_STORE* store = self.modify(cx);
+  if (!get_field(cx, self, unparsed_certificates).is_nil()) {
+    Store::check(cx, X509_STORE_set_default_paths(store));
+    return;
+  }
+  X509_STORE_load_path(store, default_place(X509_get_default_cert_dir_env(), X509_get_default_cert_dir()));
+  const Stream file(BIO_new_file(default_place(X509_get_default_cert_file_env(), X509_get_default_cert_file()), "r"));
+  String& text = String::create(cx, "", Encoding::Binary);
+  char piece[4096];
+  for (size_t size = 0; file != nullptr && BIO_read_ex(file.get(), piece, sizeof piece, &size) == 1;)
+    text.append_bytes(cx, {piece, size});
+  ERR_clear_error();  // Neither place need exist.
+  set_field(cx, self, unparsed_certificates, text);
+}
+
+void trust_all_in(X509_STORE* store, BIO* text) {
+  STACK_OF(X509_INFO)* items = PEM_X509_INFO_read_bio(text, nullptr, nullptr, const_cast<char*>(""));
+  for (int i = 0; i < sk_X509_INFO_num(items); ++i) {
+    const X509_INFO* item = sk_X509_INFO_value(items, i);
+    if (item->x509 != nullptr) X509_STORE_add_cert(store, item->x509);
+    if (item->crl != nullptr) X509_STORE_add_crl(store, item->crl);
+  }
+  sk_X509_INFO_pop_free(items, X509_INFO_free);
+  ERR_clear_error();
+}
 
 template <auto Add, typename Document>
 Store& add(Context& cx, Store& self, Document& document) {
@@ -53,7 +90,7 @@ void initialize(Context& cx, StoreContext& self, Store& store, Certificate* cert
   verification->untrusted = to_certificates(cx, chain.value_or(nil));
   if (certificate != nullptr && X509_up_ref(certificate->get(cx)) == 1)
     verification->certificate.reset(certificate->get(cx));
-  Store::check(cx, X509_STORE_up_ref(store.get(cx)));
+  Store::check(cx, X509_STORE_up_ref(use_store(cx, store)));
   verification->store.reset(store.get(cx));
   verification->own_state.reset(verification->state = Store::check(cx, X509_STORE_CTX_new()));
   Store::check(cx, X509_STORE_CTX_init(verification->state, store.get(cx), verification->certificate.get(),
@@ -133,6 +170,13 @@ constexpr MethodDefinition context_methods[] = {
 };
 
 }  // namespace
+
+X509_STORE* use_store(Context& cx, Store& store) {
+  if (const auto* text = get_field(cx, store, unparsed_certificates).try_as<String>())
+    trust_all_in(store.get(cx), stream_of(cx, *text).get());
+  force_field(cx, store, unparsed_certificates, false_value);
+  return store.get(cx);
+}
 
 int decide_on_certificate(Symbol decision, int is_valid, X509_STORE_CTX* verification) {
   bool is_accepted = false;

@@ -22,6 +22,9 @@ using Certificates = std::unique_ptr<STACK_OF(X509), Freeing<free_certificates>>
 Certificates to_certificates(Context& cx, Value list);
 Value to_array(Context& cx, const STACK_OF(X509) * certificates);
 
+// For verifying: it then holds all that it was told to trust.
+X509_STORE* use_store(Context& cx, Store& store);
+
 // A callback for the library. Its subject's primitive `decision` gets the verdict so far and a StoreContext.
 int decide_on_certificate(Symbol decision, int is_valid, X509_STORE_CTX* verification);
 

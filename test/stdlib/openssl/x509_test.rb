@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "../../support/subprocess"
 require_relative "authority"
 
 it "keeps a certificate whole through PEM" do
@@ -56,4 +57,23 @@ it "encrypts a message for the holder of a certificate" do
   certificate = Identity.issue("Shop").certificate.tap { |unsigned| unsigned.public_key = key }.sign(key, "SHA256")
   message = OpenSSL::PKCS7.new(OpenSSL::PKCS7.encrypt([certificate], "secret", "aes-128-cbc", OpenSSL::PKCS7::BINARY).to_der)
   [message.type, message.recipients.map(&:serial), message.decrypt(key, certificate)].should == [:enveloped, [certificate.serial], "secret"]
+end
+
+it "trusts the default places as they were when it was told to" do
+  store = -> { OpenSSL::X509::Store.new.tap(&:set_default_paths) }
+  saved = ENV.to_h
+  in_folder_with("trusted.pem" => AUTHORITY.certificate.to_pem) do
+    ENV.update("SSL_CERT_FILE" => nil, "SSL_CERT_DIR" => nil)
+    before = store.call
+    ENV["SSL_CERT_FILE"] = File.expand_path("trusted.pem")
+    during = store.call
+    File.delete("trusted.pem")
+    [before, during].map { |each| each.verify(AUTHORITY.certificate) }.should == [false, true]
+    next unless File.exist?(OpenSSL::X509::DEFAULT_CERT_FILE)
+
+    root = OpenSSL::X509::Certificate.load_file(OpenSSL::X509::DEFAULT_CERT_FILE).max_by(&:not_after)
+    before.verify(root).should == true
+  end
+ensure
+  ENV.replace(saved)
 end
