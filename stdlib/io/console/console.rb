@@ -120,3 +120,9 @@ class IO
     goto(*position)
   end
 end
+
+# So that a StringIO, which includes this module, can stand in for a terminal.
+Primitive.console_readable_module.module_eval do
+  def getch(**) = getc
+  def getpass(prompt = nil) = Primitive.console_ask(self, prompt) { gets("\n") }
+end

@@ -1,6 +1,8 @@
 // Making keys, and signing, encrypting and agreeing with them.
+#include <array>
+
 #include "stdlib/openssl/keys/keys.h"
-#include "vm/concurrency/thread.h"
+#include "stdlib/openssl/long_calls.h"
 #include "vm/objects/proc.h"
 
 namespace carmine::openssl {
@@ -110,35 +112,31 @@ int report_progress(EVP_PKEY_CTX* operation) {
   }));
 }
 
-struct Generation {
-  const Thread& thread;
-  bool was_interrupted = false;
-};
-
-int stop_if_interrupted(EVP_PKEY_CTX* operation) {
-  auto& generation = *static_cast<Generation*>(EVP_PKEY_CTX_get_app_data(operation));
-  generation.was_interrupted |= generation.thread.needs_attention;
-  return generation.was_interrupted ? 0 : 1;
+int stop_if_abandoned(EVP_PKEY_CTX* operation) {
+  return *static_cast<std::atomic<bool>*>(EVP_PKEY_CTX_get_app_data(operation)) ? 0 : 1;
 }
 
-// Other threads run meanwhile. If an interrupt turns out to raise nothing, it starts again and goes on to the end.
-void generate_aside(Context& cx, EVP_PKEY_CTX* operation, EVP_PKEY*& key) {
-  Generation generation{*cx.thread};
-  EVP_PKEY_CTX_set_app_data(operation, &generation);
-  EVP_PKEY_CTX_set_cb(operation, stop_if_interrupted);
-  without_lock(cx, [&] { EVP_PKEY_generate(operation, &key); });
-  if (key != nullptr || !generation.was_interrupted) return;
-  ERR_clear_error();
-  poll_interrupts(cx);
-  EVP_PKEY_CTX_set_cb(operation, nullptr);
-  without_lock(cx, [&] { EVP_PKEY_generate(operation, &key); });
+// Only the kinds that search for primes take long.
+EVP_PKEY* generate_aside(Context& cx, const std::shared_ptr<EVP_PKEY_CTX>& operation) {
+  const bool is_brief = std::ranges::none_of(std::array{"RSA", "RSA-PSS", "DSA", "DH", "DHX"}, [&](const char* kind) {
+    return EVP_PKEY_CTX_is_a(operation.get(), kind) == 1;
+  });
+  const auto made = std::make_shared<std::unique_ptr<EVP_PKEY, Freeing<EVP_PKEY_free>>>();
+  run_long_call(cx, is_brief, [=](const auto& is_abandoned) {
+    EVP_PKEY_CTX_set_app_data(operation.get(), const_cast<std::atomic<bool>*>(&is_abandoned));
+    EVP_PKEY_CTX_set_cb(operation.get(), stop_if_abandoned);
+    EVP_PKEY* key = nullptr;
+    const int status = EVP_PKEY_generate(operation.get(), &key);
+    made->reset(key);
+    return status;
+  });
+  return made->release();
 }
 
 template <auto Begin>
 Key& generate(Context& cx, Value /*self*/, Value kind, Hash* options, Block progress) {
-  const Operation operation(kind.is<Key>()
-                                ? EVP_PKEY_CTX_new(Key::from(cx, kind), nullptr)
-                                : EVP_PKEY_CTX_new_from_name(nullptr, c_string(cx, to_str(cx, kind)), nullptr));
+  Operation operation(kind.is<Key>() ? EVP_PKEY_CTX_new(Key::from(cx, kind), nullptr)
+                                     : EVP_PKEY_CTX_new_from_name(nullptr, c_string(cx, to_str(cx, kind)), nullptr));
   if (operation == nullptr) Key::fail(cx, join_text(cx, "algorithm ", stringify(cx, kind), " not found").view());
   Key::check(cx, Begin(operation.get()), "EVP_PKEY_keygen_init");
   apply_options(cx, operation.get(), options);
@@ -147,7 +145,7 @@ Key& generate(Context& cx, Value /*self*/, Value kind, Hash* options, Block prog
     EVP_PKEY_CTX_set_cb(operation.get(), report_progress);
     Callbacks::allow(cx, *to_proc(cx, progress), [&] { EVP_PKEY_generate(operation.get(), &key); });
   } else {
-    generate_aside(cx, operation.get(), key);
+    key = generate_aside(cx, std::move(operation));
   }
   return adopt_key(cx, Key::check(cx, key, "EVP_PKEY_keygen"));
 }

@@ -41,3 +41,9 @@ it "asks for a password without showing it" do
     [asker.value, master.read(4)].should == ["secret", "? \r\n"]
   end
 end
+
+it "gives a StringIO the reading methods, and denies those of Windows" do
+  require "stringio"
+  StringIO.new("é").getch.should == "é"
+  $stdin.respond_to?(:pressed?).should == false
+end
