@@ -2,9 +2,16 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *_test.cpp)
+list(FILTER unit_tests EXCLUDE REGEX /test/embed/)
 add_executable(carmine_tests ${unit_tests})
 target_link_libraries(carmine_tests PRIVATE carmine_embed GTest::gtest_main)
 gtest_discover_tests(carmine_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
+
+# These see only what a host does.
+file(GLOB embedding_tests CONFIGURE_DEPENDS embed/*_test.cpp)
+add_executable(carmine_embedding_tests ${embedding_tests})
+target_link_libraries(carmine_embedding_tests PRIVATE carmine::carmine GTest::gtest_main)
+gtest_discover_tests(carmine_embedding_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
 
 add_executable(carmine_examiner corpus/examiner.cpp)
 target_link_libraries(carmine_examiner PRIVATE carmine_compiler)

@@ -8,6 +8,7 @@
 #include "core/exception/exception.h"
 #include "core/exception/spots.h"
 #include "core/loading/loading.h"
+#include "core/loading/sources.h"
 #include "frontend/parse.h"
 #include "support/ascii.h"
 #include "vm/binding.h"
@@ -57,7 +58,7 @@ std::optional<Excerpt> excerpt_at(Context& cx, const Location& location, Culprit
   const Code& code = *location.code;
   String* path = code.unit->real_path;
   std::error_code error;
-  if (path == nullptr || !is_readable_file(*path) || !std::filesystem::is_regular_file(path->view(), error))
+  if (path == nullptr || !is_loadable(cx, *path) || !std::filesystem::is_regular_file(path->view(), error))
     return std::nullopt;
   std::string text;
   if (rescue(cx, [&] { text = read_source(cx, *path); }) != nullptr) return std::nullopt;

@@ -163,7 +163,7 @@ ssize_t send_message(Context& cx, Value /*self*/, IO& io, String& bytes, int64_t
   message.msg_iovlen = 1;
   message.msg_control = packed.data();
   message.msg_controllen = packed.size();
-  const ssize_t count = sendmsg(io.descriptor, &message, static_cast<int>(flags) | MSG_DONTWAIT);
+  const ssize_t count = sendmsg(io.descriptor, &message, static_cast<int>(flags) | MSG_DONTWAIT | MSG_NOSIGNAL);
   return count >= 0 ? count : -errno;
 }
 

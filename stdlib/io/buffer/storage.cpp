@@ -5,6 +5,7 @@
 
 #include "core/fiber/scheduler.h"
 #include "core/io/file/file.h"
+#include "core/process/signals.h"
 #include "stdlib/io/extensions.h"
 
 namespace carmine {
@@ -106,6 +107,7 @@ ssize_t write_once(Context& cx, Value /*self*/, Value stream, String& bytes, Val
   const bool is_scheduled = has_scheduler_hook(cx, from ? "io_pwrite"_sym : "io_write"_sym);
   const ssize_t count =
       is_scheduled ? write_by_scheduler(cx, io, bytes.view(), from) : blocking_call(cx, [&, file = io.descriptor] {
+        const BrokenPipeGuard guard;
         return from ? pwrite(file, bytes.data(), bytes.size(), *from) : write(file, bytes.data(), bytes.size());
       });
   return count < 0 ? -errno : count;

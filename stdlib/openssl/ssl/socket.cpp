@@ -2,6 +2,7 @@
 #include <cerrno>
 #include <climits>
 
+#include "core/process/signals.h"
 #include "stdlib/openssl/keys/keys.h"
 #include "stdlib/openssl/ssl/ssl.h"
 #include "stdlib/openssl/x509/x509.h"
@@ -47,6 +48,7 @@ Step take_step(Context& cx, Connection& self, Attempt attempt) {
   Step step;
   ERR_clear_error();
   Callbacks::allow(cx, self, [&] {
+    const BrokenPipeGuard guard;
     errno = 0;
     step.result = attempt(connection);
     step.system_error = errno;
