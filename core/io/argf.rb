@@ -157,7 +157,12 @@ class IO
       return true if @is_reading && (@current || @paths.empty? || @has_opened)
       return false if @paths.empty? && @has_opened
 
-      open_next unless @paths.empty?
+      opened = @paths.empty?
+      opened = open_next until opened || @paths.empty?
+      return false unless opened
+
+      Primitive.warn("Can't do inplace edit for stdio") if @backup_suffix && !@current
+
       current.binmode if @is_binary
       current.set_encoding(*@encodings) if @encodings
       @is_reading = true
@@ -204,12 +209,18 @@ class IO
     private
 
     # Output goes to a file's replacement until the next one opens, so a program may read all before it writes.
+    # Returns false for a file that is skipped.
     def open_next
       finish_replacing if @replacement
       @has_opened = true
       @name = File.path(@paths.shift)
+      if @backup_suffix && @name != "-" && File.exist?(@name) && !File.file?(@name)
+        Primitive.warn("Can't do inplace edit for #{@name}: not a regular file, skipping file")
+        return false
+      end
       @current = @name == "-" ? nil : File.new(@name)
       start_replacing if @current && @backup_suffix
+      true
     end
 
     def start_replacing

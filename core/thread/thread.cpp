@@ -202,12 +202,14 @@ constexpr MethodDefinition primitives[] = {method<running_fiber>("thread_fiber")
 
 void end_other_threads(Context& cx) {
   details_of(*cx.thread).interrupts.clear();
+  // Those that go on waiting in an ensure clause are killed again, and so are those that such a clause starts.
   while (living_threads(cx).size() > 1) {
-    Thread& thread = *living_threads(cx).back();
-    ThreadDetails& details = details_of(thread);
-    interrupt_thread(cx, thread, true_value);
-    // One that goes on waiting in an ensure clause is killed again.
-    finishes(cx, [&] { details.joiners.wait_once(cx, std::chrono::steady_clock::now() + std::chrono::seconds(1)); });
+    const Vector<Thread*> others(living_threads(cx).begin() + 1, living_threads(cx).end());
+    for (Thread* thread : others) interrupt_thread(cx, *thread, true_value);
+    const auto patience = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+    for (Thread* thread : others)
+      while (!details_of(*thread).is_finished && !has_passed(patience))
+        finishes(cx, [&] { details_of(*thread).joiners.wait_once(cx, patience); });
   }
 }
 

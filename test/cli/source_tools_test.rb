@@ -65,3 +65,15 @@ it "precompiles the good files beside a bad one, as privately as their sources" 
     (File.stat("good.rbc").mode & 0o777).should == 0o600
   end
 end
+
+it "runs a precompiled block only when it is called, and knows what it captures before that" do
+  source = "outer = []\nLATE = proc { |a, b = 1| [outer, a, b].each { own = _1 } }\nKIND = Class.new { def one = 1 }\n"
+  in_folder_with("lib.rb" => source) do
+    carmine("--precompile", "lib.rb")
+    program = "require './lib'; p LATE.parameters, (Ractor.new(&LATE) rescue $!.message), LATE.call(2), KIND.new.one"
+    output = carmine("--parser-summary", "-W0", "-e", program)
+    from_precompiled?(output).should == true
+    output.lines(chomp: true).first(4).should ==
+      ["[[:opt, :a], [:opt, :b]]", '"can not isolate a Proc because it accesses outer variables (outer)."', "[[], 2, 1]", "1"]
+  end
+end

@@ -56,8 +56,10 @@ TEST(Errors, ReachTheHostWhole) {
   Engine ruby;
   const Error error = ruby.eval("def fail_it = raise(KeyError.new('no', key: 7))\n\nfail_it", "rules.rb").error();
   EXPECT_EQ(error.class_name(), "KeyError");
-  EXPECT_EQ(error.backtrace(), (std::vector<std::string>{"rules.rb:1:in 'Object#fail_it'", "rules.rb:3:in '<main>'"}));
-  EXPECT_EQ(error.full_message(), "rules.rb:1:in 'Object#fail_it': no (KeyError)\n\tfrom rules.rb:3:in '<main>'\n");
+  EXPECT_EQ(error.backtrace(),
+            (std::vector<std::string>{"rules.rb:1:in 'Object#fail_it'", "rules.rb:3:in '<top (required)>'"}));
+  EXPECT_EQ(error.full_message(),
+            "rules.rb:1:in 'Object#fail_it': no (KeyError)\n\tfrom rules.rb:3:in '<top (required)>'\n");
   EXPECT_EQ(*ruby.exception_of(error).call<int>("key"), 7);
   EXPECT_EQ(ruby.compile("def").error().class_name(), "SyntaxError");
   EXPECT_EQ(ruby.eval("class Odd < Exception; def message = raise; end; raise Odd").error().class_name(), "Odd");

@@ -100,8 +100,6 @@ void* run_thread(void* argument) {
   return nullptr;
 }
 
-bool has_to_stop(const Context& cx) { return cx.stop_reason != StopReason::None && !cx.thread->ignores_stop; }
-
 void attend(Context& cx, bool is_waiting) {
   if (has_to_stop(cx)) terminate_fiber(cx);
   if (cx.thread->needs_attention.exchange(false) && cx.scheduler->attend != nullptr)

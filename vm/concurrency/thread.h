@@ -80,9 +80,10 @@ struct Thread : NativeObject<Thread> {
 using AttentionHandler = void (*)(Context& cx, bool is_waiting);
 void set_attention_handler(Context& cx, AttentionHandler handler);
 
-// Until the reason is cleared, a thread that polls or waits unwinds, however often its `ensure` clauses go on. Any
-// thread may call it.
+// Until the reason is cleared, a thread that polls or waits unwinds, past every `rescue` and `ensure` of the program.
+// Any thread may call it.
 void request_stop(Context& cx, StopReason reason);
+inline bool has_to_stop(const Context& cx) { return cx.stop_reason != StopReason::None && !cx.thread->ignores_stop; }
 
 // Makes the engine's main thread, with the lock. It runs on whichever native thread visits the engine.
 void adopt_main_thread(Context& cx);

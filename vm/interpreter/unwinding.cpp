@@ -2,6 +2,7 @@
 
 #include "vm/backtrace.h"
 #include "vm/classes/module.h"
+#include "vm/concurrency/thread.h"
 #include "vm/interpreter/call_site.h"
 #include "vm/interpreter/tracing.h"
 #include "vm/objects/fields.h"
@@ -67,6 +68,8 @@ bool leads_to(Context& cx, Value cause, Value exception) {
 void continue_unwinding(Context& cx) {
   Unwind unwind = cx.fiber->unwind;
   auto catches = [&](const CatchEntry& entry) {
+    // A program's clause could undo the stop. The prelude's only release things.
+    if (has_to_stop(cx) && !cx.frame->env->code().unit->is_prelude) return false;
     return entry.kind == CatchEntry::Kind::Ensure || (entry.kind == CatchEntry::Kind::Rescue && unwind.is_exception);
   };
   for (; !cx.frame->is_boundary(); cx.frame = cx.frame->caller) {

@@ -90,7 +90,7 @@ class Engine {
   // Any thread may call these four at any time. The first two do nothing unless Ruby is running.
   // Raises Interrupt, which Ruby can rescue.
   void interrupt();
-  // Ends the running call and all Ruby threads. No `rescue` sees it, and no `ensure` delays it.
+  // Ends the running call and all Ruby threads. No `rescue` or `ensure` clause runs.
   void stop();
   // Stops likewise once this time has passed, and then refuses calls until the deadline is cleared or set again.
   void set_deadline(std::chrono::steady_clock::duration from_now);
