@@ -1,4 +1,7 @@
 #include <carmine/carmine.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
 
 #include <filesystem>
 
@@ -10,6 +13,14 @@
 
 namespace carmine::cli {
 namespace {
+
+// The next file to be opened would otherwise take a closed one's number, and get the output.
+void fill_standard_descriptors() {
+  pollfd descriptors[] = {{STDIN_FILENO}, {STDOUT_FILENO}, {STDERR_FILENO}};
+  poll(descriptors, std::size(descriptors), 0);
+  for (const pollfd& each : descriptors)
+    if ((each.revents & POLLNVAL) != 0) open("/dev/null", O_RDWR);
+}
 
 std::string installation() {
   std::error_code ignored;
@@ -41,6 +52,7 @@ int act(Options options) {
 }  // namespace carmine::cli
 
 int main(int count, char** arguments) {
+  carmine::cli::fill_standard_descriptors();
   try {
     return carmine::cli::act(carmine::cli::parse_options({arguments + 1, arguments + count}));
   } catch (const carmine::cli::CommandError& error) {

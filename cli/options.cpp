@@ -19,6 +19,17 @@ constexpr std::string_view feature_names[] = {"gems",    "error-highlight",     
                                               "rubyopt", "frozen-string-literal", "jit",          "yjit",
                                               "zjit"};
 
+// A control character would break the one line that names an option.
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const unsigned char c : text) {
+    constexpr std::string_view digits = "0123456789ABCDEF";
+    shown += c < ' ' || c == 0x7F ? std::string{'\\', 'x', digits[c / 16], digits[c % 16]}
+                                  : std::string(1, static_cast<char>(c));
+  }
+  return shown;
+}
+
 class OptionParser {
  public:
   OptionParser(Options& options, Origin origin, std::span<const std::string_view> words)
@@ -32,12 +43,17 @@ class OptionParser {
       if (rest_ == "--" && !has_only_options) break;
       if (rest_ == "--") continue;
       take('-');
-      take('-') ? parse_long(rest_) : parse_letters();
+      take('-') ? parse_long(without_return(rest_)) : parse_letters();
     }
     return words_;
   }
 
  private:
+  // The system hands on the end of a `#!` line that was saved with CRLF.
+  static std::string_view without_return(std::string_view word) {
+    return word.substr(0, word.size() - (word.ends_with('\r') ? 1 : 0));
+  }
+
   std::string_view take_word() {
     const std::string_view word = words_.front();
     words_ = words_.subspan(1);
@@ -69,18 +85,21 @@ class OptionParser {
     return take_word();
   }
 
-  [[noreturn]] void refuse() const { throw CommandError("invalid option " + name_ + "  (-h will show valid options)"); }
+  [[noreturn]] void refuse() const {
+    throw CommandError("invalid option " + printable(name_) + "  (-h will show valid options)");
+  }
 
   // RUBYOPT reaches every Ruby that is started, so it cannot say what one of them is to do.
   void refuse_in_environment() const {
-    if (origin_ == Origin::Environment) throw CommandError("invalid switch in RUBYOPT: " + name_);
+    if (origin_ == Origin::Environment) throw CommandError("invalid switch in RUBYOPT: " + printable(name_));
   }
 
   void parse_letters() {
-    while (!rest_.empty()) {
+    while (!without_return(rest_).empty()) {
       const char letter = rest_[0];
       take(letter);
       name_ = {'-', letter};
+      if ((letter & 0x80) != 0) name_ += take_rest();  // So as not to name a part of a character.
       if (!parse_setting(letter)) parse_instruction(letter);
     }
   }
@@ -154,17 +173,26 @@ class OptionParser {
       program_.prints_parser_summary = true;
     } else if (word == "verbose") {
       set_warning_level(2);
+      options_.needs_named_program |= origin_ == Origin::CommandLine;
     } else {
       parse_action();
     }
   }
 
   void parse_action() {
-    static constexpr std::pair<std::string_view, Action> actions[] = {
-        {"--version", Action::PrintVersion},  {"--copyright", Action::PrintCopyright},
-        {"--help", Action::PrintHelp},        {"--check", Action::CheckFiles},
-        {"--precompile", Action::Precompile}, {"--dump=tokens", Action::DumpTokens},
-        {"--dump=ast", Action::DumpTree},     {"--dump=insns", Action::DumpInstructions}};
+    static constexpr std::pair<std::string_view, Action> actions[] = {{"--version", Action::PrintVersion},
+                                                                      {"--copyright", Action::PrintCopyright},
+                                                                      {"--help", Action::PrintHelp},
+                                                                      {"--check", Action::CheckFiles},
+                                                                      {"--precompile", Action::Precompile},
+                                                                      {"--dump=tokens", Action::DumpTokens},
+                                                                      {"--dump=ast", Action::DumpTree},
+                                                                      {"--dump=insns", Action::DumpInstructions},
+                                                                      {"--dump=version", Action::PrintVersion},
+                                                                      {"--dump=copyright", Action::PrintCopyright},
+                                                                      {"--dump=help", Action::PrintHelp},
+                                                                      {"--dump=usage", Action::PrintHelp},
+                                                                      {"--dump=syntax", Action::CheckSyntax}};
     const auto* found = std::ranges::find_if(actions, [&](const auto& action) { return action.first == name_; });
     if (found == std::end(actions)) refuse();
     refuse_in_environment();
@@ -293,6 +321,7 @@ void take_operands(Options& options, std::span<const std::string_view> words) {
   }
   const bool names_file = !program.source && !words.empty();
   if (options.announces_version && !program.source && !names_file) options.action = Action::PrintVersion;
+  if (options.needs_named_program && !program.source && !names_file) program.source = "";
   program.path = names_file ? words[0] : program.source ? "-e" : "-";
   program.arguments.assign(words.begin() + (names_file ? 1 : 0), words.end());
 }
@@ -305,6 +334,7 @@ Program Options::settled_program() const {
   settled.warning_categories.try_emplace("deprecated", false);
   settled.uses_gems = is_enabled(*this, "gems");
   settled.suggests_names = is_enabled(*this, "did-you-mean");
+  settled.highlights_errors = is_enabled(*this, "error-highlight");
   if (features.contains("frozen-string-literal")) settled.frozen_string_literals = features.at("frozen-string-literal");
   return settled;
 }

@@ -26,8 +26,9 @@ struct Options {
 
   Action action = Action::Run;
   bool announces_version = false;
-  bool searches_path = false;     // -S
-  bool skips_to_shebang = false;  // -x
+  bool needs_named_program = false;  // After --verbose, standard input is not taken for one.
+  bool searches_path = false;        // -S
+  bool skips_to_shebang = false;     // -x
   std::optional<int> warning_level;
   std::map<std::string_view, bool> features;  // Those that --enable or --disable has named.
   Program program;

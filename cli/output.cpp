@@ -59,8 +59,8 @@ Warnings and errors:
 
 Features:
   --enable=LIST, --disable=LIST
-                   Switch gems, did_you_mean, rubyopt, frozen-string-literal
-                   or all.
+                   Switch gems, did_you_mean, error_highlight, rubyopt,
+                   frozen-string-literal or all.
 
 Source tools:
   -c               Check the syntax and exit.

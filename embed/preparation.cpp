@@ -68,7 +68,7 @@ void pass_arguments(Context& cx, const Program& program) {
   for (const std::string& word : program.arguments) {
     takes_switches &= word.size() > 1 && word[0] == '-';
     if (!takes_switches) {
-      arguments.push(cx, String::create(cx, word, default_external(cx)));
+      arguments.push(cx, external_string(cx, word, default_external(cx)).frozen_copy(cx));
     } else if (word == "--") {
       takes_switches = false;
     } else {
@@ -108,6 +108,7 @@ void set_warnings(Context& cx, const Program& program) {
     }
   }
   preset_global(cx, "$DEBUG"_sym, Value::boolean(program.debugs));
+  use_source_excerpts(cx, program.uses_gems && program.highlights_errors);
   if (program.backtrace_limit) backtrace_limit(cx) = *program.backtrace_limit;
 }
 

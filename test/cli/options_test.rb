@@ -20,6 +20,8 @@ end
 
 it "names what is wrong with an option in one line" do
   complaint_about("-wZ").should.include? "invalid option -Z"
+  complaint_about("-é").should.include? "invalid option -é"
+  complaint_about("-\n").should.match?(/invalid option -\\(n|x0A)/)
   complaint_about("-E").should.include? "missing argument for -E"
   complaint_about("-Ea:b:c").should.include? "extra argument for -E: c"
   complaint_about("-Eklingon", "-e1").should.include? "unknown encoding name - klingon"
@@ -107,4 +109,35 @@ end
 
 it "shows a new $0 as the process's title" do
   output_of("-e", "$0 = 'worker'; print File.read('/proc/self/cmdline')[/[^\\0]*/], Process.argv0").should == "worker-e"
+end
+
+it "converts and freezes the arguments" do
+  output_of("-Eiso-8859-1:utf-8", "-e", "p ARGV[0].bytes, ARGV[0].frozen?", "\xE9").should == "[195, 169]\ntrue\n"
+  output_of("-Eascii", "-e", "p ARGV.map { _1.encoding == Encoding::BINARY }", "a", "é").should == "[false, true]\n"
+end
+
+it "takes options as the system hands them on from a #! line with CRLF" do
+  run_ruby("-W0\r", "--disable-gems\r", "-e", "p $VERBOSE, defined?(Gem)").to_a.should == ["nil\nnil\n", "", 0]
+end
+
+it "reads no program from standard input after --verbose" do
+  output_of("--verbose", input: "print 1").should == ""
+  output_of("--verbose", "-", input: "print $VERBOSE").should == "true"
+end
+
+it "checks the syntax for --dump=syntax" do
+  output_of("--dump=syntax", "-e", "abort").should == "Syntax OK\n"
+end
+
+it "gives no file the number of a closed standard stream" do
+  in_folder_with do
+    system(RbConfig.ruby, "-e", "File.open('log', 'w') { _1.print(_1.fileno > 2, STDIN.read) }; puts 1", in: :close, out: :close)
+    [File.read("log"), $?.exitstatus].should == ["true", 0]
+  end
+end
+
+it "underlines a failing call unless that is switched off" do
+  underlines = ->(*options) { run_ruby(*options, "a.rb", files: { "a.rb" => "nil.brew\n" }).errors.include?("^^^^") }
+  [underlines.(), underlines.("-rerror_highlight"), underlines.("--disable=error_highlight"), underlines.("--disable-gems")]
+    .should == [true, true, false, false]
 end

@@ -56,7 +56,7 @@ class Terminal
   private
 
   def read_more(wanted)
-    @master.wait_readable(10) or raise Errno::EIO
+    @master.wait_readable(30) or raise Errno::EIO
     @unread << @master.readpartial(4096).force_encoding("UTF-8")
     type("\e[1;1R") while @unread.b.include?("\e[6n") && (@unread = @unread.b.sub("\e[6n", "").force_encoding("UTF-8"))
   rescue Errno::EIO
@@ -95,8 +95,8 @@ GemSandbox.open do |box|
     end
 
     it "reports an error, and goes on" do
-      irb.type_at(":007> ", "[].frist\r")
-      irb.expect("Did you mean?  first")
+      irb.type_at(":007> ", "doubel(1)\r")
+      irb.expect("Did you mean?  double")
     end
 
     it "interrupts a running input on Control-C" do

@@ -31,6 +31,7 @@ struct Program {
   std::optional<Script> script;           // Spares reading the file at `path`.
   std::vector<std::string> library_path;  // Follows `load_path`, and is not made absolute.
   bool suggests_names = true;             // With did_you_mean, which needs `uses_gems`.
+  bool highlights_errors = true;          // Underlines the failing call, which needs `uses_gems` too.
   bool takes_switches = false;            // Leading arguments such as `-name=value` become global variables.
   bool debugs = false;
   std::map<std::string, bool> warning_categories;
