@@ -103,7 +103,7 @@ function(stage_archive)
 
   file(GLOB licences ${tree}/COPYING ${tree}/BSDL ${tree}/LEGAL)
   file(COPY ${licences} DESTINATION ${prefix}/lib/ruby)
-  file(COPY ${tree}/lib/ DESTINATION ${library} ${only_ruby})
+  file(COPY ${tree}/lib/ DESTINATION ${library} ${only_ruby} PATTERN *.gemspec EXCLUDE)
 endfunction()
 
 file(MAKE_DIRECTORY ${commands})

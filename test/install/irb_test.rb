@@ -65,8 +65,6 @@ class Terminal
 end
 
 GemSandbox.open do |box|
-  box.write("home/.irbrc" => "IRB.conf[:COMPLETOR] = :regexp\n")
-
   Terminal.open(box, "irb") do |irb|
     it "colours the input and the result" do
       irb.type_at("irb(main):001> ", "[6 * 7, 'thé']")

@@ -65,6 +65,7 @@ GemSandbox.open do |box|
     box.run(*staging(box, "new build", url: "file://#{archive}", hash: Digest::SHA256.file(archive).hexdigest), **no_tools)
     ruby_files = ->(folder) { Dir.glob("**/*.rb", base: folder) }
     ruby_files.(library).should == ruby_files.(RbConfig::CONFIG["rubylibdir"])
+    Dir.glob("**/*.gemspec", base: library).should == []
     File.read("#{library}/../COPYING").should == "terms"
     File.read("#{library}/mkmf.rb").should == File.read("#{ROOT}/library/mkmf.rb")
   end
