@@ -1,4 +1,3 @@
-#include <carmine/carmine.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
@@ -29,7 +28,7 @@ std::string installation() {
 
 int run(Program program) {
   program.owns_process = true;
-  return Engine().run(program);
+  return execute(program);
 }
 
 int print_line(std::string_view text) { return print(std::string(text) + "\n"); }

@@ -13,6 +13,7 @@
 #include "compiler/precompiled/files.h"
 #include "core/core.h"
 #include "core/loading/gems.h"
+#include "core/loading/sources.h"
 #include "core/thread/details.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
@@ -117,9 +118,9 @@ class Candidates {
   }
 
   String* first_readable() const {
-    if (is_absolute()) return is_readable_file(*name_) ? name_ : nullptr;
+    if (is_absolute()) return is_loadable(cx_, *name_) ? name_ : nullptr;
     for (String* folder : folders_)
-      if (String& path = path_in(*folder); is_readable_file(path)) return &path;
+      if (String& path = path_in(*folder); is_loadable(cx_, path)) return &path;
     return nullptr;
   }
 
@@ -189,6 +190,9 @@ Loading* find_loading(Context& cx, const String& feature) {
 }
 
 Unit& load_unit(Context& cx, String& path) {
+  if (const String* provided = provided_source(cx, path))
+    return compile_source(cx, {.text = provided->view(), .encoding = Encoding::Utf8, .path = path, .is_file = true})
+        .unit;
   const std::string text = read_source(cx, path);
   const SourceText source{.text = text, .encoding = Encoding::Utf8, .path = path, .is_file = true};
   const std::optional<std::string> precompiled = read_precompiled_file(std::string(path.view()));
@@ -336,7 +340,7 @@ bool require_relative(Context& cx, Value self, Value name) {
 bool load(Context& cx, Value /*self*/, Value name, std::optional<Value> wrap) {
   String& file = to_path(cx, name);
   String* path = Candidates(cx, file).first_readable();
-  if (path == nullptr && is_readable_file(file)) path = &file;
+  if (path == nullptr && is_loadable(cx, file)) path = &file;
   if (path == nullptr) raise_load_error(cx, "cannot load such file", file);
   Module* wrapper = wrap.value_or(nil).try_as<Module>();
   if ((wrapper == nullptr || wrapper->is_class()) && wrap.value_or(nil).is_truthy())
