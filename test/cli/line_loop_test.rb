@@ -86,3 +86,8 @@ if RUBY_ENGINE == "carmine"
     edit({ "a" => "x\n" }, "-i", "-ne", "Process.wait(fork {}); raise").should == [1, { "a" => "x\n" }]
   end
 end
+
+it "skips a folder among the files to edit" do
+  edit({ "a" => "x\n", "b" => "y\n" }, "-W0", "-i", "-pe", "BEGIN { ARGV.insert(1, '.').push('.') }; $_.upcase!").should ==
+    [0, { "a" => "X\n", "b" => "Y\n" }]
+end
