@@ -165,8 +165,7 @@ class OptionParser {
     if (takes_value("external-encoding")) return set_encoding(program_.external_encoding, "external", take_value());
     if (takes_value("internal-encoding")) return set_encoding(program_.internal_encoding, "internal", take_value());
     if (takes_value("backtrace-limit")) return limit_backtraces(take_value());
-    if (takes_value("debug", "-="))
-      return rest_.empty() ? debug() : warn("--" + std::string(word) + " is not supported");
+    if (takes_value("debug", "-=")) return rest_.empty() ? debug() : debug_features(take_rest());
     if (takes_value("jit", "-") || takes_value("yjit", "-") || takes_value("zjit", "-")) return;
     if (word == "parser=prism" || word == "parser=parse.y") return;
     if (word == "parser-summary") {
@@ -268,16 +267,26 @@ class OptionParser {
   }
 
   // A name may be cut short, and spelt in either case, with dashes or underscores.
-  void switch_features(std::string_view list, bool enables) {
+  std::vector<std::string_view> named_in(std::string_view list, std::span<const std::string_view> names) const {
+    std::vector<std::string_view> named;
     for (const std::string_view given : split(list, ", ")) {
       std::string wanted(given);
       for (char& c : wanted) c = c == '_' ? '-' : static_cast<char>(ascii::to_lower(c));
       const auto is_meant = [&](std::string_view name) { return wanted == "all" || name.starts_with(wanted); };
-      if (std::ranges::none_of(feature_names, is_meant))
+      if (std::ranges::none_of(names, is_meant))
         warn("unknown argument for " + name_ + ": '" + std::string(given) + "'");
-      for (const std::string_view name : feature_names)
-        if (is_meant(name)) options_.features[name] = enables;
+      std::ranges::copy_if(names, std::back_inserter(named), is_meant);
     }
+    return named;
+  }
+
+  void switch_features(std::string_view list, bool enables) {
+    for (const std::string_view name : named_in(list, feature_names)) options_.features[name] = enables;
+  }
+
+  void debug_features(std::string_view list) {
+    static constexpr std::string_view names[] = {"frozen-string-literal"};
+    program_.notes_literal_origins |= !named_in(list, names).empty();
   }
 
   Options& options_;
@@ -303,6 +312,7 @@ void add_environment_options(Options& options, std::string_view text) {
   Program& program = options.program;
   Program& added = defaults.program;
   program.debugs |= added.debugs;
+  program.notes_literal_origins |= added.notes_literal_origins;
   program.prints_parser_summary |= added.prints_parser_summary;
   if (!program.backtrace_limit) program.backtrace_limit = added.backtrace_limit;
   program.warning_categories.merge(added.warning_categories);

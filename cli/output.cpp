@@ -53,7 +53,9 @@ Warnings and errors:
   -v               Print the version, then act as -w.
   -W:[no-]CATEGORY Switch deprecated, experimental, performance or
                    strict_unused_block warnings.
-  -d, --debug      Set $DEBUG and $VERBOSE.
+  -d, --debug      Set $DEBUG and $VERBOSE, and print each exception.
+  --debug=frozen-string-literal
+                   Say where a frozen string that is changed was made.
   --backtrace-limit=LINES
                    Shorten the backtraces that errors print.
 

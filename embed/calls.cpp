@@ -120,7 +120,9 @@ Handle invoke(const Handle& receiver, const MethodName& name, std::span<const Ha
                                                     : to_symbol(cx, given_name);
     if (roles != nullptr || arguments.size() > std::size(few))
       return call_with_roles(cx, self, symbol, arguments, roles);
-    return call(cx, self, symbol, {few, arguments.size()});
+    Method* method = find_method(cx, cx.class_of(self), symbol);
+    return method != nullptr ? call(cx, *method, self, {few, arguments.size()})
+                             : call(cx, self, symbol, {few, arguments.size()});
   });
 }
 

@@ -91,30 +91,30 @@ void release(Anchor& anchor, Word* root) noexcept {
 Handle make_signed(Engine& engine, int64_t number) {
   Runtime& runtime = Runtime::of(engine);
   if (Value::fits_fixnum(number)) return runtime.hold(Value::fixnum(number));
-  return runtime.produce([&] { return make_wide_integer(runtime.cx, number); });
+  return runtime.allocate([&] { return make_wide_integer(runtime.cx, number); });
 }
 
 Handle make_unsigned(Engine& engine, uint64_t number) {
   Runtime& runtime = Runtime::of(engine);
   if (number <= INT64_MAX) return make_signed(engine, static_cast<int64_t>(number));
-  return runtime.produce([&] { return make_wide_integer(runtime.cx, number); });
+  return runtime.allocate([&] { return make_wide_integer(runtime.cx, number); });
 }
 
 Handle make_double(Engine& engine, double number) {
   Runtime& runtime = Runtime::of(engine);
   if (Value flonum; Value::to_flonum(number, flonum)) return runtime.hold(flonum);
-  return runtime.produce([&] { return box_float(runtime.cx, number); });
+  return runtime.allocate([&] { return box_float(runtime.cx, number); });
 }
 
 Handle make_text(Engine& engine, std::string_view text) {
   Runtime& runtime = Runtime::of(engine);
-  return runtime.produce([&] { return Value(String::create(runtime.cx, text)); });
+  return runtime.allocate([&] { return Value(String::create(runtime.cx, text)); });
 }
 
 Handle make_list(Engine& engine, std::span<const Handle> elements) {
   Runtime& runtime = Runtime::of(engine);
   check_all(runtime, elements);
-  return runtime.produce([&] { return Value(array_of(runtime, elements)); });
+  return runtime.allocate([&] { return Value(array_of(runtime, elements)); });
 }
 
 Handle make_table(Engine& engine, std::span<const Handle> keys_and_values) {

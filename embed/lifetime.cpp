@@ -9,22 +9,16 @@
 #include "core/process/signals.h"
 #include "stdlib/extensions.h"
 #include "support/scope_exit.h"
-#include "vm/concurrency/thread.h"
-#include "vm/concurrency/visit.h"
 #include "vm/interpreter/unwinding.h"
 
 namespace carmine {
 
-void join_heap(bool is_alone) {
-  constinit thread_local bool has_joined = false;
-  if (has_joined) [[likely]]
-    return;
+void register_with_heap(bool is_alone) {
   // The first thread has to allow the others before they join.
   static std::mutex one_at_a_time;
   const std::scoped_lock guard(one_at_a_time);
   thread_local const heap::ThreadScope scope;
   if (!is_alone) heap::allow_threads();
-  has_joined = true;
 }
 
 Lifetime::Lifetime(bool owns_process, bool is_confined) : cx(Context::create(owns_process)) {

@@ -1,12 +1,16 @@
 #pragma once
 
-#include "vm/context.h"
+#include "vm/concurrency/visit.h"
 
 namespace carmine {
 
 // Lets the calling thread use the heap until it ends. A program that `is_alone` in its process spares the collector
 // its locks until it starts a thread.
-void join_heap(bool is_alone = false);
+void register_with_heap(bool is_alone);
+inline void join_heap(bool is_alone = false) {
+  if (own_machine_stack.base == nullptr) [[unlikely]]
+    register_with_heap(is_alone);
+}
 
 // A Context with the core and the extensions.
 class Lifetime {

@@ -13,6 +13,7 @@
 #include "support/ascii.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
+#include "vm/debugging.h"
 #include "vm/globals.h"
 #include "vm/objects/fields.h"
 
@@ -108,6 +109,7 @@ void set_warnings(Context& cx, const Program& program) {
     }
   }
   preset_global(cx, "$DEBUG"_sym, Value::boolean(program.debugs));
+  notes_literal_origins(cx) = program.debugs || program.notes_literal_origins;
   use_source_excerpts(cx, program.uses_gems && program.highlights_errors);
   if (program.backtrace_limit) backtrace_limit(cx) = *program.backtrace_limit;
 }

@@ -70,34 +70,35 @@ void Runtime::refuse(const Handle& foreign) {
   throw_misuse("the handle belongs to another engine");
 }
 
-void Runtime::enter(void (*body)(void*), void* argument) {
-  activation_ == nullptr ? enter_from_host(body, argument) : enter_again(body, argument);
-}
-
 void Runtime::enter_from_host(void (*body)(void*), void* argument) {
   join_heap();
   // A request that came while nothing ran was too late for its call.
   if (cx.stop_reason != StopReason::None) cx.stop_reason = StopReason::None;
   if (cx.is_interrupted_by_host) cx.is_interrupted_by_host = false;
   if (watchdog.has_barked()) throw error_for(StopReason::Deadline, 0);
-  const ScopeExit tidy([&] {
-    passing_.reset();
-    possessions.release_unreachable();
-  });
-  const Visit visit(cx);
-  const ScopeExit idle([&] { activation_ = nullptr; });
-  bool has_finished = run_protected(cx, body, argument);
-  if (!standard_output->output.empty()) [[unlikely]] {
-    const Unwind outcome = cx.fiber->unwind;
-    const bool has_flushed = finishes(cx, [&] { standard_output->flush(cx); });
-    if (!has_finished) cx.fiber->unwind = outcome;
-    has_finished &= has_flushed;
+  {
+    const Visit visit(cx);
+    const bool has_finished = run_protected(cx, body, argument);
+    if (!has_finished || cx.stop_reason != StopReason::None || !standard_output->output.empty() || passing_)
+      finish_visit(has_finished);
+    activation_ = nullptr;
   }
-  if (has_finished && cx.stop_reason == StopReason::None) [[likely]]
-    return;
-  const Error error = failure();
-  if (cx.stop_reason != StopReason::None) await_other_threads(cx);
-  throw Error(error);
+  possessions.release_unreachable();
+}
+
+void Runtime::finish_visit(bool has_finished) {
+  const ScopeExit idle([&] {
+    activation_ = nullptr;
+    passing_.reset();
+  });
+  std::optional<Error> error;
+  if (!has_finished) error = failure();
+  if (!finishes(cx, [&] { standard_output->flush(cx); }) && !error) error = failure();
+  if (cx.stop_reason != StopReason::None) {
+    error = failure();
+    await_other_threads(cx);
+  }
+  if (error) throw Error(*error);
 }
 
 // Other fibers and threads may run the host's code meanwhile.

@@ -47,7 +47,9 @@ struct Runtime : detail::Anchor {
   void enter(Body body) {
     enter([](void* argument) { (*static_cast<Body*>(argument))(); }, &body);
   }
-  void enter(void (*body)(void*), void* argument);
+  void enter(void (*body)(void*), void* argument) {
+    activation_ == nullptr ? enter_from_host(body, argument) : enter_again(body, argument);
+  }
 
   // Likewise, for a `body` that returns a Value.
   template <typename Body>
@@ -55,6 +57,14 @@ struct Runtime : detail::Anchor {
     Value result;
     enter([&] { result = body(); });
     return hold(result);
+  }
+
+  // As `produce`, for a `body` that only allocates, and so cannot unwind unless there is a heap cap.
+  template <typename Body>
+  Handle allocate(Body body) {
+    if (cx.heap_cap != nullptr || (running_engine != nullptr && running_engine != &cx)) return produce(body);
+    join_heap();
+    return hold(body());
   }
 
   // Runs the host's code from Ruby, and turns what it throws into unwinding.
@@ -98,6 +108,7 @@ struct Runtime : detail::Anchor {
   Value exception_for(const std::exception_ptr& thrown);
   void enter_from_host(void (*body)(void*), void* argument);
   void enter_again(void (*body)(void*), void* argument);
+  void finish_visit(bool has_finished);
   Error failure();
   Error describe(Value exception);
 

@@ -5,6 +5,7 @@
 #include "vm/backtrace.h"
 #include "vm/calls/call.h"
 #include "vm/classes/module.h"
+#include "vm/debugging.h"
 #include "vm/interpreter/throwing.h"
 #include "vm/interpreter/unwinding.h"
 #include "vm/objects/fields.h"
@@ -80,8 +81,10 @@ void raise_stack_overflow(Context& cx) { raise(cx, Builtin::SystemStackError, "s
 
 void raise_frozen(Context& cx, Value object) {
   const RecursionGuard guard(cx, "frozen?"_sym, object);
+  const String* origin = origin_of(cx, object);
   Object& error = make_error(cx, Builtin::FrozenError, "can't modify frozen ", real_class_of(cx, object), ": ",
-                             guard.is_recursive() ? String::create(cx, " ...") : inspect(cx, object));
+                             guard.is_recursive() ? String::create(cx, " ...") : inspect(cx, object),
+                             origin != nullptr ? join_text(cx, ", created at ", *origin) : String::ascii(cx, ""));
   force_field(cx, error, "receiver"_sym, object);
   raise(cx, error);
 }

@@ -26,22 +26,15 @@ MachineStack find_thread_stack() {
 
 }  // namespace
 
-constinit thread_local Context* running_engine = nullptr;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables)
+[[gnu::tls_model("initial-exec")]] constinit thread_local Context* running_engine = nullptr;
+[[gnu::tls_model("initial-exec")]] constinit thread_local MachineStack own_machine_stack{};
+// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
-MachineStack current_machine_stack() {
-  if (running_engine != nullptr) return machine_stack_of(*running_engine);
-  constinit thread_local MachineStack own{};
-  return own.base != nullptr ? own : own = find_thread_stack();
-}
-
-Visit::Visit(Context& cx) : cx_(cx), outer_engine_(running_engine), former_stack_(machine_stack_of(cx)) {
-  move_to_machine_stack(cx, current_machine_stack());
-  running_engine = &cx;
-}
-
-Visit::~Visit() {
-  move_to_machine_stack(cx_, former_stack_);
-  running_engine = outer_engine_;
+void Visit::move_in() {
+  if (own_machine_stack.base == nullptr) own_machine_stack = find_thread_stack();
+  if (cx_.fiber->catcher != nullptr) former_stack_ = machine_stack_of(cx_);
+  move_to_machine_stack(cx_, outer_engine_ != nullptr ? machine_stack_of(*outer_engine_) : own_machine_stack);
 }
 
 }  // namespace carmine

@@ -14,6 +14,7 @@
 #include "vm/interpreter/definitions.h"
 #include "vm/interpreter/unwinding.h"
 #include "vm/objects/array.h"
+#include "vm/objects/fields.h"
 #include "vm/objects/hash.h"
 #include "vm/objects/proc.h"
 #include "vm/objects/range.h"
@@ -39,6 +40,8 @@ Value* pushed(Value* sp, Value value) {
 Value* new_string(Context& cx, With<String*>& literal, Value* sp) {
   String& copy = literal.operand->duplicate(cx);
   copy.take_chill_of(*literal.operand);
+  if (literal.operand->shape != 0) [[unlikely]]
+    copy_fields(cx, *literal.operand, copy);  // Its origin.
   return pushed(sp, copy);
 }
 

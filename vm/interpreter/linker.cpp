@@ -5,6 +5,7 @@
 
 #include "vm/classes/constants.h"
 #include "vm/compilation.h"
+#include "vm/debugging.h"
 #include "vm/globals.h"
 #include "vm/interpreter/call_site.h"
 #include "vm/interpreter/definitions.h"
@@ -144,6 +145,19 @@ class Linker {
     }
   }
 
+  // Equal literals then are not one object.
+  Value literal_with_origin(uint32_t index) {
+    const Value value = literal(iseq_.instructions[index]);
+    auto* string = value.try_as<String>();
+    if (string == nullptr || code_.unit->is_prelude) return value;
+    if (iseq_.instructions[index].opcode == Opcode::NewString && !string->is_chilled()) return value;
+    String& own = string->duplicate(cx_);
+    own.take_chill_of(*string);
+    own.freeze();
+    note_origin(cx_, own, {code_.unit->path, static_cast<int>(iseq_.positions[index].line)});
+    return own;
+  }
+
   String& string_literal(std::string_view bytes, Encoding encoding, bool is_shown) {
     String& string = String::create(cx_, bytes, encoding);
     if (!string.is_valid() && encoding == Encoding::UsAscii) string.set_encoding(cx_, Encoding::Binary);
@@ -226,7 +240,7 @@ class Linker {
       return write_call(instruction, address_of(index + 1) - size_of<CallSite>);
     pc->head.operand = head_operand(index);
     if (roles_[index].origin == Origin::Constant || instruction.opcode == Opcode::NewString)
-      return write(literal(instruction));
+      return write(notes_literal_origins(cx_) ? literal_with_origin(index) : literal(instruction));
     if (roles_[index].origin == Origin::Outer || roles_[index].sink == Sink::Outer)
       return write(uint64_t{instruction.second});
     switch (instruction.opcode) {

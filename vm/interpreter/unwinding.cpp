@@ -3,6 +3,7 @@
 #include "vm/backtrace.h"
 #include "vm/classes/module.h"
 #include "vm/concurrency/thread.h"
+#include "vm/debugging.h"
 #include "vm/interpreter/call_site.h"
 #include "vm/interpreter/tracing.h"
 #include "vm/objects/fields.h"
@@ -105,6 +106,7 @@ void prepare_to_raise(Context& cx, Value exception) {
       get_field(cx, exception, "backtrace"_sym).is_nil())
     force_field(cx, exception.as_object(), "backtrace_record"_sym, Backtrace::capture(cx));
   give_cause(cx, exception);
+  announce_exception(cx, exception);
   trace(cx, TraceKind::Raise, exception);
   cx.fiber->unwind = {exception, true};
 }

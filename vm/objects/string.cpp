@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/scope_exit.h"
+#include "vm/debugging.h"
 #include "vm/errors.h"
 
 namespace carmine {
@@ -76,6 +77,9 @@ void String::thaw(Context& cx) {
   // Callers hold offsets into it, so `Warning.warn` must not get to change it.
   freeze();
   const ScopeExit unfreeze([&] { flags &= ~Frozen; });
+  if (const String* origin = origin_of(cx, *this))
+    return warn_deprecated(cx, join_text(cx, "literal string will be frozen in the future\n", *origin,
+                                         ": info: the string was created here"));
   warn_deprecated(cx, reason == Chill::OfLiteral
                           ? join_text(cx,
                                       "literal string will be frozen in the future (run with "

@@ -63,11 +63,11 @@ Handle invoke(const Handle& receiver, const MethodName& name, std::span<const Ha
               const std::string_view* roles);
 
 template <typename... Values>
-Handle send(const Handle& receiver, const MethodName& name, Values&&... arguments) {
+inline Handle send(const Handle& receiver, const MethodName& name, Values&&... arguments) {
   static constexpr std::array<std::string_view, sizeof...(Values)> roles{role_of<std::decay_t<Values>>...};
   constexpr bool has_roles = (!role_of<std::decay_t<Values>>.empty() || ...);
   [[maybe_unused]] Engine& engine = receiver.engine();
-  const std::array<Handle, sizeof...(Values)> converted{to_ruby(engine, std::forward<Values>(arguments))...};
+  const std::array<Handle, sizeof...(Values)> converted{pass_to_ruby(engine, std::forward<Values>(arguments))...};
   return detail::invoke(receiver, name, converted, has_roles ? roles.data() : nullptr);
 }
 

@@ -40,6 +40,16 @@ Handle to_ruby(Engine& engine, T&& value) {
   return Converter<std::decay_t<T>>::to_ruby(engine, std::forward<T>(value));
 }
 
+// For a handle that goes straight to Ruby, and so need not know its engine.
+template <typename T>
+inline Handle pass_to_ruby(Engine& engine, T&& value) {
+  using Plain = std::decay_t<T>;
+  if constexpr (std::is_integral_v<Plain> && !std::is_same_v<Plain, bool>) {
+    if (std::in_range<int32_t>(+value)) return Handle(SmallInteger{static_cast<int64_t>(value)});
+  }
+  return detail::to_ruby(engine, std::forward<T>(value));
+}
+
 template <typename T>
 T from_ruby(const Handle& value) {
   if constexpr (!std::is_void_v<T>) return Converter<std::remove_cvref_t<T>>::from_ruby(value);
@@ -152,7 +162,7 @@ struct Converter<std::vector<T, Allocator>> {
   static Handle to_ruby(Engine& ruby, const std::vector<T, Allocator>& list) {
     std::vector<Handle> elements;
     elements.reserve(list.size());
-    for (const T& element : list) elements.push_back(detail::to_ruby(ruby, element));
+    for (const T& element : list) elements.push_back(detail::pass_to_ruby(ruby, element));
     return detail::make_list(ruby, elements);
   }
   static std::vector<T, Allocator> from_ruby(const Handle& value) {

@@ -153,7 +153,7 @@ Handle convert_returned(Engine& engine, Work&& work) {
     work();
     return {};
   } else {
-    return to_ruby(engine, work());
+    return pass_to_ruby(engine, work());
   }
 }
 

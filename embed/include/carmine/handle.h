@@ -28,6 +28,10 @@ constexpr int64_t small_integer_of(Word word) { return static_cast<int64_t>(word
 constexpr Word word_of_small_integer(int64_t number) { return static_cast<Word>(number) << 1 | 1; }
 constexpr bool needs_root(Word word) { return (word & 7) == 0 && word != false_word; }
 
+struct SmallInteger {
+  int64_t value;
+};
+
 Word* take_root(Anchor& anchor, Word word);
 void release(Anchor& anchor, Word* root) noexcept;
 
@@ -49,6 +53,7 @@ class Handle {
  public:
   Handle() = default;  // A nil that any engine takes.
   Handle(detail::Anchor& anchor, detail::Word word) : Handle(&anchor, word) {}
+  explicit Handle(detail::SmallInteger number) : word_(detail::word_of_small_integer(number.value)) {}
   Handle(const Handle& other) : Handle(other.anchor_, other.word_) {}
   Handle(Handle&& other) noexcept
       : anchor_(std::exchange(other.anchor_, nullptr)),

@@ -34,6 +34,7 @@ struct Program {
   bool highlights_errors = true;          // Underlines the failing call, which needs `uses_gems` too.
   bool takes_switches = false;            // Leading arguments such as `-name=value` become global variables.
   bool debugs = false;
+  bool notes_literal_origins = false;  // Errors then say where a frozen string was made.
   std::map<std::string, bool> warning_categories;
   std::optional<int> backtrace_limit;
 
