@@ -2,20 +2,30 @@
 
 # Runs the block once to warm up, then a fixed number of times, so that every Ruby does the same work.
 # Prints the mean time of one run and the process's peak memory.
-#
-# `steady` suits a short block that only computes. It is timed in processor time, which other programs disturb less,
-# and the Rubies take turns at each run, so that a drift in the machine's speed meets them alike.
+# `steady` suits a short block that only computes: see `time_steadily`.
 def run_benchmark(_suggested_iterations = nil, name: nil, steady: false, **, &work)
   iterations = Integer(ENV.fetch("BENCH_ITERATIONS", "5"))
-  clock = steady ? Process::CLOCK_PROCESS_CPUTIME_ID : Process::CLOCK_MONOTONIC
   work.call
-  times = Array.new(iterations) do
-    give_way if steady && ENV.key?("BENCH_TAKES_TURNS")
-    started = Process.clock_gettime(clock)
-    work.call
-    Process.clock_gettime(clock) - started
+  seconds = Array.new(iterations) { steady ? time_steadily(&work) : time_once(&work) }.sum / iterations
+  puts "benchmark result: #{seconds} s #{File.read('/proc/self/status')[/VmHWM:\s*(\d+)/, 1]} KiB #{name}"
+end
+
+def time_once
+  started = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+  yield
+  Process.clock_gettime(Process::CLOCK_MONOTONIC) - started
+end
+
+# The Rubies take turns, so that a drift in the machine's speed meets them alike. A turn is measured in processor time,
+# which other programs disturb less, and repeats the block until its cold start counts for little.
+def time_steadily
+  give_way if ENV.key?("BENCH_TAKES_TURNS")
+  started = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)
+  (1..).each do |runs|
+    yield
+    seconds = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) - started
+    return seconds / runs if seconds >= 0.003
   end
-  puts "benchmark result: #{times.sum / iterations} s #{File.read('/proc/self/status')[/VmHWM:\s*(\d+)/, 1]} KiB #{name}"
 end
 
 def give_way

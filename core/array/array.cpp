@@ -112,8 +112,8 @@ Array& concat(Context& cx, Array& self, Arguments others) {
 }
 
 Array& plus(Context& cx, Array& self, Array& other) {
-  Array& sum = Array::with_capacity(cx, self.size() + other.size());
-  Value* elements = sum.extend(cx, self.size() + other.size()).data();
+  Array& sum = Array::unfilled(cx, self.size() + other.size());
+  Value* elements = sum.mutable_elements(cx).data();
   std::ranges::copy(other.elements(), std::ranges::copy(self.elements(), elements).out);
   return sum;
 }
@@ -124,8 +124,8 @@ Value times(Context& cx, Array& self, Value factor) {
   const int64_t count = to_int64(cx, factor);
   if (count < 0) raise(cx, Builtin::ArgumentError, "negative argument");
   const size_t total = checked_array_size(cx, __int128_t{count} * self.size());
-  Array& result = Array::with_capacity(cx, total);
-  Value* elements = result.extend(cx, total).data();
+  Array& result = Array::unfilled(cx, total);
+  Value* elements = result.mutable_elements(cx).data();
   if (total > 0) std::ranges::copy(self.elements(), elements);
   for (size_t done = self.size(); done < total; done *= 2)
     std::copy_n(elements, std::min(done, total - done), elements + done);
@@ -143,8 +143,10 @@ Value prepare(Context& cx, Array& self, Value size_or_array, bool may_copy, Valu
   if (wanted < 0) raise(cx, Builtin::ArgumentError, "negative array size");
   const size_t count = checked_array_size(cx, wanted, "array size too big");
   if (!self.empty()) self.resize(cx, 0);
-  self.reserve(cx, count);
-  if (fills) std::ranges::fill(self.extend(cx, count), filler);
+  if (fills)
+    std::ranges::fill(self.extend(cx, count), filler);
+  else
+    self.reserve(cx, count);
   return Value::fixnum(wanted);
 }
 
@@ -214,6 +216,7 @@ void define_array(Context& cx) {
   define_array_comparisons(cx);
   define_array_set_operations(cx);
   define_array_sorting(cx);
+  define_array_extremes(cx);
   define_array_text(cx);
   define_array_random(cx);
 }

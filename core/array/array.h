@@ -9,11 +9,17 @@ void define_array_reshaping(Context& cx);
 void define_array_comparisons(Context& cx);
 void define_array_set_operations(Context& cx);
 void define_array_sorting(Context& cx);
+void define_array_extremes(Context& cx);
 void define_array_text(Context& cx);
 void define_array_random(Context& cx);
 
 // As `Array#join`, where `separator` may be nil.
 String& join_array(Context& cx, Array& array, Value separator);
+
+// The two may be the same array, and are equally long. Ruby code must not be able to reach either.
+Array& sorted_by_keys(Context& cx, Array& values, Array& keys, Block compare);
+// As `min(count)` if `sign` is -1, and as `max(count)` if it is 1.
+Array& extreme_elements(Context& cx, const Array& array, int64_t count, int sign, Block compare);
 
 // The size of an array that is about to be made. Raises ArgumentError with `message` if none can be so large.
 inline size_t checked_array_size(Context& cx, __int128_t size, const char* message = "argument too big") {

@@ -123,25 +123,32 @@ class Array
     Primitive.sum_finish(total)
   end
 
-  def to_h
+  def to_h(&block)
     result = Primitive.hash_with_room_for(Primitive.array_size(self))
+    spreading = Primitive.spreading_lambda(&block)
     index = 0
     while Primitive.array_has_index(self, index)
       pair = Primitive.array_element(self, index)
-      Primitive.hash_store_pair(result, block_given? ? yield(pair) : pair, index)
+      pair = spreading ? Primitive.call_spreading(spreading, pair) : yield(pair) if block_given?
+      Primitive.hash_store_pair(result, pair, index)
       index += 1
     end
     result
   end
 
-  def zip(*others)
+  def zip(*others, &block)
     size = Primitive.array_size(self)
     others.map! { |other| Primitive.try_to_ary(other) || Primitive.take_from(Primitive.check_enumerable(other), size) }
     result = Primitive.array_with_room_for(self) unless block_given?
+    spreading = Primitive.spreading_lambda(&block)
     index = 0
     while Primitive.array_has_index(self, index)
       row = Primitive.array_zipped_row(others, index)
-      result ? Primitive.array_append(result, row) : yield(row)
+      if result
+        Primitive.array_append(result, row)
+      else
+        spreading ? Primitive.call_spreading(spreading, row) : yield(row)
+      end
       index += 1
     end
     result

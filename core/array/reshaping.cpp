@@ -13,8 +13,8 @@ Array& reverse_in_place(Context& cx, Array& self) {
 }
 
 Array& reverse(Context& cx, Array& self) {
-  Array& result = Array::with_capacity(cx, self.size());
-  std::ranges::reverse_copy(self.elements(), result.extend(cx, self.size()).begin());
+  Array& result = Array::unfilled(cx, self.size());
+  std::ranges::reverse_copy(self.elements(), result.mutable_elements(cx).begin());
   return result;
 }
 
@@ -26,11 +26,11 @@ Array& rotate_in_place(Context& cx, Array& self, std::optional<int64_t> count) {
 }
 
 Array& rotate(Context& cx, Array& self, std::optional<int64_t> count) {
-  Array& result = Array::with_capacity(cx, self.size());
+  Array& result = Array::unfilled(cx, self.size());
   if (self.empty()) return result;
   const size_t middle = floored_remainder(count.value_or(1), std::ssize(self));
-  result.append(cx, self.elements().subspan(middle));
-  result.append(cx, self.elements().first(middle));
+  std::rotate_copy(self.elements().data(), self.elements().data() + middle, self.elements().data() + self.size(),
+                   result.mutable_elements(cx).data());
   return result;
 }
 

@@ -13,13 +13,17 @@ bool includes_by_eql(Context& cx, const Array& array, Value wanted) {
   return false;
 }
 
+Hash& table_of(Context& cx, const Array& array) {
+  Hash& table = Hash::create(cx, array.size());
+  for_each_element(array, [&](Value element) { table.insert(cx, element, nil); });
+  return table;
+}
+
 // Answers whether an array holds an element, for about `questions` elements.
 class Membership {
  public:
   Membership(Context& cx, Array& array, size_t questions) : array_(array) {
-    if (array.size() <= most_searched || questions <= most_searched) return;
-    table_ = &Hash::create(cx, array.size());
-    for_each_element(array, [&](Value element) { table_->insert(cx, element, element); });
+    if (array.size() > most_searched && questions > most_searched) table_ = &table_of(cx, array);
   }
 
   bool includes(Context& cx, Value element) const {
@@ -63,12 +67,14 @@ Array& minus(Context& cx, Array& self, Array& other) {
 }
 
 Array& common(Context& cx, Array& self, Array& other) {
-  const Membership wanted(cx, other, self.size());
-  DistinctElements result(cx, self.size() > most_searched && other.size() > most_searched);
+  Hash* unmet = self.size() > most_searched && other.size() > most_searched ? &table_of(cx, other) : nullptr;
+  Array& result = Array::create(cx);
   for_each_element(self, [&](Value element) {
-    if (wanted.includes(cx, element)) result.add(cx, element);
+    if (unmet != nullptr ? !unmet->remove(cx, element).is_undefined()
+                         : includes_by_eql(cx, other, element) && !includes_by_eql(cx, result, element))
+      result.push(cx, element);
   });
-  return result.elements();
+  return result;
 }
 
 template <Array& (*Operation)(Context&, Array&, Array&)>

@@ -39,6 +39,7 @@ struct Ranked {
 
 constexpr uint64_t sign_bit = uint64_t{1} << 63;
 
+uint64_t no_rank(Value /*key*/) { return 0; }
 uint64_t rank_of_fixnum(Value key) { return key.as_fixnum() ^ sign_bit; }
 
 uint64_t rank_of_float(Value key) {
@@ -98,8 +99,8 @@ class Ranking {
 };
 
 Array& permuted(Context& cx, const Array& values, std::span<const Ranked> order) {
-  Array& result = Array::with_capacity(cx, order.size());
-  std::ranges::transform(order, result.extend(cx, order.size()).begin(),
+  Array& result = Array::unfilled(cx, order.size());
+  std::ranges::transform(order, result.mutable_elements(cx).begin(),
                          [&](const Ranked& item) { return values[item.value.as_fixnum()]; });
   return result;
 }
@@ -120,7 +121,7 @@ Array& sort_by_keys(Context& cx, Value /*self*/, Array& values, Array& keys) {
     return permuted(cx, values, Ranking(keys, rank_of_string).by([&](const Ranked& left, const Ranked& right) {
       return left.rank != right.rank ? left.rank < right.rank : keys_in_order(left, right);
     }));
-  return permuted(cx, values, Ranking(keys, [](Value /*key*/) { return uint64_t{0}; }).by(keys_in_order));
+  return permuted(cx, values, Ranking(keys, no_rank).by(keys_in_order));
 }
 
 Array& sorted(Context& cx, Value self, Array& array) {
@@ -146,26 +147,8 @@ Value extreme(Context& cx, Array& self) {
     best = Value::fixnum(number);
   }
   for (; i < self.size(); ++i)
-    if (const Value element = self[i]; order_of(cx, element, best) == Sign) best = element;
+    if (const Value element = self[i]; order_of(cx, best, element) == -Sign) best = element;
   return best;
-}
-
-// The `count` most extreme elements, in ascending order. It sorts only those that beat the worst one kept so far.
-Array& extremes(Context& cx, Value self, Array& array, int64_t count, int64_t sign) {
-  auto best_of = [&](Array& candidates) -> Array& {
-    Array& all = sorted(cx, self, candidates);
-    const size_t length = std::min<size_t>(count, all.size());
-    return all.slice(cx, sign < 0 ? 0 : all.size() - length, length);
-  };
-  Array* kept = &Array::create(cx);
-  Value worst = undefined;
-  for_each_element(array, [&](Value element) {
-    if (worst.is_undefined() || (order_of(cx, element, worst) < 0) == (sign < 0)) kept->push(cx, element);
-    if (std::ssize(*kept) / 4 <= count) return;
-    kept = &best_of(*kept);
-    worst = kept->at(sign < 0 ? -1 : 0);
-  });
-  return best_of(*kept);
 }
 
 // `[a, b].max` is too common to pay for a frame, so only the other forms go on to the prelude.
@@ -174,18 +157,26 @@ Value minimum_or_maximum(Context& cx, Array& self, std::optional<Value> count, B
   const Value wanted = count.value_or(nil);
   if (wanted.is_nil() && !block.given()) return extreme<Sign>(cx, self);
   if (wanted.is_nil()) return call(cx, *cx.primitives.get("array_extreme"_sym), self, {Value::fixnum(Sign)}, block);
-  return call(cx, *cx.primitives.get("extremes"_sym), self, {wanted, Value::fixnum(Sign)}, block);
+  return extreme_elements(cx, self, to_int64(cx, wanted), Sign, block);
 }
 
 constexpr MethodDefinition methods[] = {method<minimum_or_maximum<-1>>("min"), method<minimum_or_maximum<1>>("max")};
 
 constexpr MethodDefinition primitives[] = {
-    method<sorted>("array_sorted"),     method<sort_by_keys>("array_sort_by_keys"),
-    method<extremes>("array_extremes"), method<extreme<-1>>("array_min"),
+    method<sorted>("array_sorted"),
+    method<sort_by_keys>("array_sort_by_keys"),
+    method<extreme<-1>>("array_min"),
     method<extreme<1>>("array_max"),
 };
 
 }  // namespace
+
+Array& sorted_by_keys(Context& cx, Array& values, Array& keys, Block compare) {
+  if (!compare.given()) return &values == &keys ? sorted(cx, nil, values) : sort_by_keys(cx, nil, values, keys);
+  return permuted(cx, values, Ranking(keys, no_rank).by([&](const Ranked& left, const Ranked& right) {
+    return order_by(cx, keys[left.value.as_fixnum()], keys[right.value.as_fixnum()], compare) <= 0;
+  }));
+}
 
 void define_array_sorting(Context& cx) {
   define_methods(cx, Builtin::Array, methods);

@@ -30,22 +30,6 @@ class Array
     best
   end
 
-  # The `count` least elements if `sign` is -1, or its greatest if that is 1.
-  Primitive.adopt def extremes(count, sign, &block)
-    count = Primitive.extreme_count(count)
-    return [] if count == 0
-
-    elements = Primitive.is_a(self, Array) ? self : Primitive.elements
-    Primitive.sorted_end(block_given? ? Primitive.sorted(elements, &block) : Primitive.array_extremes(elements, count, sign), count, sign)
-  end
-
-  Primitive.adopt def extreme_count(count)
-    count = Primitive.to_long(count)
-    count < 0 ? Primitive.raise(ArgumentError, "negative size (#{count})") : count
-  end
-
-  Primitive.adopt def sorted_end(sorted, count, sign) = sign < 0 ? sorted.first(count) : sorted.last(count).reverse!
-
   Primitive.adopt def sorted(array, &block)
     return Primitive.array_sorted(array) unless block_given?
 

@@ -36,21 +36,23 @@ module Enumerable
   end
   alias collect_concat flat_map
 
-  def select
+  def select(&block)
     return Primitive.sized_enumerator unless block_given?
 
+    spreading = Primitive.spreading_lambda(&block)
     result = []
-    each { |element| Primitive.array_append(result, element) if yield element; nil }
+    each { |element| Primitive.array_append(result, element) if spreading ? Primitive.call_unpacking(spreading, element) : yield(element); nil }
     result
   end
   alias filter select
   alias find_all select
 
-  def reject
+  def reject(&block)
     return Primitive.sized_enumerator unless block_given?
 
+    spreading = Primitive.spreading_lambda(&block)
     result = []
-    each { |element| Primitive.array_append(result, element) unless yield element; nil }
+    each { |element| Primitive.array_append(result, element) unless spreading ? Primitive.call_unpacking(spreading, element) : yield(element); nil }
     result
   end
 
@@ -72,12 +74,16 @@ module Enumerable
   def grep_v(pattern, &block) = Primitive.select_matches(pattern, false, true, &block)
 
   # Without a block, a Regexp leaves `$~` alone.
-  Primitive.adopt def select_matches(pattern, keeps_matches, keeps_others)
+  Primitive.adopt def select_matches(pattern, keeps_matches, keeps_others, &block)
     is_quiet = !block_given? && Primitive.is_a(pattern, Regexp) && Primitive.is_built_in(pattern, :===)
+    spreading = Primitive.spreading_lambda(&block)
     result = []
     each do |element|
       matches = is_quiet ? Primitive.regexp_accepts_quietly(pattern, element) : pattern === element
-      Primitive.array_append(result, block_given? ? yield(element) : element) if matches ? keeps_matches : keeps_others
+      next unless matches ? keeps_matches : keeps_others
+
+      element = spreading ? Primitive.call_unpacking(spreading, element) : yield(element) if block_given?
+      Primitive.array_append(result, element)
       nil
     end
     result
@@ -104,12 +110,17 @@ module Enumerable
     result
   end
 
-  def drop_while
+  def drop_while(&block)
     return Primitive.enumerator unless block_given?
 
+    spreading = Primitive.spreading_lambda(&block)
     result = []
     dropping = true
-    each { |element| Primitive.array_append(result, element) unless dropping &&= yield(element); nil }
+    each do |element|
+      dropping &&= spreading ? Primitive.call_unpacking(spreading, element) : yield(element)
+      Primitive.array_append(result, element) unless dropping
+      nil
+    end
     result
   end
 
@@ -123,20 +134,26 @@ module Enumerable
     result
   end
 
-  def partition
+  def partition(&block)
     return Primitive.sized_enumerator unless block_given?
 
+    spreading = Primitive.spreading_lambda(&block)
     accepted = []
     rejected = []
-    each { |element| Primitive.array_append(yield(element) ? accepted : rejected, element); nil }
+    each do |element|
+      verdict = spreading ? Primitive.call_unpacking(spreading, element) : yield(element)
+      Primitive.array_append(verdict ? accepted : rejected, element)
+      nil
+    end
     [accepted, rejected]
   end
 
-  def group_by
+  def group_by(&block)
     return Primitive.sized_enumerator unless block_given?
 
+    spreading = Primitive.spreading_lambda(&block)
     groups = {}
-    each { |element| Primitive.hash_add_to_group(groups, yield(element), element) }
+    each { |element| Primitive.hash_add_to_group(groups, spreading ? Primitive.call_unpacking(spreading, element) : yield(element), element) }
     groups
   end
 
@@ -153,13 +170,18 @@ module Enumerable
     result
   end
 
-  def zip(*others)
+  def zip(*others, &block)
     sources = Primitive.zip_sources(others)
     result = [] unless block_given?
+    spreading = Primitive.spreading_lambda(&block)
     index = -1
     each do |element|
       row = Primitive.zip_row(element, sources, index += 1)
-      result ? Primitive.array_append(result, row) : yield(others.empty? ? element : row)
+      if result
+        Primitive.array_append(result, row)
+      else
+        spreading ? Primitive.call_spreading(spreading, row) : yield(others.empty? ? element : row)
+      end
       nil
     end
     result

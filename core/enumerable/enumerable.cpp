@@ -35,6 +35,28 @@ bool spreads_pair(Context& cx, Value self, Block block) {
 bool packed_several(Context& cx, Value /*self*/) { return cx.frame->env->has(Env::PackedSeveral); }
 bool packed_none(Context& cx, Value /*self*/) { return cx.frame->env->has(Env::PackedNone); }
 
+// The block, if it is a lambda that as a plain block would spread an Array over its parameters.
+Proc* spreading_lambda(Context& /*cx*/, Value /*self*/, Block block) {
+  Proc* proc = block.value().try_as<Proc>();
+  return proc != nullptr && proc->is_lambda && proc->code != nullptr && proc->code->iseq->signature.spreads ? proc
+                                                                                                            : nullptr;
+}
+
+// Calls such a lambda as if it were a plain block.
+Value call_spreading(Context& cx, Value /*self*/, Proc& lambda, Value argument) {
+  Array* given = try_to_ary(cx, argument);
+  Array& values = given != nullptr ? given->duplicate(cx) : Array::of(cx, {argument});
+  const auto& signature = lambda.code->iseq->signature;
+  const size_t least = signature.required + signature.post;
+  values.resize(cx, std::clamp(values.size(), least, signature.rest ? Array::max_size : least + signature.optional));
+  return yield(cx, Block(lambda), values.elements());
+}
+
+// Directly inside a block with one parameter: likewise if that holds several values, and otherwise as a lambda.
+Value call_unpacking(Context& cx, Value self, Proc& lambda, Value element) {
+  return packed_several(cx, self) ? call_spreading(cx, self, lambda, element) : yield(cx, Block(lambda), {element});
+}
+
 // Whether the object's method of that name is still the core's.
 bool is_built_in(Context& cx, Value /*self*/, Value object, Symbol name) {
   const Method* method = find_method(cx, cx.class_of(object), name);
@@ -119,11 +141,32 @@ Sum& sum_start(Context& cx, Value /*self*/, Value initial) {
 void sum_add(Context& cx, Value /*self*/, Sum& sum, Value term) { sum.add(cx, term); }
 Value sum_finish(Context& cx, Value /*self*/, Sum& sum) { return sum.finish(cx); }
 
+constexpr size_t stretch = 64;
+
+// Nothing unless all are fixnums that are too small for their sum to overflow. It has no branch, so that it is
+// vectorised.
+std::optional<int64_t> sum_of_stretch(std::span<const Value, stretch> terms) {
+  constexpr uint64_t limit = uint64_t{1} << 55;
+  uint64_t sum = 0;
+  uint64_t stray_bits = 0;
+  for (const Value term : terms) {
+    const uint64_t doubled = std::bit_cast<uint64_t>(term) - 1;
+    sum += doubled;
+    stray_bits |= doubled + limit;
+  }
+  return (stray_bits & ~(2 * limit - 2)) == 0 ? std::optional(static_cast<int64_t>(sum) / 2) : std::nullopt;
+}
+
 // Adds the fixnums at the start of `terms` to `total`, if that is one too. Returns how many there were.
 size_t add_fixnums(Context& cx, Value& total, std::span<const Value> terms) {
   if (!total.is_fixnum()) return 0;
   __int128_t sum = total.as_fixnum();
   size_t count = 0;
+  for (; count + stretch <= terms.size(); count += stretch) {
+    const std::optional<int64_t> part = sum_of_stretch(terms.subspan(count).first<stretch>());
+    if (!part) break;
+    sum += *part;
+  }
   for (; count < terms.size() && terms[count].is_fixnum(); ++count) sum += terms[count].as_fixnum();
   total = sum == static_cast<int64_t>(sum) ? make_integer(cx, static_cast<int64_t>(sum)) : make_wide_integer(cx, sum);
   return count;
@@ -164,6 +207,9 @@ constexpr MethodDefinition primitives[] = {
     method<takes_pair>("takes_pair"),
     method<packed_several>("packed_several"),
     method<packed_none>("packed_none"),
+    method<spreading_lambda>("spreading_lambda"),
+    method<call_spreading>("call_spreading"),
+    method<call_unpacking>("call_unpacking"),
     method<is_built_in>("is_built_in"),
     method<apply>("apply"),
     method<array_inject>("array_inject"),

@@ -25,10 +25,11 @@ module Enumerable
     memo
   end
 
-  def each_entry(*arguments)
+  def each_entry(*arguments, &block)
     return Primitive.sized_enumerator(*arguments) unless block_given?
 
-    each(*arguments) { |element| yield element }
+    spreading = Primitive.spreading_lambda(&block)
+    each(*arguments) { |element| spreading ? Primitive.call_unpacking(spreading, element) : yield(element) }
     self
   end
 
@@ -78,10 +79,11 @@ module Enumerable
     return Primitive.enumerator(*(count.nil? ? [] : [count])) { Primitive.cycle_size(Primitive.size_if_known(self), count) } unless block_given?
     return if !Primitive.identical(count, nil) && (count = Primitive.to_long(count) - 1) < 0
 
+    spreading = Primitive.spreading_lambda(&block)
     seen = []
     each do |element|
       Primitive.array_append(seen, element)
-      yield element
+      spreading ? Primitive.call_unpacking(spreading, element) : yield(element)
     end
     seen.cycle(count, &block)
   end

@@ -36,4 +36,10 @@ inline int order_of(Context& cx, Value left, Value right) {
   return order.is_fixnum() ? three_way<int64_t>(order.as_fixnum(), 0) : comparison_sign(cx, order, left, right);
 }
 
+// By the block, if there is one.
+inline int order_by(Context& cx, Value left, Value right, Block compare) {
+  return compare.given() ? comparison_sign(cx, yield(cx, compare, {left, right}), left, right)
+                         : order_of(cx, left, right);
+}
+
 }  // namespace carmine

@@ -5,11 +5,12 @@ module Enumerable
 
   def sort_by(&block) = block_given? ? Primitive.sorted_by(&block) : Primitive.sized_enumerator
 
-  Primitive.adopt def sorted_by
+  Primitive.adopt def sorted_by(&block)
+    spreading = Primitive.spreading_lambda(&block)
     values = []
     keys = []
     each do |element|
-      Primitive.array_append(keys, yield(element))
+      Primitive.array_append(keys, spreading ? Primitive.call_unpacking(spreading, element) : yield(element))
       Primitive.array_append(values, element)
       nil
     end
@@ -35,19 +36,18 @@ module Enumerable
     best
   end
 
-  def minmax
-    least = most = found = nil
-    each do |element|
-      if found
-        least = element if (block_given? ? Primitive.comparison_sign(yield(element, least), element, least) : Primitive.order(element, least)) < 0
-        most = element if (block_given? ? Primitive.comparison_sign(yield(element, most), element, most) : Primitive.order(element, most)) > 0
-      else
-        least = most = element
-        found = true
-      end
-      nil
-    end
-    [least, most]
+  # Likewise for the `count` least or greatest.
+  Primitive.adopt def extremes(count, sign, &block)
+    return [] unless (list = Primitive.shortlist_start(count, sign, false))
+
+    each { |element| Primitive.shortlist_offer(list, element, element, &block) }
+    Primitive.shortlist_finish(list, &block)
+  end
+
+  def minmax(&block)
+    bounds = Primitive.bounds_start
+    each { |element| Primitive.bounds_offer(bounds, element, element, &block) }
+    Primitive.bounds_finish(bounds, &block)
   end
 
   def min_by(count = nil, &block)
@@ -59,13 +59,12 @@ module Enumerable
   end
 
   Primitive.adopt def extreme_by(count, sign, &block)
-    unless Primitive.identical(count, nil)
-      count = Primitive.extreme_count(count)
-      return count == 0 ? [] : Primitive.sorted_end(Primitive.sorted_by(&block), count, sign)
-    end
+    return Primitive.extremes_by(count, sign, &block) unless Primitive.identical(count, nil)
+
+    spreading = Primitive.spreading_lambda(&block)
     best = best_key = found = nil
     each do |element|
-      key = yield element
+      key = spreading ? Primitive.call_unpacking(spreading, element) : yield(element)
       next if found && Primitive.order(key, best_key) != sign
 
       best = element
@@ -76,23 +75,20 @@ module Enumerable
     best
   end
 
-  def minmax_by
+  Primitive.adopt def extremes_by(count, sign, &block)
+    return [] unless (list = Primitive.shortlist_start(count, sign, true))
+
+    spreading = Primitive.spreading_lambda(&block)
+    each { |element| Primitive.shortlist_offer(list, spreading ? Primitive.call_unpacking(spreading, element) : yield(element), element) }
+    Primitive.shortlist_finish(list)
+  end
+
+  def minmax_by(&block)
     return Primitive.sized_enumerator unless block_given?
 
-    least = most = least_key = most_key = found = nil
-    each do |element|
-      key = yield element
-      if !found || Primitive.order(key, least_key) < 0
-        least = element
-        least_key = key
-      end
-      if !found || Primitive.order(key, most_key) > 0
-        most = element
-        most_key = key
-      end
-      found = true
-      nil
-    end
-    [least, most]
+    spreading = Primitive.spreading_lambda(&block)
+    bounds = Primitive.bounds_start
+    each { |element| Primitive.bounds_offer(bounds, spreading ? Primitive.call_unpacking(spreading, element) : yield(element), element) }
+    Primitive.bounds_finish(bounds)
   end
 end

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # `each` may yield several values at once. Some methods pass them on to their block as they came (`yield_unpacked`),
-# and the others as one Array.
+# and the others as one Array, which a lambda with several parameters spreads as a block would (`call_unpacking`).
 module Enumerable
   def all?(pattern = (none = true))
     if !none
@@ -52,10 +52,15 @@ module Enumerable
   end
   alias member? include?
 
-  def find(if_none = nil)
+  def find(if_none = nil, &block)
     return if_none ? Primitive.enumerator(if_none) : Primitive.enumerator unless block_given?
 
-    each { |element| return element if yield element }
+    # As with `map`, a Hash gives its key and value to a lambda that takes two.
+    spreading = Primitive.spreading_lambda(&block)
+    spreads_all = spreading && Primitive.takes_pair(&block)
+    each do |element|
+      return element if spreads_all ? Primitive.call_spreading(spreading, element) : (spreading ? Primitive.call_unpacking(spreading, element) : yield(element))
+    end
     if_none&.call
   end
   alias detect find

@@ -43,9 +43,9 @@ class Enumerator
 
     def inspect
       receiver = Primitive.is_a(@receiver, Range) ? "(#{@receiver.inspect})" : @receiver.inspect
-      "(#{receiver}.#{@method}#{Primitive.describe_arguments(@arguments)})"
+      text = "(#{receiver}.#{@method}#{Primitive.describe_arguments(@arguments)})"
+      text.ascii_only? ? text.b : text
     end
-    alias to_s inspect
 
     # `limit` may be nil.
     Primitive.adopt def arithmetic_each(value, limit, step, excludes_limit, &block)

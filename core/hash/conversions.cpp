@@ -11,9 +11,9 @@ namespace {
 
 template <Value Hash::Entry::* Part>
 Array& column(Context& cx, Hash& self) {
-  Array& result = Array::with_capacity(cx, self.size());
+  Array& result = Array::unfilled(cx, self.size());
   if (self.empty()) return result;
-  Value* next = result.extend(cx, self.size()).data();
+  Value* next = result.mutable_elements(cx).data();
   const std::span entries(&self.entry_at(0), self.words().size() / 3);
   if (entries.size() == self.size()) {
     std::ranges::transform(entries, next, Part);

@@ -37,7 +37,7 @@ end
 
 class Numeric
   def step(*arguments, **options)
-    limit, step = Primitive.numeric_step_arguments(arguments, options, block_given?)
+    limit, step, ascending = Primitive.numeric_step_arguments(arguments, options, block_given?)
     unless block_given?
       shown = options.empty? ? arguments : [*arguments, options]
       return Primitive.arithmetic_sequence(self, limit, step, false, :step, shown) if Primitive.is_a(step, Numeric)
@@ -45,9 +45,8 @@ class Numeric
       return to_enum(:step, *arguments, **options) { Primitive.numeric_step_size(self, limit, step) }
     end
 
-    ascending = Primitive.numeric_is_ascending(step)
     number = self
-    if Primitive.identical(limit, nil) || Primitive.steps_by_floats(self, limit, step)
+    if Primitive.identical(ascending, nil)
       Primitive.arithmetic_each(self, limit, step, false) { |value| yield value }
     else
       until ascending ? number > limit : number < limit

@@ -65,7 +65,8 @@ Array& divmod(Context& cx, Value self, Value other) {
 Value remainder(Context& cx, Value self, Value other) {
   if (self.is_fixnum() && other.is_fixnum() && other != zero)
     return Value::fixnum(self.as_fixnum() % other.as_fixnum());
-  if (!is_numeric(cx, other)) std::tie(self, other) = coerce_pair(cx, self, other);
+  if (!is_numeric(cx, other) || (self.is<BigInteger>() && other.is_float()))
+    std::tie(self, other) = coerce_pair(cx, self, other);
   const Value result = call(cx, self, "%"_sym, {other});
   const bool signs_differ = !equal(cx, result, zero) && ((is_negative(cx, self) && is_positive(cx, other)) ||
                                                          (is_positive(cx, self) && is_negative(cx, other)));

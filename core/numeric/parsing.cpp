@@ -48,7 +48,7 @@ class NumberReader {
     const bool may_be_hexadecimal = is_strict || peek() == '-' || peek() == '+';
     const bool negative = read_minus();
     const bool hexadecimal = may_be_hexadecimal && read_prefix('x');
-    const std::optional<Decimal> decimal = read_decimal(hexadecimal ? 16 : 10);
+    const std::optional<Decimal> decimal = read_decimal(hexadecimal ? 16 : 10, true);
     if (!decimal && !hexadecimal) return std::nullopt;
     if (!decimal) return is_strict ? std::nullopt : std::optional(negative ? -0.0 : 0.0);
     const double magnitude = to_double(*decimal, hexadecimal);
@@ -123,11 +123,15 @@ class NumberReader {
   }
 
   // decimal := (digits ("." digits?)? | "." digits) ("e" sign? digits)?
-  std::optional<Decimal> read_decimal(int radix) {
+  // Only in a Float may an exponent follow the point directly.
+  std::optional<Decimal> read_decimal(int radix, bool is_float = false) {
     Decimal decimal;
     if (read_digits(decimal.digits, radix) == 0 && (peek() != '.' || ascii::digit_value(peek(1)) >= radix))
       return std::nullopt;
-    if (accept(".")) decimal.fraction_digits = static_cast<int64_t>(read_digits(decimal.digits, radix));
+    if (accept(".")) {
+      decimal.fraction_digits = static_cast<int64_t>(read_digits(decimal.digits, radix));
+      if (decimal.fraction_digits == 0 && !is_float) return decimal;
+    }
     const bool has_sign = peek(1) == '+' || peek(1) == '-';
     if (ascii::is_digit(peek(has_sign ? 2 : 1)) && accept(radix == 16 ? "pP" : "eE")) {
       if (read_minus()) decimal.exponent = "-";

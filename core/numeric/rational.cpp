@@ -72,6 +72,7 @@ Value rationalize(Context& cx, Value self, std::optional<Value> tolerance) {
 
 // By default the tolerance is half of the last binary place.
 Value rationalize_float(Context& cx, Value self, std::optional<Value> tolerance) {
+  if (std::isinf(self.as_float())) raise(cx, Builtin::FloatDomainError, "Infinity");
   Rational& exact = Rational::of_double(cx, self.as_float());
   if (tolerance) return simplest_within(cx, self, *tolerance);
   if (exact.denominator == one) return exact;

@@ -80,7 +80,10 @@ double round_to_decimals(double number, double scale, Rounding mode) {
   if ((inner + 1) / scale <= magnitude) ++inner;
   if (inner / scale > magnitude) --inner;
   const double half = (inner + 0.5) / scale;
-  const int against_half = magnitude < half ? -1 : magnitude > half ? 1 : 0;
+  int against_half = magnitude < half ? -1 : magnitude > half ? 1 : 0;
+  // Ruby rounds to even only if the fraction, scaled by itself, does not show that the Float lies above the tie.
+  if (mode == Rounding::HalfEven && against_half == 0 && std::fmod(std::fmod(magnitude, 1) * scale, 1) > 0.5)
+    against_half = 1;
   const bool inner_is_odd = against_half == 0 && std::fmod(inner, 2) != 0;
   if (inner / scale != magnitude && rounds_away(mode, number < 0, against_half, inner_is_odd)) ++inner;
   return std::copysign(inner / scale, number);

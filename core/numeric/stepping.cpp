@@ -9,8 +9,9 @@
 namespace carmine {
 namespace {
 
-// The limit, which may be nil, and the step.
-Array& step_arguments(Context& cx, Value /*self*/, Array& arguments, Hash& options, bool has_block) {
+// The limit, which may be nil, the step and, for a block that can get its numbers by plain addition, whether they
+// ascend.
+Array& step_arguments(Context& cx, Value self, Array& arguments, Hash& options, bool has_block) {
   if (arguments.size() > 2) raise_arity_error(cx, arguments.size(), 0, 2);
   const Keywords keywords(&options);
   keywords.allow_only(cx, {"to"_sym, "by"_sym});
@@ -20,13 +21,14 @@ Array& step_arguments(Context& cx, Value /*self*/, Array& arguments, Hash& optio
     return arguments[index];
   };
   const Value limit = argument(0, "to"_sym, "to");
-  const Value step = argument(1, "by"_sym, "step");
+  Value step = argument(1, "by"_sym, "step");
   if (step.is_nil() && arguments.size() > 1 && has_block) raise(cx, Builtin::TypeError, "step must be numeric");
   if (!step.is_nil() && equal(cx, step, zero)) raise(cx, Builtin::ArgumentError, "step can't be 0");
-  return Array::of(cx, {limit, step.is_nil() ? one : step});
+  if (step.is_nil()) step = one;
+  const Value ascends = has_block && is_positive(cx, step) ? true_value : false_value;
+  const bool adds = !limit.is_nil() && !self.is_float() && !limit.is_float() && !step.is_float();
+  return Array::of(cx, {limit, step, adds ? ascends : nil});
 }
-
-bool is_ascending(Context& cx, Value /*self*/, Value step) { return is_positive(cx, step); }
 
 double float_count(Context& /*cx*/, Value /*self*/, double first, double limit, double step, bool excludes_limit) {
   return float_step_count(first, limit, step, excludes_limit);
@@ -43,7 +45,6 @@ Value step_size(Context& cx, Value /*self*/, Value first, Value limit, Value ste
 
 constexpr MethodDefinition primitives[] = {
     method<step_arguments>("numeric_step_arguments"),
-    method<is_ascending>("numeric_is_ascending"),
     method<float_count>("numeric_float_step_count"),
     method<step_size>("numeric_step_size"),
 };

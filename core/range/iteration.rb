@@ -94,22 +94,15 @@ class Range
     super
   end
 
-  def first(count = (none = true))
-    first = Primitive.range_begin
-    Primitive.raise RangeError, "cannot get the first element of beginless range" if !first && first.nil?
-    return first if none
-
+  Primitive.adopt def range_first(count)
     count = Primitive.to_long(count)
     Primitive.raise ArgumentError, "negative array size (or size too big)" if count < 0
     Primitive.range_check_discrete(Primitive.range_begin) if count == 0
     Primitive.take_from(self, count)
   end
 
-  def last(count = (none = true))
-    limit = Primitive.range_end
-    Primitive.raise RangeError, "cannot get the last element of endless range" if !limit && limit.nil?
-    return limit if none
-    return reverse_each.first(count).reverse if Primitive.range_begin.nil? && Primitive.is_a(limit, Integer)
+  Primitive.adopt def range_last(count)
+    return reverse_each.first(count).reverse if Primitive.range_begin.nil? && Primitive.is_a(Primitive.range_end, Integer)
     return to_a.last(count) unless (last = Primitive.range_last_integer) && Primitive.is_built_in(self, :each)
 
     count = Primitive.to_long(count)

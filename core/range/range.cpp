@@ -145,10 +145,27 @@ Value fixnum_count(Context& cx, Range& self) {
 }
 
 // Nil unless both bounds are fixnums, and something lies between them.
-Value fixnum_maximum(Context& /*cx*/, Range& self) {
+Value fixnum_maximum(const Range& self) {
   if (!self.begin.is_fixnum() || !self.end.is_fixnum()) return nil;
   const int64_t last = self.end.as_fixnum() - (self.excludes_end ? 1 : 0);
   return last >= self.begin.as_fixnum() ? Value::fixnum(last) : nil;
+}
+
+// The commonest forms of these three are not worth a frame, so only the others go on to the prelude.
+Value first(Context& cx, Range& self, std::optional<Value> count) {
+  if (self.begin.is_nil()) raise(cx, Builtin::RangeError, "cannot get the first element of beginless range");
+  return count ? call(cx, *cx.primitives.get("range_first"_sym), self, {*count}) : self.begin;
+}
+
+Value last(Context& cx, Range& self, std::optional<Value> count) {
+  if (self.end.is_nil()) raise(cx, Builtin::RangeError, "cannot get the last element of endless range");
+  return count ? call(cx, *cx.primitives.get("range_last"_sym), self, {*count}) : self.end;
+}
+
+Value maximum(Context& cx, Range& self, std::optional<Value> count, Block block) {
+  if (const Value found = count || block.given() ? nil : fixnum_maximum(self); !found.is_nil()) return found;
+  return call(cx, *cx.primitives.get("range_maximum"_sym), self,
+              {count.value_or(nil), count ? false_value : true_value}, block);
 }
 
 // Null unless both bounds are fixnums.
@@ -157,9 +174,9 @@ Array* fixnums(Context& cx, Range& self) {
   if (count.is_nil()) return nullptr;
   if (!count.is_fixnum() || count.as_fixnum() > int64_t{Array::max_size})
     raise(cx, Builtin::RangeError, "range too big to convert into an array");
-  Array& numbers = Array::with_capacity(cx, count.as_fixnum());
+  Array& numbers = Array::unfilled(cx, count.as_fixnum());
   int64_t next = self.begin.as_fixnum();
-  for (Value& number : numbers.extend(cx, count.as_fixnum())) number = Value::fixnum(next++);
+  for (Value& number : numbers.mutable_elements(cx)) number = Value::fixnum(next++);
   return &numbers;
 }
 
@@ -189,6 +206,9 @@ constexpr MethodDefinition methods[] = {
     method<begin_of>("begin"),
     method<end_of>("end"),
     method<excludes_end>("exclude_end?"),
+    method<first>("first"),
+    method<last>("last"),
+    method<maximum>("max"),
     method<is_same<equal>>("=="),
     method<is_same<eql>>("eql?"),
     method<hash>("hash"),
@@ -207,7 +227,6 @@ constexpr MethodDefinition primitives[] = {
     method<covers_value>("range_covers"),
     method<fixnums>("range_fixnums"),
     method<fixnum_count>("range_fixnum_count"),
-    method<fixnum_maximum>("range_fixnum_maximum"),
     method<order_bounds>("range_order"),
     method<last_integer>("range_last_integer"),
     method<float_ordinal>("float_ordinal"),

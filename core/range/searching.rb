@@ -30,10 +30,7 @@ class Range
     first if limit.nil? || Primitive.order(first, limit) < (Primitive.range_excludes_end ? 0 : 1)
   end
 
-  def max(count = (none = true))
-    maximum = Primitive.range_fixnum_maximum if none && !block_given?
-    return maximum if maximum
-
+  Primitive.adopt def range_maximum(count, none, &block)
     first = Primitive.range_begin
     limit = Primitive.range_end
     excludes_limit = Primitive.range_excludes_end
@@ -42,7 +39,7 @@ class Range
 
     if block_given? || (excludes_limit && !Primitive.is_a(limit, Numeric))
       Primitive.raise RangeError, "cannot get the maximum of beginless range with custom comparison method" if first.nil?
-      return none ? super() : super
+      return Primitive.identical(count, nil) ? Primitive.extreme(1, &block) : Primitive.extremes(count, 1, &block)
     end
     order = first.nil? ? -1 : Primitive.order(first, limit)
     return if order > 0

@@ -113,11 +113,18 @@ class Substitution {
   int64_t copied_ = 0;
 };
 
+// Malformed text could match part of a character, so it is refused, as it would be for a Regexp's source.
+Value to_valid_pattern(Context& cx, Value value) {
+  const Value pattern = to_pattern(cx, value);
+  if (pattern.is<String>() && !pattern.as<String>().is_valid()) Regexp::create(cx, pattern.as<String>());
+  return pattern;
+}
+
 // Null if nothing matched.
 String* substitute(Context& cx, Value /*self*/, String& subject, Value pattern, Value replacement, bool is_global) {
   Hash* table = replacement.is<String>() ? nullptr : try_to_hash(cx, replacement);
   String* text = table == nullptr ? &to_str(cx, replacement) : nullptr;
-  const Value wanted = to_pattern(cx, pattern);
+  const Value wanted = to_valid_pattern(cx, pattern);
   Substitution substitution(cx, wanted, table != nullptr ? subject.frozen_copy(cx) : subject);
   const bool is_plain = text != nullptr && text->view().find('\\') == std::string_view::npos;
   if (is_plain) text->code_range();
@@ -146,7 +153,7 @@ struct Walk : NativeObject<Walk> {
 };
 
 Walk& start_walk(Context& cx, Value /*self*/, String& subject, Value pattern) {
-  const Value wanted = to_pattern(cx, pattern);
+  const Value wanted = to_valid_pattern(cx, pattern);
   auto& walk = create_object<Walk>(cx, cx.builtin(Builtin::BasicObject));
   walk.original = &subject;
   subject.code_range();
@@ -189,7 +196,7 @@ Value scanned(Context& cx, const Search& search) {
 }
 
 Array& scan(Context& cx, Value /*self*/, String& subject, Value pattern) {
-  Search search(cx, to_pattern(cx, pattern), subject);
+  Search search(cx, to_valid_pattern(cx, pattern), subject);
   if (!subject.is_valid()) raise_invalid_bytes(cx, subject.encoding());
   Array& results = Array::create(cx);
   while (search.find_next()) results.push(cx, scanned(cx, search));

@@ -156,12 +156,13 @@ uint64_t hash(Context& cx, Set& self) {
 
 String& inspect_set(Context& cx, Set& self) {
   String& text = join_text(cx, real_class_of(cx, self), "[");
+  if (text.is_ascii()) text.set_encoding(cx, Encoding::Binary);
   const RecursionGuard guard(cx, "inspect"_sym, self);
   if (guard.is_recursive()) return join_text(cx, text, "...]");
   bool is_first = true;
   self.table->for_each([&](Value element, Value /*unused*/) {
-    if (!is_first) append_ascii(cx, text, ", ");
-    append_inspected(cx, text, element, std::exchange(is_first, false) && text.is_ascii());
+    if (!std::exchange(is_first, false)) append_ascii(cx, text, ", ");
+    append_inspected(cx, text, element, false);
   });
   append_ascii(cx, text, "]");
   return text;

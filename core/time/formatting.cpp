@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/string/characters.h"
 #include "core/time/time.h"
 #include "support/ascii.h"
 #include "vm/calls/call.h"
@@ -49,15 +50,27 @@ std::string_view expansion_of(char letter) {
   }
 }
 
+char digit(int64_t value) { return static_cast<char>('0' + value); }
+
+// A String that is being written.
+struct Output {
+  void append(std::string_view text) { string.append_bytes(cx, text); }
+  void append(size_t count, char filler) { append_repeated(cx, string, filler, count); }
+  void operator+=(char letter) { append({&letter, 1}); }
+
+  Context& cx;
+  String& string;
+};
+
 class Formatter {
  public:
-  Formatter(Context& cx, Time& time) : cx_(cx), time_(time), civil_(time.civil(cx)) {}
+  Formatter(Context& cx, Time& time)
+      : cx_(cx), time_(time), civil_(time.civil(cx)), text_{cx, String::with_capacity(cx, 32)} {}
 
-  std::string format(std::string_view pattern) {
+  String& format(std::string_view pattern) {
     whole_ = pattern;
-    text_.reserve(pattern.size() + 32);
     write(pattern);
-    return std::move(text_);
+    return text_.string;
   }
 
  private:
@@ -115,8 +128,15 @@ class Formatter {
   }
 
   bool two_digits(int64_t value) {
-    text_ += static_cast<char>('0' + value / 10);
-    text_ += static_cast<char>('0' + value % 10);
+    const char digits[] = {digit(value / 10), digit(value % 10)};
+    text_.append({digits, sizeof digits});
+    return true;
+  }
+
+  bool two_parts(char separator, int first, int second) {
+    const char parts[] = {separator, digit(first / 10),  digit(first % 10),
+                          separator, digit(second / 10), digit(second % 10)};
+    text_.append({parts, sizeof parts});
     return true;
   }
 
@@ -174,12 +194,13 @@ class Formatter {
       rest = next.finer;
     }
     digits.resize(count, '0');
-    text_ += digits;
+    text_.append(digits);
     return true;
   }
 
   bool offset() {
-    const int64_t signed_seconds = std::llround(to_double(cx_, time_.offset));
+    const int64_t signed_seconds =
+        time_.offset.is_fixnum() ? time_.offset.as_fixnum() : std::llround(to_double(cx_, time_.offset));
     const int64_t seconds = std::abs(signed_seconds);
     const bool is_unknown = time_.kind == Time::Kind::Utc && now_.omits_padding;  // RFC 3339's "-00:00".
     const size_t parts = now_.colons < 3       ? std::max<size_t>(now_.colons, 1)
@@ -202,7 +223,7 @@ class Formatter {
     if (pads_with_spaces) text_.append(missing, ' ');
     text_ += signed_seconds < 0 || is_unknown ? '-' : '+';
     if (!pads_with_spaces) text_.append(missing, '0');
-    text_.append(hours).append(rest);
+    text_.append(hours + rest);
     return true;
   }
 
@@ -245,7 +266,9 @@ class Formatter {
   bool write_expansion(std::string_view pattern) {
     now_.swaps_case = now_.omits_padding = false;
     if (pattern.empty()) return false;
-    if (!now_.is_bare() || now_.is_upper_case) return word(Formatter(cx_, time_).format(pattern));
+    if (!now_.is_bare() || now_.is_upper_case) return word(Formatter(cx_, time_).format(pattern).view());
+    if (now_.letter == 'F') return year(civil_.year) && two_parts('-', civil_.month, civil_.day);
+    if (now_.letter == 'T') return two_digits(civil_.hour) && two_parts(':', civil_.minute, civil_.second);
     write(pattern);
     return true;
   }
@@ -255,13 +278,15 @@ class Formatter {
   CivilTime civil_;
   std::string_view whole_;
   Directive now_;
-  std::string text_;
+  Output text_;
 };
 
 }  // namespace
 
 String& format_time(Context& cx, Time& time, std::string_view format, Encoding encoding) {
-  return String::create(cx, Formatter(cx, time).format(format), encoding);
+  String& text = Formatter(cx, time).format(format);
+  text.set_encoding(cx, encoding);
+  return text;
 }
 
 }  // namespace carmine

@@ -67,19 +67,23 @@ Node Parser::parse_capture() {
   return node;
 }
 
-Node Parser::parse_named_capture(int closing) {
+std::string Parser::read_group_name(int closing) {
   const size_t start = position_;
-  const std::optional<std::string> name = read_until(closing);
-  if (!name) {
-    position_ = start;
-    return fail("invalid group name <" + read_until(')').value_or("") + ">");
-  }
-  if (name->empty()) return fail("group name is empty");
-  if (ascii::is_digit(name->front()) || name->front() == '-' || name->find(')') != std::string::npos)
-    return fail("invalid group name <" + *name + ">");
-  if (!ascii::is_ascii(*name)) fix_encoding(encoding_);
-  auto entry = std::ranges::find(tree_.names, *name, &GroupName::name);
-  if (entry == tree_.names.end()) entry = tree_.names.insert(entry, {*name, {}});
+  if (std::optional<std::string> name = read_until(closing)) return std::move(*name);
+  position_ = start;
+  const std::string rest = read_until(end_of_text).value_or("");
+  fail(rest.empty() ? "group name is empty" : "invalid group name <" + rest + ">");
+  return {};
+}
+
+Node Parser::parse_named_capture(int closing) {
+  const std::string name = read_group_name(closing);
+  if (name.empty()) return fail("group name is empty");
+  if (ascii::is_digit(name.front()) || name.front() == '-' || name.find(')') != std::string::npos)
+    return fail("invalid group name <" + name + ">");
+  if (!ascii::is_ascii(name)) fix_encoding(encoding_);
+  auto entry = std::ranges::find(tree_.names, name, &GroupName::name);
+  if (entry == tree_.names.end()) entry = tree_.names.insert(entry, {name, {}});
   entry->groups.push_back(tree_.group_count + 1);
   return parse_capture();
 }
@@ -179,7 +183,7 @@ Node Parser::parse_options() {
 // Sets the node's `name`, or else its `group`.
 void Parser::parse_reference(Node& node, int closing) {
   const bool is_call = node.kind == Kind::Call;
-  std::string text = read_until(closing).value_or(")");
+  std::string text = read_group_name(closing);
   const size_t level = text.find_first_of("+-", 1);
   if (!is_call && level != std::string::npos) {
     node.level = to_number(std::string_view(text).substr(level));
@@ -189,7 +193,7 @@ void Parser::parse_reference(Node& node, int closing) {
   const std::optional<int> number = text.starts_with('+') && !is_call ? std::nullopt : to_number(text);
   if (text.empty()) {
     fail("group name is empty");
-  } else if (number ? *number == 0 && !is_call : ascii::is_digit(text[0]) || text[0] == '-' || text == ")") {
+  } else if (number ? *number == 0 && !is_call : ascii::is_digit(text[0]) || text[0] == '-') {
     fail("invalid group name <" + text + ">");
   } else if (!number) {
     node.name = text;

@@ -11,6 +11,9 @@ constexpr uint32_t most_repeats = 100'000;
 
 bool starts_repeat(int code) { return code == '?' || code == '*' || code == '+' || code == '{'; }
 
+// Ruby reads a pattern's escapes first, so it names this fault before one in the grammar.
+bool ends_in_backslash(std::u32string_view text) { return (text.size() - (text.find_last_not_of(U'\\') + 1)) % 2 != 0; }
+
 // `?`, `*` or `+`, or else 0.
 char operator_of(const Node& node) {
   if (node.kind != Kind::Repeat || node.is_lazy) return 0;
@@ -32,6 +35,8 @@ Tree Parser::parse() {
   tree_.ignores_case = mode_.ignores_case;
   tree_.root = parse_alternation();
   if (!at_end()) fail("unmatched close parenthesis");
+  if (!tree_.error.empty() && !tree_.error.ends_with("escape") && ends_in_backslash(text_))
+    tree_.error = "too short escape sequence";
   if (has_property_ && !tree_.fixed_encoding) tree_.fixed_encoding = encoding_;
   if (tree_.error.empty()) resolve(tree_.root);
   return std::move(tree_);

@@ -60,6 +60,7 @@ class Parser {
   Node parse_group_kind();
   Node parse_body();
   Node parse_capture();
+  std::string read_group_name(int closing);
   Node parse_named_capture(int closing);
   Node parse_look_around(Kind kind, bool is_negated);
   Node parse_conditional();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/errors.h"
+#include "vm/objects/storage.h"
 
 namespace carmine {
 namespace {
@@ -22,13 +23,19 @@ Array& Array::with_capacity(Context& cx, size_t capacity) {
   return array;
 }
 
+Array& Array::unfilled(Context& cx, size_t size) {
+  Array& array = with_capacity(cx, size <= most_embedded ? size : 0);
+  if (size > most_embedded) array.move_to_new_storage(cx, 0, size, size);
+  array.shape = static_cast<uint32_t>(size);
+  return array;
+}
+
 Array& Array::create(Context& cx, std::span<const Value> elements) {
   if (elements.size() <= most_embedded)
     return embed(cx, cx.free_lists.take(heap::FreeLists::Objects, cell_size(elements.size())), elements.size(),
                  elements);
-  Array& array = with_capacity(cx, elements.size());
+  Array& array = unfilled(cx, elements.size());
   std::ranges::copy(elements, array.data_);
-  array.shape = static_cast<uint32_t>(elements.size());
   return array;
 }
 
@@ -40,10 +47,10 @@ Array& Array::view_of(Context& cx, std::span<Value> values) {
   return view;
 }
 
-void Array::move_to_new_storage(Context& cx, size_t room_before, size_t capacity) {
+void Array::move_to_new_storage(Context& cx, size_t room_before, size_t capacity, size_t added) {
   if (capacity > max_size) raise(cx, Builtin::ArgumentError, "array size too big");
   capacity = std::min((capacity + 1) & ~size_t{1}, max_size);
-  Value* storage = allocate_values(cx, room_before + capacity);
+  Value* storage = allocate_storage(cx, room_before + capacity, room_before == 0 ? size() + added : 0);
   storage[0] = false_value;
   std::ranges::copy(elements(), storage + room_before);
   storage_ = storage;
@@ -52,10 +59,10 @@ void Array::move_to_new_storage(Context& cx, size_t room_before, size_t capacity
   flags &= ~(Embedded | Shared);
 }
 
-void Array::reallocate(Context& cx, size_t wanted) {
+void Array::reallocate(Context& cx, size_t wanted, size_t added) {
   check_frozen(cx, *this);
   const size_t roomy = std::min(size() < 1024 ? 2 * size() : size() + size() / 2, max_size);
-  move_to_new_storage(cx, 0, std::max({wanted, wanted > size() ? roomy : size(), size_t{8}}));
+  move_to_new_storage(cx, 0, std::max({wanted, wanted > size() ? roomy : size(), size_t{8}}), added);
 }
 
 void Array::share(Array& other, size_t start, size_t length) {
@@ -94,7 +101,7 @@ void Array::resize(Context& cx, size_t new_size) {
 void Array::splice(Context& cx, size_t start, size_t length, std::span<const Value> values) {
   if (overlaps(values, elements())) values = create(cx, values).elements();
   const size_t new_size = size() - length + values.size();
-  reserve(cx, new_size);
+  if (!is_writable() || new_size > capacity()) reallocate(cx, new_size, new_size - std::min(new_size, size()));
   if (length != values.size())
     std::memmove(data_ + start + values.size(), data_ + start + length, (size() - start - length) * sizeof(Value));
   std::ranges::copy(values, data_ + start);

@@ -29,6 +29,8 @@ struct Array : ObjectOfType<Type::Array> {
   }
 
   static Array& with_capacity(Context& cx, size_t capacity);
+  // The caller must set its elements before anything else looks at them.
+  static Array& unfilled(Context& cx, size_t size);
   static Array& create(Context& cx, std::span<const Value> elements = {});
   static Array& of(Context& cx, std::initializer_list<Value> elements) {
     return create(cx, {elements.begin(), elements.size()});
@@ -84,7 +86,7 @@ struct Array : ObjectOfType<Type::Array> {
   void resize(Context& cx, size_t new_size);
   // Adds `count` elements, which the caller must set before anything else looks at them.
   std::span<Value> extend(Context& cx, size_t count) {
-    reserve(cx, size() + count);
+    if (!is_writable() || size() + count > capacity()) reallocate(cx, size() + count, count);
     shape += static_cast<uint32_t>(count);
     return {data_ + size() - count, count};
   }
@@ -99,8 +101,9 @@ struct Array : ObjectOfType<Type::Array> {
 
  private:
   size_t capacity() const { return (flags & Embedded) != 0 ? inline_capacity : capacity_; }
-  void reallocate(Context& cx, size_t wanted);
-  void move_to_new_storage(Context& cx, size_t room_before, size_t capacity);
+  // The caller is about to set `added` more elements, whose places need no clearing.
+  void reallocate(Context& cx, size_t wanted, size_t added = 0);
+  void move_to_new_storage(Context& cx, size_t room_before, size_t capacity, size_t added = 0);
   bool is_worth_sharing(size_t length);
   void share(Array& other, size_t start, size_t length);
 

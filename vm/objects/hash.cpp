@@ -5,6 +5,7 @@
 #include "vm/calls/call.h"
 #include "vm/classes/module.h"
 #include "vm/errors.h"
+#include "vm/objects/storage.h"
 #include "vm/objects/string.h"
 #include "vm/protocols.h"
 
@@ -22,8 +23,9 @@ size_t free_slot(const uint32_t* index, size_t capacity, uint64_t hash) {
   return slot;
 }
 
-Hash::Entry* allocate_entries(Context& cx, size_t count) {
-  return reinterpret_cast<Hash::Entry*>(allocate_values(cx, count * sizeof(Hash::Entry) / sizeof(Value)));
+Hash::Entry* allocate_entries(Context& cx, size_t count, size_t overwritten) {
+  constexpr size_t words = sizeof(Hash::Entry) / sizeof(Value);
+  return reinterpret_cast<Hash::Entry*>(allocate_storage(cx, count * words, overwritten * words));
 }
 
 }  // namespace
@@ -139,7 +141,7 @@ void Hash::rebuild(Context& cx, size_t capacity) {
     std::fill_n(index, 2 * capacity, 0);
   }
   const std::span<const Entry> old(entries_, used_);
-  entries_ = allocate_entries(cx, capacity);
+  entries_ = allocate_entries(cx, capacity, size_);
   entries_[0].key = undefined;
   index_ = index;
   capacity_ = static_cast<uint32_t>(capacity);
@@ -195,18 +197,20 @@ void Hash::assign(Context& cx, const Hash& other) {
   clear(cx);
   flags = (flags & ~ByIdentity) | (other.flags & ByIdentity);
   if (other.empty()) return;
-  if (other.index_ != nullptr && other.size_ == other.used_) {
-    auto* index = static_cast<uint32_t*>(heap::allocate_bytes(2 * size_t{other.capacity_} * sizeof(uint32_t)));
-    entries_ = allocate_entries(cx, other.capacity_);
-    index_ = index;
-    std::copy_n(other.index_, 2 * size_t{other.capacity_}, index_);
-    std::copy_n(other.entries_, other.used_, entries_);
-    capacity_ = other.capacity_;
-    size_ = used_ = other.used_;
+  if (other.size_ != other.used_) {
+    rebuild(cx, other.size());
+    for (int64_t i = other.next_position(0); i >= 0; i = other.next_position(i + 1)) add(other.entries_[i]);
     return;
   }
-  rebuild(cx, other.size());
-  for (int64_t i = other.next_position(0); i >= 0; i = other.next_position(i + 1)) add(other.entries_[i]);
+  const size_t capacity = other.size_ > most_unindexed ? other.capacity_ : other.size_;
+  auto* index = static_cast<uint32_t*>(capacity > most_unindexed ? heap::allocate_bytes(2 * capacity * sizeof(uint32_t))
+                                                                 : nullptr);
+  entries_ = allocate_entries(cx, capacity, other.used_);
+  index_ = index;
+  if (index != nullptr) std::copy_n(other.index_, 2 * capacity, index);
+  std::copy_n(other.entries_, other.used_, entries_);
+  capacity_ = static_cast<uint32_t>(capacity);
+  size_ = used_ = other.used_;
 }
 
 Hash& Hash::duplicate(Context& cx) const {

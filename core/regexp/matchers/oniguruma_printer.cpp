@@ -19,9 +19,25 @@ constexpr std::string_view nothing = "a&&b";
 
 bool is_ascii_class(const Node& node) { return node.kind == Kind::Property && node.is_ascii_only; }
 
+// Letters of the Japanese encodings whose cases Oniguruma does not know: full-width Latin, Greek and Cyrillic.
+struct CasedRun {
+  Scheme scheme;
+  uint32_t upper;
+  uint32_t lower;
+  uint32_t length;
+};
+
+constexpr CasedRun cased_runs[] = {
+    {Scheme::EucJp, 0xa3c1, 0xa3e1, 26},    {Scheme::EucJp, 0xa6a1, 0xa6c1, 24},
+    {Scheme::EucJp, 0xa7a1, 0xa7d1, 33},    {Scheme::ShiftJis, 0x8260, 0x8281, 26},
+    {Scheme::ShiftJis, 0x839f, 0x83bf, 24}, {Scheme::ShiftJis, 0x8440, 0x8470, 15},
+    {Scheme::ShiftJis, 0x844f, 0x8480, 18},
+};
+
 class Printer {
  public:
-  Printer(bool is_unicode, bool has_callouts) : is_unicode_(is_unicode), has_callouts_(has_callouts) {}
+  Printer(Encoding encoding, bool has_callouts)
+      : scheme_(scheme_of(encoding)), is_unicode_(is_unicode(encoding)), has_callouts_(has_callouts) {}
 
   std::string print_all(const Node& root) {
     print(root);
@@ -64,6 +80,21 @@ class Printer {
     text_.append("\\x{").append(digits, std::to_chars(digits, std::end(digits), code, 16).ptr).append("}");
   }
 
+  void print_character(const Node& node) {
+    if (!node.ignores_case || node.code < 0x100 || is_unicode_) return print_code(node.code);
+    text_ += '[';
+    print_code(node.code);
+    print_other_cases(node.code, node.code);
+    text_ += ']';
+  }
+
+  void print_other_cases(uint32_t first, uint32_t last) {
+    for (const CasedRun& run : cased_runs)
+      for (const auto& [from, to] : {std::pair(run.upper, run.lower), std::pair(run.lower, run.upper)})
+        if (run.scheme == scheme_ && first < from + run.length && last >= from)
+          print_range(to + std::max(first, from) - from, to + std::min(last - from, run.length - 1));
+  }
+
   // Neighbouring letters share one group, since two of them can be the other case of one character.
   void print_sequence(std::span<const Node> nodes) {
     bool is_folding = false;
@@ -71,7 +102,7 @@ class Printer {
       const bool folds = node.kind == Kind::Character && node.ignores_case;
       if (folds != is_folding) text_ += folds ? "(?i:" : ")";
       is_folding = folds;
-      node.kind == Kind::Character ? print_code(node.code) : print(node);
+      node.kind == Kind::Character ? print_character(node) : print(node);
     }
     if (is_folding) text_ += ')';
   }
@@ -155,7 +186,9 @@ class Printer {
       text_ += node.is_negated ? ')' : '|';
     }
     text_ += "(?i:";
+    adds_other_cases_ = true;
     print_set(rest);
+    adds_other_cases_ = false;
     text_ += splits ? "))" : ")";
   }
 
@@ -173,6 +206,7 @@ class Printer {
     if (node.kind == Kind::Set || node.kind == Kind::Intersection) return print_set(node);
     if (node.kind == Kind::Property) return print_property(node);
     node.kind == Kind::Range ? print_range(node.code, node.last_code) : print_code(node.code);
+    if (adds_other_cases_) print_other_cases(node.code, node.kind == Kind::Range ? node.last_code : node.code);
   }
 
   void print_range(uint32_t first, uint32_t last) {
@@ -199,16 +233,18 @@ class Printer {
     text_ += ']';
   }
 
+  Scheme scheme_;
   bool is_unicode_;
   bool has_callouts_;
   std::string text_;
   bool is_behind_ = false;
+  bool adds_other_cases_ = false;
 };
 
 }  // namespace
 
 std::string print_for_oniguruma(const regexp::Tree& tree, Encoding encoding, bool has_callouts) {
-  return Printer(is_unicode(encoding), has_callouts).print_all(tree.root);
+  return Printer(encoding, has_callouts).print_all(tree.root);
 }
 
 }  // namespace carmine

@@ -6,8 +6,7 @@ namespace {
 
 String& checked_replacement(Context& cx, String& replacement, Encoding encoding) {
   if (!replacement.is_valid())
-    raise(cx, Builtin::ArgumentError, "replacement must be valid byte sequence '", replacement, "' (",
-          name_of(replacement.encoding()), ")");
+    raise(cx, Builtin::ArgumentError, "replacement must be valid byte sequence '", inspect(cx, replacement), "'");
   if (replacement.is_ascii() ? unit_length(encoding) != 1 : replacement.encoding() != encoding)
     raise(cx, Builtin::CompatibilityError, "incompatible character encodings: ", display_name(encoding), " and ",
           display_name(replacement.encoding()));

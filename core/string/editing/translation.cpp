@@ -37,6 +37,14 @@ String& filtered(Context& cx, String& string, bool by_bytes, Keeps keeps) {
   return result;
 }
 
+// The byte that stands for `text` in `subject`, if `text` is one ASCII character and can be sought as a byte.
+std::optional<char> lone_byte(String& subject, Value text) {
+  auto* string = text.try_as<String>();
+  if (string == nullptr || string->size() != 1 || !string->is_ascii()) return std::nullopt;
+  if (subject.encoding() > Encoding::UsAscii) return std::nullopt;
+  return string->data()[0];
+}
+
 String& deleted(Context& cx, String& self, Arguments selectors) {
   if (selectors.empty()) raise_arity_error(cx, 0, 1, unlimited);
   if (self.empty()) return self.duplicate(cx);
@@ -45,18 +53,16 @@ String& deleted(Context& cx, String& self, Arguments selectors) {
 }
 
 String& squeezed(Context& cx, String& self, Arguments selectors) {
+  if (const std::optional<char> byte = selectors.size() == 1 ? lone_byte(self, selectors[0]) : std::nullopt;
+      byte && self.is_valid())
+    return filtered(cx, self, true, [wanted = *byte, follows = false](uint32_t code) mutable {
+      const bool is_wanted = static_cast<char>(code) == wanted;
+      return (std::exchange(follows, is_wanted) & is_wanted) == 0;
+    });
   const Selection set(cx, self, selectors);
   return filtered(cx, self, set.works_on_bytes(self), [&, previous = no_character](uint32_t code) mutable {
     return std::exchange(previous, code) != code || !set.contains(code);
   });
-}
-
-// The byte that stands for `text` in `subject`, if `text` is one ASCII character and can be sought as a byte.
-std::optional<char> lone_byte(String& subject, Value text) {
-  auto* string = text.try_as<String>();
-  if (string == nullptr || string->size() != 1 || !string->is_ascii()) return std::nullopt;
-  if (subject.encoding() > Encoding::UsAscii) return std::nullopt;
-  return string->data()[0];
 }
 
 // Counting each stretch in a byte lets the compiler compare sixteen at once.
@@ -136,6 +142,12 @@ String& map_bytes(Context& cx, String& string, Map map) {
 
 // `matches` is set if any character was listed, even if it became itself.
 String& translate(Context& cx, String& self, String& from, String& to, bool squeezes, bool& matches) {
+  const std::optional<char> old_byte = lone_byte(self, from);
+  const std::optional<char> new_byte = lone_byte(self, to);
+  if (!squeezes && old_byte && new_byte && self.is_valid()) {
+    matches = self.view().find(*old_byte) != not_found;
+    return map_bytes(cx, self, [old = *old_byte, fresh = *new_byte](char byte) { return byte == old ? fresh : byte; });
+  }
   const Encoding with_from = common_encoding(cx, self, from);
   const Encoding encoding = with_from == common_encoding(cx, self, to) ? with_from : common_encoding(cx, from, to);
   const Translation table(cx, from, to);
@@ -168,10 +180,6 @@ template <bool Squeezes>
 String& translated(Context& cx, String& self, String& from, String& to) {
   if (self.empty() || from.empty()) return self.duplicate(cx);
   if (to.empty()) return deleted(cx, self, {from});
-  const std::optional<char> old_byte = lone_byte(self, from);
-  const std::optional<char> new_byte = lone_byte(self, to);
-  if (!Squeezes && old_byte && new_byte && self.is_valid())
-    return map_bytes(cx, self, [old = *old_byte, fresh = *new_byte](char byte) { return byte == old ? fresh : byte; });
   bool matches = false;
   return translate(cx, self, from, to, Squeezes, matches);
 }

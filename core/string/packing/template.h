@@ -29,6 +29,7 @@ class TemplateReader {
   TemplateReader(Context& cx, String& text, std::string_view operation);
 
   std::optional<Directive> next();
+  bool is_finished() const { return rest_.empty(); }
   [[noreturn]] void raise_unknown(char type) const;
 
  private:

@@ -105,7 +105,10 @@ class Unpacker {
       case 'P': return rest_.size() >= sizeof(void*) ? emit(read_pointer(count)) : void();
       case 'x': return move_to(position + count, "x outside of string");
       case 'X': return move_to(position - count, "X outside of string");
-      case '@': return move_to(directive.has_star ? count : directive.count.value_or(0), "@ outside of string");
+      // Ruby counts 1 for a bare `@` at the very end, and otherwise 0.
+      case '@':
+        return move_to(directive.has_star ? count : directive.count.value_or(reader_.is_finished() ? 1 : 0),
+                       "@ outside of string");
       default: reader_.raise_unknown(directive.type);
     }
   }
