@@ -132,7 +132,6 @@ void initialize_writer(Context& cx, Gzip& self, Value io, std::optional<Value> l
                        Keywords options) {
   attach(cx, self, io, options);
   start_writing(cx, self, level, strategy);
-  heap::count_outside_bytes(size_t{256} << 10);
 }
 
 size_t write(Context& cx, Gzip& self, Arguments objects) {
@@ -217,7 +216,8 @@ void read_header(Context& cx, Gzip& self) {
     fail(cx, "Error"_sym, "not in gzip format", self.stream->input);
   const std::string header(read_header_part(cx, self, header_size).view());
   const auto flags = static_cast<uint8_t>(header[3]);
-  if (header[2] != Z_DEFLATED) fail(cx, "Error"_sym, "unsupported compression method");
+  if (header[2] != Z_DEFLATED)
+    fail(cx, "Error"_sym, "unsupported compression method " + std::to_string(static_cast<uint8_t>(header[2])));
   if ((flags & Reserved) != 0) fail(cx, "Error"_sym, "unknown flags in gzip header");
   self.modification_time = little_endian(std::string_view(header).substr(4, 4));
   self.level = (header[8] & Fastest) != 0 ? Z_BEST_SPEED : (header[8] & Slowest) != 0 ? Z_BEST_COMPRESSION : 6;
@@ -278,7 +278,6 @@ void start_reading(Context& cx, Gzip& self, String* data) {
 
 void initialize_reader(Context& cx, Gzip& self, Value io, Keywords options) {
   attach(cx, self, io, options);
-  heap::count_outside_bytes(size_t{40} << 10);
   start_reading(cx, self, nullptr);
 }
 
@@ -395,7 +394,7 @@ Value external_encoding(Context& cx, Gzip& self) { return encoding_object(cx, se
 Value finish(Context& cx, Gzip& self) {
   ZStream& stream = self.zlib(cx);
   const ScopeExit release([&] {
-    if (!stream.is_running) stream.finalize();
+    if (!stream.is_running) stream.close(cx);
   });
   if (stream.deflates)
     write_footer(cx, self);
@@ -444,9 +443,10 @@ String& gzip_string(Context& cx, Value /*self*/, String& data, Keywords options)
 
 String& gunzip_string(Context& cx, Value /*self*/, String& data) {
   Gzip& gzip = create_for_string(cx);
-  const ScopeExit release([&] { gzip.stream->finalize(); });
+  const ScopeExit release([&] { gzip.stream->close(cx); });
   start_reading(cx, gzip, &data);
   fill(cx, gzip, SIZE_MAX);
+  if (!gzip.has_done_footer && gzip.stream->input->empty()) fail(cx, "NoFooter"_sym, "footer is not found");
   check_footer(cx, gzip);
   return *gzip.stream->output;
 }

@@ -5,6 +5,7 @@
 #include "vm/classes/module.h"
 #include "vm/concurrency/fiber.h"
 #include "vm/errors.h"
+#include "vm/evaluation.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/unwinding.h"
 #include "vm/objects/fields.h"
@@ -52,7 +53,7 @@ Value ask_respond_to(Context& cx, Method& method, Value receiver, Symbol name, b
 }  // namespace
 
 Value call(Context& cx, Method& method, Value receiver, Arguments arguments, Block block) {
-  if (method.kind == Method::Kind::Native && !arguments.has_keywords()) {
+  if (method.kind == Method::Kind::Native && method.closure == nullptr && !arguments.has_keywords()) {
     check_stack(cx);
     return method.native(cx, receiver, arguments, block);
   }
@@ -115,11 +116,11 @@ Value yield_in_module(Context& cx, Block block, Module& module, Arguments argume
   });
 }
 
-Value run_body(Context& cx, Code& code, Env* parent, Value self, uint64_t env_flags, CapturedEnv* kept) {
+Value run_body(Context& cx, Code& code, Env* parent, Value self, uint64_t env_flags, Binding* keeper) {
   return enter_vm(cx, self, {}, {}, [&](Call& call) {
     call.env_flags = env_flags;
     start_body(cx, code, parent, call);
-    if (kept != nullptr) *kept = CapturedEnv(move_to_heap(cx, *cx.frame->env));
+    if (keeper != nullptr) keeper->move_to(cx, *cx.frame->env);
   });
 }
 
