@@ -4,6 +4,7 @@
 
 #include "vm/classes/module.h"
 #include "vm/errors.h"
+#include "vm/objects/array.h"
 #include "vm/objects/string.h"
 
 namespace carmine {
@@ -17,6 +18,12 @@ const Module* named_owner(const Method& method) {
 bool is_internal(const Method& method) {
   const Module* owner = method.home != nullptr ? named_owner(method) : nullptr;
   return owner != nullptr && owner->is_internal;
+}
+
+// Such code shows as one built-in method. RubyGems gives its `require` that prefix only on the engines that it knows.
+bool is_internal(const Unit& unit) {
+  const std::string_view path = unit.path->view();
+  return path.starts_with("<internal:") || path.ends_with("/rubygems/core_ext/kernel_require.rb");
 }
 
 constexpr uint64_t evaluates = Env::EvaluatesInstance | Env::EvaluatesModule;
@@ -48,6 +55,10 @@ class Recorder {
       else if (code.parent == nullptr && method != nullptr && !method->is_primitive)
         add({nullptr, nullptr, method, true});
       return;
+    }
+    if (method != nullptr && is_internal(*code.unit)) {
+      backtrace_.size = placed_;
+      return add({nullptr, nullptr, method, true});
     }
     for (Location& waiting : backtrace_.locations().subspan(placed_)) waiting = {&code, pc, waiting.method, true};
     add({&code, pc, method, false});
@@ -116,6 +127,12 @@ Backtrace& Backtrace::capture_entering(Context& cx, const Code& code, const Meth
   Recorder recorder(cx, cx.frame, SIZE_MAX);
   recorder.add_code(code, nullptr, code.parent == nullptr ? method : nullptr);
   return recorder.add_frames(cx.frame);
+}
+
+Array& locations_as_text(Context& cx, std::span<Location> locations) {
+  Array& lines = Array::with_capacity(cx, locations.size());
+  for (const Location& location : locations) lines.push(cx, location.to_text(cx));
+  return lines;
 }
 
 String& Location::base_label(Context& cx) const {

@@ -6,6 +6,8 @@
 
 namespace carmine {
 
+struct Array;
+
 struct SourcePosition {
   String* path = nullptr;  // Null if no program's code is running.
   int line = 0;
@@ -27,6 +29,8 @@ struct Location {
   const Method* method;  // Null outside any.
   bool is_built_in;      // `method` has no source, and takes its caller's position.
 };
+
+Array& locations_as_text(Context& cx, std::span<Location> locations);
 
 struct Backtrace : NativeObject<Backtrace> {
   // The innermost location comes first.

@@ -123,12 +123,6 @@ std::optional<std::span<Location>> select_locations(Context& cx, const Frame* fr
   return extent ? std::optional(all.subspan(extent->start, extent->length)) : std::nullopt;
 }
 
-Array& locations_as_text(Context& cx, std::span<Location> locations) {
-  Array& lines = Array::with_capacity(cx, locations.size());
-  for (const Location& location : locations) lines.push(cx, location.to_text(cx));
-  return lines;
-}
-
 Array& locations_as_objects(Context& cx, std::span<Location> locations) {
   Array& objects = Array::with_capacity(cx, locations.size());
   for (const Location& location : locations) {

@@ -35,7 +35,6 @@ int64_t& backtrace_limit(Context& cx);
 
 // The part of the stack from `frame` outwards that `caller(start, length)` selects, where `start` may be a Range.
 std::optional<std::span<Location>> select_locations(Context& cx, const Frame* frame, Value start, Value length);
-Array& locations_as_text(Context& cx, std::span<Location> locations);
 Array& locations_as_objects(Context& cx, std::span<Location> locations);
 
 }  // namespace carmine

@@ -34,14 +34,19 @@ void write_warning(Context& cx, Value /*self*/, Value message, Keywords keywords
   if (category.is_nil() || switch_for(cx, category)) call(cx, get_global(cx, "$stderr"_sym), "write"_sym, {message});
 }
 
+// A method of such a file has taken its caller's position.
+bool is_internal(const Location& location) {
+  const Code* own = location.is_built_in ? location.method->code : location.code;
+  return own != nullptr && !own->unit->is_prelude && own->unit->path->view().starts_with("<internal:");
+}
+
 // "file:line: warning: ", for the code so many levels out from the caller of `warn`.
 String& prefix_at(Context& cx, int64_t level) {
   if (level < 0) raise(cx, Builtin::ArgumentError, "negative level (", level, ")");
   cx.frame->native = nullptr;
   for (const Location& location : Backtrace::capture(cx).locations()) {
-    String& path = *location.code->unit->path;
-    if (!path.view().starts_with("<internal:") && level-- == 0)
-      return join_text(cx, path, ":", location.line(), ": warning: ");
+    if (!is_internal(location) && level-- == 0)
+      return join_text(cx, *location.code->unit->path, ":", location.line(), ": warning: ");
   }
   return join_text(cx, "warning: ");
 }

@@ -37,6 +37,7 @@ void start_throw(Context& cx, Call& call) {
     cx.fiber->unwind = {value, false, frame};
     return continue_unwinding(cx);
   }
+  cx.frame->native = cx.builtin(Builtin::Kernel).methods.get("throw"_sym);  // For the backtrace.
   Object& error = make_error(cx, Builtin::UncaughtThrowError, "uncaught throw %p");
   force_field(cx, error, "tag"_sym, arguments[0]);
   force_field(cx, error, "value"_sym, value);

@@ -92,7 +92,6 @@ Value add_features(Context& cx, Value self, Module& target) {
 }
 
 Value extend_object(Context& cx, Value self, Value object) {
-  if (!object.is_object()) check_frozen(cx, object);
   include_module(cx, singleton_class_of(cx, object), as_mixin(cx, self));
   return object;
 }

@@ -61,8 +61,9 @@ MethodObject& method_of(Context& cx, Value self, Symbol name) {
   Method* method = find_method_for(cx, *cx.frame, klass, name);
   if (method != nullptr && OnlyPublic && method->visibility != Visibility::Public) raise_not_public(cx, klass, *method);
   if (method != nullptr) return wrap(cx, *method, self, klass);
-  const Value responds = try_call(cx, self, "respond_to_missing?"_sym, {name, Value::boolean(!OnlyPublic)});
-  if (responds.is_truthy() && !responds.is_undefined()) return wrap(cx, missing_method(cx, self, name), self, klass);
+  Method* asks = find_method(cx, klass, "respond_to_missing?"_sym);
+  if (asks != nullptr && call(cx, *asks, self, {name, Value::boolean(!OnlyPublic)}).is_truthy())
+    return wrap(cx, missing_method(cx, self, name), self, klass);
   raise_name_error(cx, klass, name, join_text(cx, "undefined method '", name, "' for class '", klass, "'"));
 }
 

@@ -1,10 +1,13 @@
 #include "vm/interpreter/unwinding.h"
 
 #include "vm/backtrace.h"
+#include "vm/calls/call.h"
 #include "vm/classes/module.h"
 #include "vm/interpreter/call_site.h"
 #include "vm/interpreter/tracing.h"
+#include "vm/objects/array.h"
 #include "vm/objects/fields.h"
+#include "vm/protocols.h"
 
 namespace carmine {
 namespace {
@@ -62,6 +65,17 @@ bool leads_to(Context& cx, Value cause, Value exception) {
   return cause == exception;
 }
 
+// Debuggers hear of a `raise` by overriding `set_backtrace`. There may be no stack or memory left to call it with.
+void give_backtrace(Context& cx, Value exception) {
+  Backtrace& record = Backtrace::capture(cx);
+  force_field(cx, exception.as_object(), "backtrace_record"_sym, record);
+  Method* setter = find_method(cx, cx.class_of(exception), "set_backtrace"_sym);
+  if (setter == nullptr || setter->is_built_in || is_kind_of(cx, exception, Builtin::SystemStackError) ||
+      is_kind_of(cx, exception, Builtin::NoMemoryError))
+    return;
+  call(cx, *setter, exception, {locations_as_text(cx, record.locations())});
+}
+
 }  // namespace
 
 void continue_unwinding(Context& cx) {
@@ -100,7 +114,7 @@ void give_cause(Context& cx, Value exception) {
 void prepare_to_raise(Context& cx, Value exception) {
   if (!exception.is_frozen() && get_field(cx, exception, "backtrace_record"_sym).is_nil() &&
       get_field(cx, exception, "backtrace"_sym).is_nil())
-    force_field(cx, exception.as_object(), "backtrace_record"_sym, Backtrace::capture(cx));
+    give_backtrace(cx, exception);
   give_cause(cx, exception);
   trace(cx, TraceKind::Raise, exception);
   cx.fiber->unwind = {exception, true};

@@ -40,3 +40,26 @@ it "gives `instance_eval` and its like a line in a backtrace" do
     ["BasicObject#instance_eval", "BasicObject#instance_exec", "Module#class_eval", "Module#module_exec"]
   Class.new.class_eval("caller_locations(1, 1)[0].label", __FILE__, __LINE__).should == "Module#class_eval"
 end
+
+it "shows a method of an internal file as a built-in one" do
+  holder = Object.new
+  holder.instance_eval("def outer(&) = inner(&); def inner = yield", "<internal:made>", 1)
+  locations = nil
+  holder.outer { locations = caller_locations(1).first(1) }
+  locations.map { |location| [location.base_label, location.path] }.should == [["outer", __FILE__]]
+end
+
+it "passes the backtrace to a program's own `set_backtrace` when it raises" do
+  watched = Class.new(StandardError) do
+    attr_reader :given
+
+    def set_backtrace(lines) = super(@given = lines)
+  end
+  error = -> { raise watched }.should_raise(watched)
+  error.given.should == error.backtrace
+  error.backtrace_locations.map(&:to_s).should == error.given
+end
+
+it "names `throw` in the backtrace of one that nothing catches" do
+  -> { throw :nowhere }.should_raise(UncaughtThrowError).backtrace_locations[0].label.should == "Kernel#throw"
+end

@@ -93,3 +93,8 @@ it "knows a file again through a linked folder" do
     [require("#{folder}/link/linked"), $folder, require("#{folder}/linked")].should == [true, folder, false]
   end
 end
+
+it "gives `require` one line of a backtrace, with RubyGems or without" do
+  files = { "where.rb" => "puts caller", "main.rb" => "Gem::Version if defined?(Gem)\nrequire './where'" }
+  run_ruby("main.rb", files:).output.should == "main.rb:2:in 'Kernel#require'\nmain.rb:2:in '<main>'\n"
+end

@@ -69,3 +69,10 @@ it "has a copied class's methods read the copy's constants" do
   copy.const_set(:LEVEL, 2)
   [copy.new.level, Original.new.level].should == [2, 1]
 end
+
+it "extends nil and true through their classes, and refuses a number" do
+  addition = Module.new { def added_to_nil = :added }
+  nil.extend(addition).added_to_nil.should == :added
+  true.extend(addition).added_to_nil.should == :added
+  -> { 1.extend(addition) }.should_raise TypeError, "can't define singleton"
+end

@@ -38,3 +38,11 @@ it "gives a built-in method with optional parameters the arity that CRuby does" 
   [method(:Integer), Kernel.method(:Float), Dir.method(:glob), [].method(:inject), [].method(:each_with_index)].map(&:arity).should == [-2, -2, -2, -1, -1]
   method(:Integer).curry.call("12").should == 12
 end
+
+it "asks `respond_to_missing?` for a missing method, and never `respond_to?`" do
+  ghost = Object.new
+  def ghost.respond_to?(*) = raise("asked")
+  def ghost.respond_to_missing?(name, _private) = name == :haunt
+  ghost.method(:haunt).name.should == :haunt
+  -> { ghost.method(:rest) }.should_raise NameError
+end
