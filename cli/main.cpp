@@ -1,5 +1,3 @@
-#include <carmine/carmine.h>
-
 #include <filesystem>
 
 #include "cli/options.h"
@@ -18,7 +16,7 @@ std::string installation() {
 
 int run(Program program) {
   program.owns_process = true;
-  return Engine().run(program);
+  return execute(program);
 }
 
 int print_line(std::string_view text) { return print(std::string(text) + "\n"); }

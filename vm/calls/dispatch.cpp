@@ -223,7 +223,8 @@ void raise_method_missing(Context& cx, Value receiver, Symbol name, MissingReaso
   force_field(cx, error, "name"_sym, name);
   force_field(cx, error, "receiver"_sym, receiver);
   if (!is_variable) force_field(cx, error, "args"_sym, Array::create(cx, arguments));
-  if (reason == MissingReason::Function || reason == MissingReason::Super) force_field(cx, error, "private_call"_sym, true_value);
+  if (reason == MissingReason::Function || reason == MissingReason::Super)
+    force_field(cx, error, "private_call"_sym, true_value);
   raise(cx, error);
 }
 
