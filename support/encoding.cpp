@@ -2,6 +2,7 @@
 #include "support/encoding.h"
 
 #include <algorithm>
+#include <array>
 
 #include "support/ascii.h"
 
@@ -124,13 +125,36 @@ constexpr Description descriptions[] = {
 };
 static_assert(std::size(descriptions) == encoding_count);
 
-bool lists_name(std::string_view names, std::string_view name) {
-  for (size_t start = 0, end = 0; start < names.size(); start = end + 1) {
-    end = std::min(names.find(' ', start), names.size());
-    if (ascii::equal_ignoring_case(names.substr(start, end - start), name)) return true;
-  }
-  return false;
+// Where a name lies in the descriptions.
+struct NameSlot {
+  std::string_view name() const { return descriptions[encoding].names.substr(start, size); }
+
+  uint8_t encoding = 0;
+  uint8_t start = 0;
+  uint8_t size = 0;  // 0 in a free slot.
+};
+
+constexpr size_t slot_count = 512;
+
+constexpr size_t first_slot_for(std::string_view name) {
+  size_t hash = 0;
+  for (const char letter : name) hash = 31 * hash + (letter | 0x20);
+  return hash % slot_count;
 }
+
+constexpr auto name_slots = [] {
+  std::array<NameSlot, slot_count> slots{};
+  for (size_t encoding = 0; encoding < encoding_count; ++encoding) {
+    const std::string_view names = descriptions[encoding].names;
+    for (size_t start = 0, end = 0; start < names.size(); start = end + 1) {
+      end = std::min(names.find(' ', start), names.size());
+      size_t slot = first_slot_for(names.substr(start, end - start));
+      while (slots[slot].size != 0) slot = (slot + 1) % slot_count;
+      slots[slot] = {static_cast<uint8_t>(encoding), static_cast<uint8_t>(start), static_cast<uint8_t>(end - start)};
+    }
+  }
+  return slots;
+}();
 
 }  // namespace
 
@@ -147,8 +171,9 @@ std::string_view display_name(Encoding encoding) {
 }
 
 std::optional<Encoding> find_encoding(std::string_view name) {
-  for (const Description& each : descriptions)
-    if (lists_name(each.names, name)) return static_cast<Encoding>(&each - descriptions);
+  for (size_t slot = first_slot_for(name); name_slots[slot].size != 0; slot = (slot + 1) % slot_count)
+    if (ascii::equal_ignoring_case(name_slots[slot].name(), name))
+      return static_cast<Encoding>(name_slots[slot].encoding);
   return std::nullopt;
 }
 

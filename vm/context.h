@@ -117,6 +117,12 @@ inline Value* allocate_values(Context& cx, size_t count) {
   return static_cast<Value*>(cx.free_lists.take(heap::FreeLists::Storage, count * sizeof(Value)));
 }
 
+// For a caller that sets the first `overwritten` of them at once, so that those need not be cleared.
+inline Value* allocate_values(Context& cx, size_t count, size_t overwritten) {
+  if (count * sizeof(Value) <= heap::FreeLists::largest_cell) return allocate_values(cx, count);
+  return static_cast<Value*>(heap::allocate_to_overwrite(count * sizeof(Value), overwritten * sizeof(Value)));
+}
+
 [[noreturn]] void raise_stack_overflow(Context& cx);
 [[noreturn]] void raise_frozen(Context& cx, Value object);
 

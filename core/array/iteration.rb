@@ -140,7 +140,7 @@ class Array
     size = Primitive.array_size(self)
     others.map! { |other| Primitive.try_to_ary(other) || Primitive.take_from(Primitive.check_enumerable(other), size) }
     result = Primitive.array_with_room_for(self) unless block_given?
-    spreading = Primitive.spreading_lambda(&block)
+    spreading = Primitive.spreading_lambda(&block) if block_given? && Primitive.block_arity(&block) > 1
     index = 0
     while Primitive.array_has_index(self, index)
       row = Primitive.array_zipped_row(others, index)

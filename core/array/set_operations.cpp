@@ -1,4 +1,6 @@
 // Arrays as sets, whose elements are compared by `eql?`.
+#include <algorithm>
+
 #include "core/array/array.h"
 
 namespace carmine {
@@ -8,6 +10,7 @@ namespace {
 constexpr size_t most_searched = 16;
 
 bool includes_by_eql(Context& cx, const Array& array, Value wanted) {
+  if (wanted.is_fixnum()) return std::ranges::find(array.elements(), wanted) != array.elements().end();
   for (size_t i = 0; i < array.size(); ++i)
     if (eql(cx, wanted, array[i])) return true;
   return false;
@@ -39,10 +42,12 @@ class Membership {
 class DistinctElements {
  public:
   DistinctElements(Context& cx, bool hashes)
-      : elements_(Array::create(cx)), seen_(hashes ? &Hash::create(cx) : nullptr) {}
+      : elements_(Array::with_capacity(cx, 8)), seen_(hashes ? &Hash::create(cx) : nullptr) {}
 
   // Many may be duplicates, so this makes room only up to a point.
-  void expect(Context& cx, size_t count) { seen_->reserve(cx, std::min<size_t>(count, 1024)); }
+  void expect(Context& cx, size_t count) {
+    if (seen_ != nullptr) seen_->reserve(cx, std::min<size_t>(count, 1024));
+  }
   void add(Context& cx, Value element) {
     if (seen_ != nullptr ? seen_->insert(cx, element, nil) : !includes_by_eql(cx, elements_, element))
       elements_.push(cx, element);
@@ -107,7 +112,9 @@ bool intersects(Context& cx, Array& self, Array& other) {
 
 Array& distinct(Context& cx, Array& self) {
   if (self.size() <= 1) return self.duplicate(cx);
-  DistinctElements result(cx, true);
+  // No program can tell whether immediate values are hashed.
+  const bool hashes = self.size() > most_searched || std::ranges::any_of(self.elements(), &Value::is_object);
+  DistinctElements result(cx, hashes);
   result.expect(cx, self.size());
   result.add_all(cx, self);
   return result.elements();

@@ -1,5 +1,6 @@
 // A Hash as arrays and as text.
-#include <algorithm>
+#include <array>
+#include <cstring>
 
 #include "core/enumerable/contents.h"
 #include "core/hash/hash.h"
@@ -16,7 +17,10 @@ Array& column(Context& cx, Hash& self) {
   Value* next = result.mutable_elements(cx).data();
   const std::span entries(&self.entry_at(0), self.words().size() / 3);
   if (entries.size() == self.size()) {
-    std::ranges::transform(entries, next, Part);
+    // Two are stored at once, since it is the stores that wait for memory.
+    for (size_t i = 0; i + 1 < entries.size(); i += 2)
+      std::memcpy(next + i, std::array{entries[i].*Part, entries[i + 1].*Part}.data(), 2 * sizeof(Value));
+    next[entries.size() - 1] = entries.back().*Part;
     return result;
   }
   for (const Hash::Entry& entry : entries)

@@ -92,9 +92,20 @@ class Hash
 
   Primitive.adopt def hash_filter(hash, keeps_truthy, keeps_falsy)
     Primitive.check_frozen(hash)
-    Primitive.hash_each_entry(hash) do |key, value, index|
-      Primitive.hash_remove_at(hash, index) unless yield(key, value) ? keeps_truthy : keeps_falsy
+    index = Primitive.hash_first_index(hash)
+    entries = Primitive.hash_begin_iteration(hash)
+    begin
+      while Primitive.array_has_index(entries, index)
+        if Primitive.array_element(entries, index + 2)
+          verdict = yield Primitive.array_element(entries, index), Primitive.array_element(entries, index + 1)
+          Primitive.hash_remove_at(hash, index) unless verdict ? keeps_truthy : keeps_falsy
+        end
+        index += 3
+      end
+    ensure
+      Primitive.hash_end_iteration(hash)
     end
+    hash
   end
 
   def transform_values(&block)
@@ -105,7 +116,19 @@ class Hash
 
   Primitive.adopt def hash_map_values(hash)
     Primitive.check_frozen(hash)
-    Primitive.hash_each_entry(hash) { |_key, value, index| Primitive.hash_set_value_at(hash, index, yield(value)) }
+    index = Primitive.hash_first_index(hash)
+    entries = Primitive.hash_begin_iteration(hash)
+    begin
+      while Primitive.array_has_index(entries, index)
+        if Primitive.array_element(entries, index + 2)
+          Primitive.hash_set_value_at(hash, index, yield(Primitive.array_element(entries, index + 1)))
+        end
+        index += 3
+      end
+    ensure
+      Primitive.hash_end_iteration(hash)
+    end
+    hash
   end
 
   def transform_keys(mapping = (none = true), &block)

@@ -9,10 +9,8 @@
 namespace carmine {
 namespace {
 
-// The limit, which may be nil, the step and, for a block that can get its numbers by plain addition, whether they
-// ascend.
-Array& step_arguments(Context& cx, Value self, Array& arguments, Hash& options, bool has_block) {
-  if (arguments.size() > 2) raise_arity_error(cx, arguments.size(), 0, 2);
+// The limit, which may be nil, and the step.
+Array& step_arguments(Context& cx, Value /*self*/, Array& arguments, Hash& options, bool has_block) {
   const Keywords keywords(&options);
   keywords.allow_only(cx, {"to"_sym, "by"_sym});
   const auto argument = [&](size_t index, Symbol keyword, std::string_view name) {
@@ -21,13 +19,18 @@ Array& step_arguments(Context& cx, Value self, Array& arguments, Hash& options, 
     return arguments[index];
   };
   const Value limit = argument(0, "to"_sym, "to");
-  Value step = argument(1, "by"_sym, "step");
+  const Value step = argument(1, "by"_sym, "step");
   if (step.is_nil() && arguments.size() > 1 && has_block) raise(cx, Builtin::TypeError, "step must be numeric");
   if (!step.is_nil() && equal(cx, step, zero)) raise(cx, Builtin::ArgumentError, "step can't be 0");
-  if (step.is_nil()) step = one;
-  const Value ascends = has_block && is_positive(cx, step) ? true_value : false_value;
-  const bool adds = !limit.is_nil() && !self.is_float() && !limit.is_float() && !step.is_float();
-  return Array::of(cx, {limit, step, adds ? ascends : nil});
+  return Array::of(cx, {limit, step.is_nil() ? one : step});
+}
+
+bool is_ascending(Context& cx, Value /*self*/, Value step) { return is_positive(cx, step); }
+
+// Whether they ascend, or nil unless there is nothing to `step` but three fixnums.
+Value direction_of_fixnums(Context& /*cx*/, Value self, Value limit, Value step, Hash& options) {
+  if (!self.is_fixnum() || !limit.is_fixnum() || !step.is_fixnum() || step == zero || !options.empty()) return nil;
+  return step.as_fixnum() > 0 ? true_value : false_value;
 }
 
 double float_count(Context& /*cx*/, Value /*self*/, double first, double limit, double step, bool excludes_limit) {
@@ -44,8 +47,8 @@ Value step_size(Context& cx, Value /*self*/, Value first, Value limit, Value ste
 }
 
 constexpr MethodDefinition primitives[] = {
-    method<step_arguments>("numeric_step_arguments"),
-    method<float_count>("numeric_float_step_count"),
+    method<step_arguments>("numeric_step_arguments"), method<direction_of_fixnums>("numeric_direction_of_fixnums"),
+    method<is_ascending>("numeric_is_ascending"),     method<float_count>("numeric_float_step_count"),
     method<step_size>("numeric_step_size"),
 };
 

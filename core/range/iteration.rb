@@ -135,6 +135,11 @@ class Range
   Primitive.adopt def range_step(name, arguments, &block)
     first = Primitive.range_begin
     limit = Primitive.range_end
+    if block_given? && Primitive.range_steps_by_plain_floats(arguments[0])
+      Primitive.arithmetic_each_float(first, limit, arguments[0], Primitive.range_excludes_end, &block)
+      return self
+    end
+
     is_numeric = Primitive.is_a(first.nil? ? limit : first, Numeric)
     is_text = !is_numeric && (Primitive.is_a(first, Symbol) || Primitive.try_to_str(first))
     Primitive.raise ArgumentError, "step is required for non-numeric ranges" if arguments.empty? && !is_numeric && !is_text

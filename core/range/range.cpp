@@ -187,6 +187,12 @@ Value last_integer(Context& cx, Range& self) {
   return self.end.is_fixnum() ? make_integer(cx, self.end.as_fixnum() - 1) : call(cx, self.end, "pred"_sym);
 }
 
+// Whether a Float leads from one plain number to another, so that `step` has nothing to check.
+bool steps_by_plain_floats(Context& /*cx*/, Range& self, Value step) {
+  auto is_plain = [](Value number) { return number.is_fixnum() || number.is_float(); };
+  return is_plain(self.begin) && is_plain(self.end) && step.is_float() && step.as_float() != 0;
+}
+
 // Neighbouring Floats have neighbouring ordinals.
 int64_t float_ordinal(Context& /*cx*/, Value /*self*/, double number) {
   const auto magnitude = std::bit_cast<int64_t>(std::abs(number));
@@ -229,6 +235,7 @@ constexpr MethodDefinition primitives[] = {
     method<fixnum_count>("range_fixnum_count"),
     method<order_bounds>("range_order"),
     method<last_integer>("range_last_integer"),
+    method<steps_by_plain_floats>("range_steps_by_plain_floats"),
     method<float_ordinal>("float_ordinal"),
     method<float_at_ordinal>("float_at_ordinal"),
 };

@@ -5,7 +5,9 @@
 #include "core/regexp/matchers/backtracker.h"
 #include "core/regexp/pattern.h"
 #include "core/regexp/search.h"
+#include "core/string/characters.h"
 #include "core/string/encodings.h"
+#include "support/ascii.h"
 #include "vm/binding.h"
 #include "vm/classes/constants.h"
 
@@ -72,6 +74,34 @@ Regexp& initialize_copy(Context& cx, Regexp& self, Regexp& original) {
   return self;
 }
 
+bool escapes_high_byte(std::string_view text) {
+  for (size_t at = text.find('\\'); at != not_found && at + 3 < text.size(); at = text.find('\\', at + 2)) {
+    auto is_digit = [&](size_t ahead, int base) { return ascii::digit_value(text[at + ahead]) < base; };
+    if (text[at + 1] == 'x' && is_digit(2, 16) && !is_digit(2, 8) && is_digit(3, 16)) return true;
+    if (is_digit(1, 4) && !is_digit(1, 2) && is_digit(2, 8) && is_digit(3, 8)) return true;
+  }
+  return false;
+}
+
+// A part that has a byte outside ASCII ties the whole to its own encoding. So does an escape for one, unless a letter
+// after the pattern names the encoding.
+String& joined_source(Context& cx, Arguments parts, bool has_letter) {
+  String& source = String::create(cx, "", parts.empty() ? Encoding::Utf8 : parts[0].as<String>().encoding());
+  bool is_tied = false;
+  for (Value part : parts) {
+    auto& text = part.as<String>();
+    const bool ties = text.is_ascii()
+                          ? !has_letter && text.encoding() != Encoding::UsAscii && escapes_high_byte(text.view())
+                          : !text.empty();
+    if (ties && std::exchange(is_tied, true) && source.encoding() != text.encoding())
+      raise(cx, Builtin::RegexpError, "encoding mismatch in dynamic regexp : ", name_of(source.encoding()), " and ",
+            name_of(text.encoding()));
+    if (ties) source.set_encoding(cx, text.encoding());
+    source.append_bytes(cx, text.view());
+  }
+  return source;
+}
+
 // letters, parts…
 Regexp& literal(Context& cx, Value /*self*/, String& letters, Arguments parts) {
   unsigned options = 0;
@@ -83,14 +113,7 @@ Regexp& literal(Context& cx, Value /*self*/, String& letters, Arguments parts) {
     if (letter == 'e' || letter == 's') encoding = find_encoding(letter == 'e' ? "EUC-JP" : "Windows-31J");
   }
   if (encoding) options |= encoding == Encoding::Binary ? Regexp::NoEncoding : Regexp::FixedEncoding;
-  String& source = parts.empty() ? String::create(cx, "") : parts[0].as<String>().duplicate(cx);
-  for (Value part : parts.after(1)) {
-    auto& text = part.as<String>();
-    if (!compatible_encoding(source, text))
-      raise(cx, Builtin::RegexpError, "encoding mismatch in dynamic regexp: ", display_name(source.encoding()), " and ",
-            display_name(text.encoding()));
-    source.append(cx, text);
-  }
+  String& source = joined_source(cx, parts, encoding.has_value());
   if (encoding && encoding != Encoding::Binary) source.set_encoding(cx, *encoding);
   source.freeze();
   Regexp& regexp = Regexp::create(cx, source, options);

@@ -53,7 +53,8 @@ Value dup(Context& cx, String& self) {
   return copy;
 }
 
-String& freeze(Context& /*cx*/, String& self) {
+String& freeze(Context& cx, String& self) {
+  self.check_unlocked(cx);
   self.freeze();
   return self;
 }

@@ -1,8 +1,9 @@
 // `Time#strftime`.
 #include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <utility>
 
-#include "core/string/characters.h"
 #include "core/time/time.h"
 #include "support/ascii.h"
 #include "vm/calls/call.h"
@@ -52,25 +53,44 @@ std::string_view expansion_of(char letter) {
 
 char digit(int64_t value) { return static_cast<char>('0' + value); }
 
-// A String that is being written.
-struct Output {
-  void append(std::string_view text) { string.append_bytes(cx, text); }
-  void append(size_t count, char filler) { append_repeated(cx, string, filler, count); }
+// Gathers the many small pieces on the stack.
+class Output {
+ public:
+  explicit Output(Context& cx) : cx_(cx) {}
+
+  void append(std::string_view text) {
+    if (text.size() > sizeof pending_ - size_) [[unlikely]]
+      return flush().append_bytes(cx_, text);
+    copy_bytes(pending_ + size_, text);
+    size_ += text.size();
+  }
+  void append(size_t count, char filler) {
+    for (; count > 0; --count) *this += filler;
+  }
   void operator+=(char letter) { append({&letter, 1}); }
 
-  Context& cx;
-  String& string;
+  String& flush() {
+    const std::string_view text(pending_, std::exchange(size_, 0));
+    if (string_ == nullptr) return *(string_ = &String::create(cx_, text));
+    string_->append_bytes(cx_, text);
+    return *string_;
+  }
+
+ private:
+  Context& cx_;
+  String* string_ = nullptr;
+  size_t size_ = 0;
+  char pending_[128];
 };
 
 class Formatter {
  public:
-  Formatter(Context& cx, Time& time)
-      : cx_(cx), time_(time), civil_(time.civil(cx)), text_{cx, String::with_capacity(cx, 32)} {}
+  Formatter(Context& cx, Time& time) : cx_(cx), time_(time), civil_(time.civil(cx)), text_(cx) {}
 
   String& format(std::string_view pattern) {
     whole_ = pattern;
     write(pattern);
-    return text_.string;
+    return text_.flush();
   }
 
  private:
@@ -186,15 +206,15 @@ class Formatter {
   String& make_digits(Wide value) const { return integer_to_string(cx_, make_wide_integer(cx_, value)); }
 
   bool fraction(size_t usual_digits) {
-    const size_t count = now_.width > 0 ? now_.width : usual_digits;
-    std::string digits = std::to_string(nanoseconds_per_second + time_.moment.nanosecond()).substr(1);
-    for (Value rest = time_.moment.finer; digits.size() < count && rest != Value::fixnum(0);) {
-      const Duration next = Duration::of(cx_, rest, nanoseconds_per_second);
-      digits += std::to_string(nanoseconds_per_second + next.nanosecond()).substr(1);
-      rest = next.finer;
+    size_t missing = now_.width > 0 ? now_.width : usual_digits;
+    for (Duration part = time_.moment;; part = Duration::of(cx_, part.finer, nanoseconds_per_second)) {
+      char digits[10];
+      std::to_chars(digits, std::end(digits), nanoseconds_per_second + part.nanosecond());
+      const size_t taken = std::min(missing, sizeof digits - 1);
+      text_.append({digits + 1, taken});
+      if ((missing -= taken) == 0 || part.finer == Value::fixnum(0)) break;
     }
-    digits.resize(count, '0');
-    text_.append(digits);
+    text_.append(missing, '0');
     return true;
   }
 

@@ -72,7 +72,7 @@ void Parser::parse_range(std::vector<Node>& members) {
   const size_t first = members.size() - 1;
   if (members[first].kind == Kind::Property) return members.push_back(fail("unmatched range specifier in char-class"));
   if (members[first].kind != Kind::Character) {
-    warn("character class has '-' without escape");
+    if (members[first].kind == Kind::Range) warn("character class has '-' without escape");
     return members.push_back(character('-'));
   }
   if (at_end()) return;

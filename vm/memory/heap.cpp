@@ -18,9 +18,10 @@ namespace {
 
 // Without a floor, a program with little live data would collect all the time.
 constexpr size_t least_bytes_between_collections = size_t{8} << 20;
-constexpr size_t least_heap_for_parallel_marking = size_t{48} << 20;
+constexpr size_t highest_floor = size_t{32} << 20;
+constexpr size_t least_live_for_parallel_marking = size_t{16} << 20;
 constexpr size_t bytes_in_a_refill = 4096;  // At most.
-constexpr uint32_t refills_between_size_checks = 1024;
+constexpr uint32_t refills_between_adaptations = 1024;
 constexpr size_t huge_page = size_t{2} << 20;
 
 void* checked(void* block) {
@@ -69,18 +70,27 @@ void* allocate_and_prepare_growth(Allocate allocate) {
   return block;
 }
 
-void* allocate_of_kind(size_t size, int kind) {
+void* allocate_of_kind(size_t size, int kind, size_t overwritten = 0) {
   return allocate_and_prepare_growth([&] {
     void* block = nullptr;
-    if (kind == GC_I_NORMAL && is_recyclable(size)) block = try_recycling(size);
+    if (kind == GC_I_NORMAL && is_recyclable(size)) block = try_recycling(size, overwritten);
     if (kind == GC_I_PTRFREE && is_recyclable(size)) block = try_recycling_bytes(size);
     return block != nullptr ? block : GC_malloc_kind(size, kind);
   });
 }
 
-// Marking on several cores pays for its threads only once the heap is large.
-void mark_in_parallel_if_large() {
-  if (GC_get_parallel() == 0 && GC_get_heap_size() > least_heap_for_parallel_marking) GC_start_mark_threads();
+// The collector allows about as much garbage as there is live data. While both are small, more is well worth its room
+// to a program that spends much of its time collecting. Marking on several cores pays only for much live data.
+void adapt_to_latest_collections() {
+  const std::optional<Collection> latest = past_collection(collection_count());
+  const std::optional<Collection> previous = past_collection(collection_count() - 1);
+  if (!latest || !previous) return;
+  const size_t live = latest->heap_bytes - latest->free_bytes;
+  const std::chrono::nanoseconds period = latest->start - previous->start;
+  if (8 * latest->duration > period)
+    GC_set_min_bytes_allocd(std::clamp(4 * live, least_bytes_between_collections, highest_floor));
+  if (40 * latest->duration < period) GC_set_min_bytes_allocd(least_bytes_between_collections);
+  if (GC_get_parallel() == 0 && live > least_live_for_parallel_marking) GC_start_mark_threads();
 }
 
 }  // namespace
@@ -113,6 +123,9 @@ void* allocate_bytes(size_t size) {
 }
 void* allocate_root(size_t size) { return checked(GC_malloc_uncollectable(size)); }
 void free_root(void* block) { GC_free(block); }
+void* allocate_to_overwrite(size_t size, size_t overwritten) {
+  return allocate_of_kind(charged(size), GC_I_NORMAL, overwritten);
+}
 
 void on_collection(void* block, void (*finalizer)(void*, void*)) {
   register_without_collecting([&] { GC_register_finalizer_no_order(block, finalizer, nullptr, nullptr, nullptr); });
@@ -183,7 +196,7 @@ void* FreeLists::refill_and_take(Contents contents, size_t size) {
     if (contents == Objects && observer_ != nullptr) observer_(cell, observer_argument_);
     return cell;
   }
-  if (++refills_ % refills_between_size_checks == 0) mark_in_parallel_if_large();
+  if (++refills_ % refills_between_adaptations == 0) adapt_to_latest_collections();
   const size_t granules = (size + granule - 1) / granule;
   charged(bytes_in_a_refill);
   allocate_and_prepare_growth([&] {

@@ -17,6 +17,8 @@ void* allocate(size_t size);        // Scanned, and filled with zeros.
 void* allocate_bytes(size_t size);  // Neither.
 void* allocate_root(size_t size);   // Scanned, and alive until it is freed.
 void free_root(void* block);
+// Scanned, and filled with zeros but for its first `overwritten` bytes.
+void* allocate_to_overwrite(size_t size, size_t overwritten);
 
 template <typename T, typename... Fields>
 T& make(Fields&&... fields) {

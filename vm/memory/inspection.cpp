@@ -40,7 +40,7 @@ void note_event(GC_EventType event) {
   const std::chrono::nanoseconds duration = cpu_time() - past.latest_start;
   past.total += duration;
   past.collections[GC_get_gc_no() % History::length] = {past.latest_start, duration, GC_get_heap_size(),
-                                                        GC_get_free_bytes()};
+                                                        GC_get_free_bytes() + shelved_bytes()};
 }
 
 }  // namespace
@@ -48,9 +48,12 @@ void note_event(GC_EventType event) {
 Statistics statistics() {
   CollectorLock collector;
   const std::scoped_lock guard(collector);
-  return {GC_get_gc_no(),          GC_get_heap_size(),
-          GC_get_free_bytes(),     GC_get_total_bytes() + total_recycled_bytes(),
-          GC_get_bytes_since_gc(), history().total};
+  return {GC_get_gc_no(),
+          GC_get_heap_size(),
+          GC_get_free_bytes() + shelved_bytes(),
+          GC_get_total_bytes() + total_recycled_bytes(),
+          GC_get_bytes_since_gc(),
+          history().total};
 }
 
 size_t collection_count() { return GC_get_gc_no(); }

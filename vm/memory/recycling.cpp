@@ -65,7 +65,7 @@ struct Store {
         next = shelf.limit;
       }
     collection = GC_get_gc_no();
-    handed_out = 0;
+    handed_out = shelved = 0;
   }
 
   Shelf& shelf_for(bool is_scanned, size_t size) {
@@ -76,6 +76,7 @@ struct Store {
   Shelf shelves[2][shelf_count];
   size_t collection;
   size_t handed_out;
+  size_t shelved;
   size_t total_recycled;
   void* places[budget / smallest_recycled + 1];
 };
@@ -89,7 +90,10 @@ Store& store() {
 template <bool IsScanned>
 int keeps_dead_block(void* block) {
   store().catch_up();
-  return store().shelf_for(IsScanned, GC_size(block)).try_put(block);
+  const size_t size = GC_size(block);
+  if (!store().shelf_for(IsScanned, size).try_put(block)) return 0;
+  store().shelved += size;
+  return 1;
 }
 
 template <bool IsScanned>
@@ -123,7 +127,10 @@ void* recycle(size_t size, size_t overwritten) {
   store().handed_out += block_size;
   // Shelves fill in order of address. Changing ends takes first the blocks that were used last, and are still cached.
   void* block = store().shelf_for(IsScanned, block_size).try_take(store().collection % 2 != 0, size);
-  if (block != nullptr) store().total_recycled += block_size;
+  if (block != nullptr) {
+    store().shelved -= block_size;
+    store().total_recycled += block_size;
+  }
   guard.unlock();
   if (block == nullptr) return GC_malloc_kind(size <= largest_in_shared_page ? size : block_size, kind<IsScanned>());
   if (IsScanned) std::memset(static_cast<char*>(block) + overwritten, 0, block_size - overwritten);
@@ -137,5 +144,10 @@ void* try_recycling_bytes(size_t size) { return recycle<false>(size, size); }
 
 int recycled_kind() { return kind<true>(); }
 size_t total_recycled_bytes() { return store().total_recycled; }
+
+size_t shelved_bytes() {
+  store().catch_up();
+  return store().shelved;
+}
 
 }  // namespace carmine::heap

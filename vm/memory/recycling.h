@@ -12,12 +12,13 @@ constexpr bool is_recyclable(size_t size) { return size >= smallest_recycled && 
 
 // As `allocate` and `allocate_bytes`, for a recyclable size. Null if the collector had better supply it as usual.
 // The first `overwritten` bytes may hold anything.
-void* try_recycling(size_t size, size_t overwritten = 0);
+void* try_recycling(size_t size, size_t overwritten);
 void* try_recycling_bytes(size_t size);
 
 // The kind of the blocks that `try_recycling` gives.
 int recycled_kind();
-// What the collector has not counted, because it came from a shelf. The caller holds the collector's lock.
+// These two need the collector's lock. It has not counted what came from a shelf, and takes what is on one for alive.
 size_t total_recycled_bytes();
+size_t shelved_bytes();
 
 }  // namespace carmine::heap

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "vm/errors.h"
-#include "vm/objects/storage.h"
 
 namespace carmine {
 namespace {
@@ -50,7 +49,7 @@ Array& Array::view_of(Context& cx, std::span<Value> values) {
 void Array::move_to_new_storage(Context& cx, size_t room_before, size_t capacity, size_t added) {
   if (capacity > max_size) raise(cx, Builtin::ArgumentError, "array size too big");
   capacity = std::min((capacity + 1) & ~size_t{1}, max_size);
-  Value* storage = allocate_storage(cx, room_before + capacity, room_before == 0 ? size() + added : 0);
+  Value* storage = allocate_values(cx, room_before + capacity, room_before == 0 ? size() + added : 0);
   storage[0] = false_value;
   std::ranges::copy(elements(), storage + room_before);
   storage_ = storage;

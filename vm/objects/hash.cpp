@@ -5,7 +5,6 @@
 #include "vm/calls/call.h"
 #include "vm/classes/module.h"
 #include "vm/errors.h"
-#include "vm/objects/storage.h"
 #include "vm/objects/string.h"
 #include "vm/protocols.h"
 
@@ -25,7 +24,7 @@ size_t free_slot(const uint32_t* index, size_t capacity, uint64_t hash) {
 
 Hash::Entry* allocate_entries(Context& cx, size_t count, size_t overwritten) {
   constexpr size_t words = sizeof(Hash::Entry) / sizeof(Value);
-  return reinterpret_cast<Hash::Entry*>(allocate_storage(cx, count * words, overwritten * words));
+  return reinterpret_cast<Hash::Entry*>(allocate_values(cx, count * words, overwritten * words));
 }
 
 }  // namespace

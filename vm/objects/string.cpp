@@ -67,7 +67,12 @@ void String::use_new_buffer(Context& cx, size_t capacity) {
   flags &= ~(Embedded | Shared);
 }
 
+void String::check_unlocked(Context& cx) const {
+  if ((flags & Locked) != 0) raise(cx, Builtin::RuntimeError, "can't modify string; temporarily locked");
+}
+
 void String::thaw(Context& cx) {
+  check_unlocked(cx);
   check_frozen(cx, *this);
   const Chill reason = reason_for_chill();
   flags &= ~Chilled;
@@ -100,8 +105,8 @@ void String::share_tail_of(String& other, size_t offset) {
 
 // Sharing makes the next change to either copy it all, so only a large part is worth sharing.
 String& String::substring(Context& cx, size_t offset, size_t length) {
-  const bool shares =
-      length > most_embedded && offset + length == size_ && (length >= offset || (flags & (Frozen | Shared)) != 0);
+  const bool shares = length > most_embedded && offset + length == size_ && (flags & Locked) == 0 &&
+                      (length >= offset || (flags & (Frozen | Shared)) != 0);
   String& part = create(cx, {data_ + offset, shares ? 0 : length}, encoding());
   if (shares) part.share_tail_of(*this, offset);
   if (length == size_ || known_code_range() == CodeRange::Ascii)
@@ -139,11 +144,18 @@ void String::replace_bytes(Context& cx, size_t offset, size_t length, std::strin
   if (bytes.empty() && their_range == CodeRange::Valid) their_range = CodeRange::Ascii;  // As empty UTF-16 is.
   if (bytes.data() >= data_ && bytes.data() < data_ + size_) bytes = create(cx, bytes).view();
   const size_t size = size_ - length + bytes.size();
-  reserve(cx, size);
+  allow_change(cx);
   const bool may_become_ascii = known_code_range() != CodeRange::Ascii && their_range != CodeRange::Valid &&
                                 ascii_prefix_length({data_ + offset, length}) < length;
-  if (bytes.size() != length)
-    std::memmove(data_ + offset + bytes.size(), data_ + offset + length, size_ - offset - length);
+  if ((flags & Shared) == 0) reserve(cx, size);
+  const std::string_view tail = view().substr(offset + length);
+  // A shared tail is copied straight to its new place.
+  if ((flags & Shared) != 0) {
+    const ScopeExit restore([this, old = std::exchange(size_, offset)] { size_ = old; });
+    use_new_buffer(cx, size);
+  }
+  if (data_ + offset + bytes.size() != tail.data())
+    std::memmove(data_ + offset + bytes.size(), tail.data(), tail.size());
   copy_bytes(data_ + offset, bytes);
   set_size(size);
   // What follows is looked at first, since a walk that replaces characters has yet to come to them.
@@ -177,7 +189,7 @@ void String::append_foreign(Context& cx, String& other) {
 void String::assign(Context& cx, String& other) {
   allow_change(cx);
   if (&other == this) return;
-  if (other.size_ > most_embedded) {
+  if (other.size_ > most_embedded && (other.flags & Locked) == 0) {
     share_tail_of(other, 0);
   } else {
     size_ = 0;

@@ -39,6 +39,7 @@ constexpr CodeRange joined(CodeRange left, CodeRange right) {
 // changes a string checks that it is not frozen, and may move its bytes.
 struct String : ObjectOfType<Type::String> {
   enum StringFlag : uint8_t {
+    Locked = 0x08,  // Something else has its bytes for a while, so they may be neither changed nor shared.
     CodeRangeBits = 0x30,
     Bookmarked = 0x40,  // It has not changed since a character index in it was noted.
     Chilled = 0x80,     // A later Ruby will freeze it, so its first change is deprecated.
@@ -85,11 +86,13 @@ struct String : ObjectOfType<Type::String> {
   void take_chill_of(const String& other) {
     if (other.is_chilled()) chill(other.reason_for_chill());
   }
-  // Raises if it is frozen, and warns once if it is chilled.
+  // Raises if it is frozen or locked, and warns once if it is chilled.
   void allow_change(Context& cx) {
-    if ((flags & (+Frozen | Chilled)) != 0) [[unlikely]]
+    if ((flags & (+Frozen | Locked | Chilled)) != 0) [[unlikely]]
       thaw(cx);
   }
+
+  void check_unlocked(Context& cx) const;
 
   // For writing. What was known of the validity is forgotten.
   char* mutable_data(Context& cx) {
@@ -146,7 +149,9 @@ struct String : ObjectOfType<Type::String> {
 
   static String& allocate_embedded(Context& cx, size_t capacity, Encoding encoding);
   size_t capacity() const { return (flags & Embedded) != 0 ? inline_capacity : buffer_->last - data_; }
-  bool has_room_for(size_t wanted) const { return (flags & (Frozen | Shared | Chilled)) == 0 && wanted <= capacity(); }
+  bool has_room_for(size_t wanted) const {
+    return (flags & (Frozen | Shared | Locked | Chilled)) == 0 && wanted <= capacity();
+  }
   Chill reason_for_chill() const { return static_cast<Chill>(inline_capacity & static_cast<uint8_t>(Chill::OfSymbol)); }
   void thaw(Context& cx);
   // Returns where `bytes` lie afterwards.

@@ -52,13 +52,37 @@ String& deleted(Context& cx, String& self, Arguments selectors) {
   return filtered(cx, self, set.works_on_bytes(self), [&](uint32_t code) { return !set.contains(code); });
 }
 
+// Runs are rare in most text, so it copies a stretch at once unless a test, which the compiler vectorises, finds one.
+String& squeezed_byte(Context& cx, String& self, char wanted) {
+  constexpr size_t stretch = 16;
+  const std::string_view text = self.view();
+  String& result = String::with_capacity(cx, text.size(), self.encoding());
+  char* out = result.mutable_data(cx);
+  auto is_doubled = [bytes = text.data(), wanted](size_t at) {
+    return static_cast<uint8_t>((bytes[at] == wanted) & (bytes[at + 1] == wanted));
+  };
+  for (size_t start = 0; start + 1 < text.size(); start += stretch) {
+    uint8_t is_slow = start + stretch >= text.size();
+    if (is_slow == 0)
+      for (size_t i = 0; i < stretch; ++i) is_slow |= is_doubled(start + i);
+    if (is_slow == 0) {
+      out = std::copy_n(text.data() + start, stretch, out);
+      continue;
+    }
+    for (size_t at = start; at < std::min(start + stretch, text.size() - 1); ++at) {
+      *out = text[at];
+      out += 1 - is_doubled(at);
+    }
+  }
+  if (!text.empty()) *out++ = text.back();
+  result.resize(cx, out - result.data());
+  result.set_code_range(self.code_range());
+  return result;
+}
+
 String& squeezed(Context& cx, String& self, Arguments selectors) {
-  if (const std::optional<char> byte = selectors.size() == 1 ? lone_byte(self, selectors[0]) : std::nullopt;
-      byte && self.is_valid())
-    return filtered(cx, self, true, [wanted = *byte, follows = false](uint32_t code) mutable {
-      const bool is_wanted = static_cast<char>(code) == wanted;
-      return (std::exchange(follows, is_wanted) & is_wanted) == 0;
-    });
+  const std::optional<char> byte = selectors.size() == 1 ? lone_byte(self, selectors[0]) : std::nullopt;
+  if (byte && self.is_valid()) return squeezed_byte(cx, self, *byte);
   const Selection set(cx, self, selectors);
   return filtered(cx, self, set.works_on_bytes(self), [&, previous = no_character](uint32_t code) mutable {
     return std::exchange(previous, code) != code || !set.contains(code);
@@ -171,6 +195,7 @@ String& translate(Context& cx, String& self, String& from, String& to, bool sque
     if (!squeezes || !repeats) append_code_point(cx, result, target);
     matches = true;
   });
+  matches = matches || encoding != self.encoding();
   if (!matches) return self.duplicate(cx);
   result.append_bytes(cx, {uncopied, self.view().end()});
   return result;

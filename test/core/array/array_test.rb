@@ -168,3 +168,11 @@ end
 it "pads up to the start of an empty fill" do
   [1].fill(0, 3, 0).should == [1, nil, nil]
 end
+
+it "sums long runs of Integers of any size" do
+  [1, -7, 2**53, 2**54, -2**54, 2**61, -2**62, 2**70].each do |number|
+    list = [*1..100, *[number] * 200]
+    list.sum.should == 5050 + (200 * number)
+  end
+  [*1..100, 0.5, *1..100].sum.should == 10_100.5
+end

@@ -64,3 +64,25 @@ end
 it "shows none of its helpers" do
   (Enumerable.private_instance_methods + Enumerable.constants + Enumerable.instance_methods.grep(/extreme|element/)).should == []
 end
+
+it "spreads several yielded values over a lambda's parameters" do
+  rows = Rows.new([1, 2], [3, 4])
+  rows.select(&->(left, right) { left + right > 3 }).should == [[3, 4]]
+  rows.sort_by(&->(left, _right, missing) { missing || -left }).should == [[3, 4], [1, 2]]
+  rows.group_by(&->(pair) { pair.size }).keys.should == [2]
+  { 1 => 2, 3 => 4 }.find(&->(_key, value) { value == 4 }).should == [3, 4]
+  [[1, 2, 3]].to_h(&->(key, value) { [value, key] }).should == { 2 => 1 }
+  -> { Rows.new([[1, 2]]).select(&->(left, _right) { left }) }.should_raise(ArgumentError)
+end
+
+it "keeps the same ones of equal elements in min and max as CRuby" do
+  (0...14).min_by(3) { 0 }.should == [5, 0, 10]
+  (0...9).max_by(2) { 0 }.should == [0, 3]
+  [2.0, 1, 2, 1.0, 1r, 2r, 3, 0].min(3).inspect.should == "[0, 1.0, 1]"
+end
+
+it "finds the least of many in an order that makes every pivot a bad one" do
+  list = [*1..2000, *2000.downto(1)]
+  list.min(1500).should == list.sort.first(1500)
+  list.max(900) { |left, right| right <=> left }.should == list.sort.first(900)
+end

@@ -60,3 +60,7 @@ end
 it "rounds a tie in the last digit that a Float has" do
   8_635_780_440_743.8955.round(3).to_s.should == "8635780440743.896"
 end
+
+it "rounds up to an odd digit where the Float is seen to lie above the tie" do
+  [12.345, 2.675, 2.665, 10.125].map { |number| number.round(2, half: :even) }.should == [12.35, 2.68, 2.66, 10.12]
+end

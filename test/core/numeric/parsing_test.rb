@@ -35,3 +35,7 @@ end
 it "refuses a wide encoding even with exception: false" do
   -> { Integer("1".encode("UTF-16LE"), exception: false) }.should_raise Encoding::CompatibilityError
 end
+
+it "takes an exponent straight after the point only in a Float" do
+  ["5.e2".to_f, "5.e2".to_r, "5.e2".to_c].should == [500.0, 5r, Complex(5, 0)]
+end

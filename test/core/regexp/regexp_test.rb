@@ -62,3 +62,26 @@ it "refuses an empty option group and an unknown bracket" do
   -> { Regexp.new("a(?)") }.should_raise RegexpError, /undefined group option/
   -> { Regexp.new("[[:é:]]") }.should_raise RegexpError, /invalid POSIX bracket type/
 end
+
+it "takes its encoding from an interpolated part that escapes a byte outside ASCII" do
+  lead = /[\xC2-\xDF]/n
+  /[\x80-\xBF]#{lead}/n.encoding.should == Encoding::BINARY
+  /#{lead}+/.encoding.should == Encoding::BINARY
+  /#{'a'.b}\xC2\xA0/.encoding.should == Encoding::UTF_8
+  -> { /é#{lead}/ }.should_raise(RegexpError)
+end
+
+it "ignores the case of Greek and Cyrillic in the Japanese encodings" do
+  %w[EUC-JP Windows-31J].product(%w[σя [α-ω][ж-я]]) do |encoding, source|
+    Regexp.new(source.encode(encoding), "i").match?("ΣЯ".encode(encoding)).should == true
+  end
+end
+
+it "names a group that has no end, and a last backslash before any other fault" do
+  -> { Regexp.new("\\k<a}") }.should_raise(RegexpError, "invalid group name <a}>: /\\k<a}/")
+  -> { Regexp.new("*\\") }.should_raise(RegexpError, "too short escape sequence: /*\\/")
+end
+
+it "refuses to substitute for part of a character" do
+  -> { "é".sub("\xC3", "") }.should_raise(RegexpError)
+end

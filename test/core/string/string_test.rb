@@ -163,3 +163,18 @@ it "lists the built-in symbols and those made since" do
   made = "made #{self}".to_sym
   ([:each, made] - Symbol.all_symbols).should == []
 end
+
+it "squeezes one byte wherever its runs lie" do
+  random = Random.new(2)
+  100.times do |size|
+    text = Array.new(size) { "abcdefé  "[random.rand(9)] }.join
+    text.squeeze(" ").should == text.gsub(/ +/, " ")
+  end
+end
+
+it "edits a long copy and leaves the original alone" do
+  original = "0123456789" * 30
+  original.dup.insert(2, "xy").should == "01xy#{original[2..]}"
+  original.dup.tap { |copy| copy[5, 290] = "é" }.should == "01234é56789"
+  original.should == "0123456789" * 30
+end
