@@ -11,7 +11,6 @@ namespace {
 
 // The limit, which may be nil, and the step.
 Array& step_arguments(Context& cx, Value /*self*/, Array& arguments, Hash& options, bool has_block) {
-  if (arguments.size() > 2) raise_arity_error(cx, arguments.size(), 0, 2);
   const Keywords keywords(&options);
   keywords.allow_only(cx, {"to"_sym, "by"_sym});
   const auto argument = [&](size_t index, Symbol keyword, std::string_view name) {
@@ -28,6 +27,12 @@ Array& step_arguments(Context& cx, Value /*self*/, Array& arguments, Hash& optio
 
 bool is_ascending(Context& cx, Value /*self*/, Value step) { return is_positive(cx, step); }
 
+// Whether they ascend, or nil unless there is nothing to `step` but three fixnums.
+Value direction_of_fixnums(Context& /*cx*/, Value self, Value limit, Value step, Hash& options) {
+  if (!self.is_fixnum() || !limit.is_fixnum() || !step.is_fixnum() || step == zero || !options.empty()) return nil;
+  return step.as_fixnum() > 0 ? true_value : false_value;
+}
+
 double float_count(Context& /*cx*/, Value /*self*/, double first, double limit, double step, bool excludes_limit) {
   return float_step_count(first, limit, step, excludes_limit);
 }
@@ -42,9 +47,8 @@ Value step_size(Context& cx, Value /*self*/, Value first, Value limit, Value ste
 }
 
 constexpr MethodDefinition primitives[] = {
-    method<step_arguments>("numeric_step_arguments"),
-    method<is_ascending>("numeric_is_ascending"),
-    method<float_count>("numeric_float_step_count"),
+    method<step_arguments>("numeric_step_arguments"), method<direction_of_fixnums>("numeric_direction_of_fixnums"),
+    method<is_ascending>("numeric_is_ascending"),     method<float_count>("numeric_float_step_count"),
     method<step_size>("numeric_step_size"),
 };
 

@@ -94,22 +94,15 @@ class Range
     super
   end
 
-  def first(count = (none = true))
-    first = Primitive.range_begin
-    Primitive.raise RangeError, "cannot get the first element of beginless range" if !first && first.nil?
-    return first if none
-
+  Primitive.adopt def range_first(count)
     count = Primitive.to_long(count)
     Primitive.raise ArgumentError, "negative array size (or size too big)" if count < 0
     Primitive.range_check_discrete(Primitive.range_begin) if count == 0
     Primitive.take_from(self, count)
   end
 
-  def last(count = (none = true))
-    limit = Primitive.range_end
-    Primitive.raise RangeError, "cannot get the last element of endless range" if !limit && limit.nil?
-    return limit if none
-    return reverse_each.first(count).reverse if Primitive.range_begin.nil? && Primitive.is_a(limit, Integer)
+  Primitive.adopt def range_last(count)
+    return reverse_each.first(count).reverse if Primitive.range_begin.nil? && Primitive.is_a(Primitive.range_end, Integer)
     return to_a.last(count) unless (last = Primitive.range_last_integer) && Primitive.is_built_in(self, :each)
 
     count = Primitive.to_long(count)
@@ -142,6 +135,11 @@ class Range
   Primitive.adopt def range_step(name, arguments, &block)
     first = Primitive.range_begin
     limit = Primitive.range_end
+    if block_given? && Primitive.range_steps_by_plain_floats(arguments[0])
+      Primitive.arithmetic_each_float(first, limit, arguments[0], Primitive.range_excludes_end, &block)
+      return self
+    end
+
     is_numeric = Primitive.is_a(first.nil? ? limit : first, Numeric)
     is_text = !is_numeric && (Primitive.is_a(first, Symbol) || Primitive.try_to_str(first))
     Primitive.raise ArgumentError, "step is required for non-numeric ranges" if arguments.empty? && !is_numeric && !is_text

@@ -1,6 +1,8 @@
 // `Time#strftime`.
 #include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "core/time/time.h"
 #include "support/ascii.h"
@@ -49,15 +51,46 @@ std::string_view expansion_of(char letter) {
   }
 }
 
+char digit(int64_t value) { return static_cast<char>('0' + value); }
+
+// Gathers the many small pieces on the stack.
+class Output {
+ public:
+  explicit Output(Context& cx) : cx_(cx) {}
+
+  void append(std::string_view text) {
+    if (text.size() > sizeof pending_ - size_) [[unlikely]]
+      return flush().append_bytes(cx_, text);
+    copy_bytes(pending_ + size_, text);
+    size_ += text.size();
+  }
+  void append(size_t count, char filler) {
+    for (; count > 0; --count) *this += filler;
+  }
+  void operator+=(char letter) { append({&letter, 1}); }
+
+  String& flush() {
+    const std::string_view text(pending_, std::exchange(size_, 0));
+    if (string_ == nullptr) return *(string_ = &String::create(cx_, text));
+    string_->append_bytes(cx_, text);
+    return *string_;
+  }
+
+ private:
+  Context& cx_;
+  String* string_ = nullptr;
+  size_t size_ = 0;
+  char pending_[128];
+};
+
 class Formatter {
  public:
-  Formatter(Context& cx, Time& time) : cx_(cx), time_(time), civil_(time.civil(cx)) {}
+  Formatter(Context& cx, Time& time) : cx_(cx), time_(time), civil_(time.civil(cx)), text_(cx) {}
 
-  std::string format(std::string_view pattern) {
+  String& format(std::string_view pattern) {
     whole_ = pattern;
-    text_.reserve(pattern.size() + 32);
     write(pattern);
-    return std::move(text_);
+    return text_.flush();
   }
 
  private:
@@ -115,8 +148,15 @@ class Formatter {
   }
 
   bool two_digits(int64_t value) {
-    text_ += static_cast<char>('0' + value / 10);
-    text_ += static_cast<char>('0' + value % 10);
+    const char digits[] = {digit(value / 10), digit(value % 10)};
+    text_.append({digits, sizeof digits});
+    return true;
+  }
+
+  bool two_parts(char separator, int first, int second) {
+    const char parts[] = {separator, digit(first / 10),  digit(first % 10),
+                          separator, digit(second / 10), digit(second % 10)};
+    text_.append({parts, sizeof parts});
     return true;
   }
 
@@ -166,20 +206,21 @@ class Formatter {
   String& make_digits(Wide value) const { return integer_to_string(cx_, make_wide_integer(cx_, value)); }
 
   bool fraction(size_t usual_digits) {
-    const size_t count = now_.width > 0 ? now_.width : usual_digits;
-    std::string digits = std::to_string(nanoseconds_per_second + time_.moment.nanosecond()).substr(1);
-    for (Value rest = time_.moment.finer; digits.size() < count && rest != Value::fixnum(0);) {
-      const Duration next = Duration::of(cx_, rest, nanoseconds_per_second);
-      digits += std::to_string(nanoseconds_per_second + next.nanosecond()).substr(1);
-      rest = next.finer;
+    size_t missing = now_.width > 0 ? now_.width : usual_digits;
+    for (Duration part = time_.moment;; part = Duration::of(cx_, part.finer, nanoseconds_per_second)) {
+      char digits[10];
+      std::to_chars(digits, std::end(digits), nanoseconds_per_second + part.nanosecond());
+      const size_t taken = std::min(missing, sizeof digits - 1);
+      text_.append({digits + 1, taken});
+      if ((missing -= taken) == 0 || part.finer == Value::fixnum(0)) break;
     }
-    digits.resize(count, '0');
-    text_ += digits;
+    text_.append(missing, '0');
     return true;
   }
 
   bool offset() {
-    const int64_t signed_seconds = std::llround(to_double(cx_, time_.offset));
+    const int64_t signed_seconds =
+        time_.offset.is_fixnum() ? time_.offset.as_fixnum() : std::llround(to_double(cx_, time_.offset));
     const int64_t seconds = std::abs(signed_seconds);
     const bool is_unknown = time_.kind == Time::Kind::Utc && now_.omits_padding;  // RFC 3339's "-00:00".
     const size_t parts = now_.colons < 3       ? std::max<size_t>(now_.colons, 1)
@@ -202,7 +243,7 @@ class Formatter {
     if (pads_with_spaces) text_.append(missing, ' ');
     text_ += signed_seconds < 0 || is_unknown ? '-' : '+';
     if (!pads_with_spaces) text_.append(missing, '0');
-    text_.append(hours).append(rest);
+    text_.append(hours + rest);
     return true;
   }
 
@@ -245,7 +286,9 @@ class Formatter {
   bool write_expansion(std::string_view pattern) {
     now_.swaps_case = now_.omits_padding = false;
     if (pattern.empty()) return false;
-    if (!now_.is_bare() || now_.is_upper_case) return word(Formatter(cx_, time_).format(pattern));
+    if (!now_.is_bare() || now_.is_upper_case) return word(Formatter(cx_, time_).format(pattern).view());
+    if (now_.letter == 'F') return year(civil_.year) && two_parts('-', civil_.month, civil_.day);
+    if (now_.letter == 'T') return two_digits(civil_.hour) && two_parts(':', civil_.minute, civil_.second);
     write(pattern);
     return true;
   }
@@ -255,13 +298,15 @@ class Formatter {
   CivilTime civil_;
   std::string_view whole_;
   Directive now_;
-  std::string text_;
+  Output text_;
 };
 
 }  // namespace
 
 String& format_time(Context& cx, Time& time, std::string_view format, Encoding encoding) {
-  return String::create(cx, Formatter(cx, time).format(format), encoding);
+  String& text = Formatter(cx, time).format(format);
+  text.set_encoding(cx, encoding);
+  return text;
 }
 
 }  // namespace carmine
