@@ -366,7 +366,8 @@ class Generator {
       return write_key(convert(key, true), false);
     if (options_.is_strict && !key.is<String>())
       fail(key, join_text(cx_, real_class_of(cx_, key), " not allowed as object key in JSON"));
-    write_string(is_plain_string(key) ? key.as<String>() : to_str(cx_, call(cx_, key, "to_s"_sym)), false);
+    String& name = is_plain_string(key) ? key.as<String>() : to_str(cx_, call(cx_, key, "to_s"_sym));
+    is_plain_string(name) ? write_string(name, false) : write_other(name, true);
   }
 
   [[noreturn]] void fail(Value culprit, String& message) {

@@ -93,3 +93,11 @@ it "indents with any text, to any depth" do
   JSON.pretty_generate(nested).lines[20].should == "#{' ' * 40}1\n"
   JSON.generate({ a: [1] }, indent: "->", object_nl: "\r\n", space_before: " ").should == %({\r\n->"a" :[->->1]\r\n})
 end
+
+it "lets a key write itself if its text is of a subclass of String" do
+  shouting = Class.new(String) { def to_json(*) = %("#{upcase}") }
+  JSON.generate({ shouting.new("a") => 1 }).should == '{"a":1}'
+  shouting.define_method(:to_s) { self }
+  JSON.generate({ shouting.new("a") => 1 }).should == '{"A":1}'
+  -> { JSON.generate({ shouting.new("a") => 1 }, strict: true) }.should_raise JSON::GeneratorError
+end
