@@ -5,6 +5,8 @@
 // Running a file, and `eval`.
 namespace carmine {
 
+// A file's top level, for `run_body`.
+Code& top_level_code(Context& cx, Unit& unit);
 // Runs a file's top level, inside `wrapper` if there is one.
 Value run_program(Context& cx, Unit& unit, Module* wrapper = nullptr);
 
@@ -20,6 +22,8 @@ struct Binding : NativeObject<Binding> {
   // An empty top level.
   static Binding& create(Context& cx);
 
+  // Gives it the variables of a body that has just started.
+  void move_to(Context& cx, Env& started);
   // The variables that the source declares are the binding's afterwards.
   Value evaluate(Context& cx, const SourceText& source);
   // For `instance_eval` and `module_eval`: `env_flags` say which.

@@ -1,4 +1,6 @@
 // Arrays as sets, whose elements are compared by `eql?`.
+#include <algorithm>
+
 #include "core/array/array.h"
 
 namespace carmine {
@@ -8,18 +10,23 @@ namespace {
 constexpr size_t most_searched = 16;
 
 bool includes_by_eql(Context& cx, const Array& array, Value wanted) {
+  if (wanted.is_fixnum()) return std::ranges::find(array.elements(), wanted) != array.elements().end();
   for (size_t i = 0; i < array.size(); ++i)
     if (eql(cx, wanted, array[i])) return true;
   return false;
+}
+
+Hash& table_of(Context& cx, const Array& array) {
+  Hash& table = Hash::create(cx, array.size());
+  for_each_element(array, [&](Value element) { table.insert(cx, element, nil); });
+  return table;
 }
 
 // Answers whether an array holds an element, for about `questions` elements.
 class Membership {
  public:
   Membership(Context& cx, Array& array, size_t questions) : array_(array) {
-    if (array.size() <= most_searched || questions <= most_searched) return;
-    table_ = &Hash::create(cx, array.size());
-    for_each_element(array, [&](Value element) { table_->insert(cx, element, element); });
+    if (array.size() > most_searched && questions > most_searched) table_ = &table_of(cx, array);
   }
 
   bool includes(Context& cx, Value element) const {
@@ -35,10 +42,12 @@ class Membership {
 class DistinctElements {
  public:
   DistinctElements(Context& cx, bool hashes)
-      : elements_(Array::create(cx)), seen_(hashes ? &Hash::create(cx) : nullptr) {}
+      : elements_(Array::with_capacity(cx, 8)), seen_(hashes ? &Hash::create(cx) : nullptr) {}
 
   // Many may be duplicates, so this makes room only up to a point.
-  void expect(Context& cx, size_t count) { seen_->reserve(cx, std::min<size_t>(count, 1024)); }
+  void expect(Context& cx, size_t count) {
+    if (seen_ != nullptr) seen_->reserve(cx, std::min<size_t>(count, 1024));
+  }
   void add(Context& cx, Value element) {
     if (seen_ != nullptr ? seen_->insert(cx, element, nil) : !includes_by_eql(cx, elements_, element))
       elements_.push(cx, element);
@@ -63,12 +72,14 @@ Array& minus(Context& cx, Array& self, Array& other) {
 }
 
 Array& common(Context& cx, Array& self, Array& other) {
-  const Membership wanted(cx, other, self.size());
-  DistinctElements result(cx, self.size() > most_searched && other.size() > most_searched);
+  Hash* unmet = self.size() > most_searched && other.size() > most_searched ? &table_of(cx, other) : nullptr;
+  Array& result = Array::create(cx);
   for_each_element(self, [&](Value element) {
-    if (wanted.includes(cx, element)) result.add(cx, element);
+    if (unmet != nullptr ? !unmet->remove(cx, element).is_undefined()
+                         : includes_by_eql(cx, other, element) && !includes_by_eql(cx, result, element))
+      result.push(cx, element);
   });
-  return result.elements();
+  return result;
 }
 
 template <Array& (*Operation)(Context&, Array&, Array&)>
@@ -101,7 +112,9 @@ bool intersects(Context& cx, Array& self, Array& other) {
 
 Array& distinct(Context& cx, Array& self) {
   if (self.size() <= 1) return self.duplicate(cx);
-  DistinctElements result(cx, true);
+  // No program can tell whether immediate values are hashed.
+  const bool hashes = self.size() > most_searched || std::ranges::any_of(self.elements(), &Value::is_object);
+  DistinctElements result(cx, hashes);
   result.expect(cx, self.size());
   result.add_all(cx, self);
   return result.elements();

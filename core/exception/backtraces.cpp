@@ -106,6 +106,12 @@ constexpr MethodDefinition functions[] = {method<limit>("limit")};
 
 int64_t& backtrace_limit(Context& cx) { return cx.state<Limit>().lines; }
 
+const Location* location_of(Context& cx, Value exception, size_t level) {
+  const auto* objects = backtrace_locations(cx, exception).try_as<Array>();
+  auto* object = objects != nullptr && level < objects->size() ? (*objects)[level].try_as<LocationObject>() : nullptr;
+  return object != nullptr ? &object->location : nullptr;
+}
+
 std::optional<std::span<Location>> select_locations(Context& cx, const Frame* frame, Value start, Value length) {
   const int64_t first = start.is<Range>() ? 0 : to_int64(cx, start);
   const int64_t count = length.is_nil() ? INT64_MAX : to_int64(cx, length);
@@ -115,12 +121,6 @@ std::optional<std::span<Location>> select_locations(Context& cx, const Frame* fr
   const std::optional<Extent> extent = start.is<Range>() ? clip_extent(cx, start.as<Range>(), std::ssize(all))
                                                          : clip_extent(first, count, std::ssize(all));
   return extent ? std::optional(all.subspan(extent->start, extent->length)) : std::nullopt;
-}
-
-Array& locations_as_text(Context& cx, std::span<Location> locations) {
-  Array& lines = Array::with_capacity(cx, locations.size());
-  for (const Location& location : locations) lines.push(cx, location.to_text(cx));
-  return lines;
 }
 
 Array& locations_as_objects(Context& cx, std::span<Location> locations) {

@@ -45,8 +45,9 @@ Method& missing_method(Context& cx, Value receiver, Symbol name) {
 }
 
 // The same for a method and its aliases and copies.
-std::pair<uint64_t, const Code*> body_of(const Method& method) {
-  return {stands_for_missing(method) ? method.name.bits() : method.body_bits, method.code};
+std::pair<uint64_t, const void*> body_of(const Method& method) {
+  return {stands_for_missing(method) ? method.name.bits() : method.body_bits,
+          method.code != nullptr ? method.code : method.closure};
 }
 
 [[noreturn]] void raise_not_public(Context& cx, Module& module, const Method& method) {
@@ -61,8 +62,9 @@ MethodObject& method_of(Context& cx, Value self, Symbol name) {
   Method* method = find_method_for(cx, *cx.frame, klass, name);
   if (method != nullptr && OnlyPublic && method->visibility != Visibility::Public) raise_not_public(cx, klass, *method);
   if (method != nullptr) return wrap(cx, *method, self, klass);
-  const Value responds = try_call(cx, self, "respond_to_missing?"_sym, {name, Value::boolean(!OnlyPublic)});
-  if (responds.is_truthy() && !responds.is_undefined()) return wrap(cx, missing_method(cx, self, name), self, klass);
+  Method* asks = find_method(cx, klass, "respond_to_missing?"_sym);
+  if (asks != nullptr && call(cx, *asks, self, {name, Value::boolean(!OnlyPublic)}).is_truthy())
+    return wrap(cx, missing_method(cx, self, name), self, klass);
   raise_name_error(cx, klass, name, join_text(cx, "undefined method '", name, "' for class '", klass, "'"));
 }
 

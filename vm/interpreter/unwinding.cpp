@@ -1,10 +1,13 @@
 #include "vm/interpreter/unwinding.h"
 
 #include "vm/backtrace.h"
+#include "vm/calls/call.h"
 #include "vm/classes/module.h"
 #include "vm/interpreter/call_site.h"
 #include "vm/interpreter/tracing.h"
+#include "vm/objects/array.h"
 #include "vm/objects/fields.h"
+#include "vm/protocols.h"
 
 namespace carmine {
 namespace {
@@ -49,9 +52,28 @@ void start_jump(Context& cx, Value value, Frame* target, const CatchEntry* landi
   continue_unwinding(cx);
 }
 
+// Such an `eval` cannot end the program, though a block or an `eval` alone can.
+bool is_eval_in_top_level_block(const Code* code) {
+  bool is_eval_in_block = false;
+  for (; code->parent != nullptr; code = code->parent)
+    is_eval_in_block |= code->iseq->kind == ISeq::Kind::Eval && code->parent->iseq->kind == ISeq::Kind::Block;
+  return is_eval_in_block && code->iseq->kind == ISeq::Kind::Program;
+}
+
 bool leads_to(Context& cx, Value cause, Value exception) {
   while (!cause.is_nil() && cause != exception) cause = get_field(cx, cause, "cause"_sym);
   return cause == exception;
+}
+
+// Debuggers hear of a `raise` by overriding `set_backtrace`. There may be no stack or memory left to call it with.
+void give_backtrace(Context& cx, Value exception) {
+  Backtrace& record = Backtrace::capture(cx);
+  force_field(cx, exception.as_object(), "backtrace_record"_sym, record);
+  Method* setter = find_method(cx, cx.class_of(exception), "set_backtrace"_sym);
+  if (setter == nullptr || setter->is_built_in || is_kind_of(cx, exception, Builtin::SystemStackError) ||
+      is_kind_of(cx, exception, Builtin::NoMemoryError))
+    return;
+  call(cx, *setter, exception, {locations_as_text(cx, record.locations())});
 }
 
 }  // namespace
@@ -92,7 +114,7 @@ void give_cause(Context& cx, Value exception) {
 void prepare_to_raise(Context& cx, Value exception) {
   if (!exception.is_frozen() && get_field(cx, exception, "backtrace_record"_sym).is_nil() &&
       get_field(cx, exception, "backtrace"_sym).is_nil())
-    force_field(cx, exception.as_object(), "backtrace_record"_sym, Backtrace::capture(cx));
+    give_backtrace(cx, exception);
   give_cause(cx, exception);
   trace(cx, TraceKind::Raise, exception);
   cx.fiber->unwind = {exception, true};
@@ -118,7 +140,9 @@ void start_return_from_block(Context& cx, Value value) {
   // `class << object` is a part of the code around it.
   while (is_in_class() && target->env->self.as<Module>().is_singleton())
     target = frame_running(cx, target->caller->env->nearest(Env::Lambda));
-  if (target == nullptr || is_in_class()) raise_local_jump(cx, "unexpected return", "return"_sym, value);
+  if (target == nullptr || is_in_class() ||
+      (!target->env->has(Env::Lambda) && is_eval_in_top_level_block(&cx.frame->env->code())))
+    raise_local_jump(cx, "unexpected return", "return"_sym, value);
   start_jump(cx, value, target, nullptr);
 }
 

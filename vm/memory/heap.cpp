@@ -1,21 +1,28 @@
 #include "vm/memory/heap.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
+#include <csignal>
 #include <mutex>
 
+#include "vm/memory/cap.h"
 #include "vm/memory/collector.h"
 #include "vm/memory/inspection.h"
+#include "vm/memory/recycling.h"
 
 namespace carmine::heap {
 namespace {
 
 // Without a floor, a program with little live data would collect all the time.
 constexpr size_t least_bytes_between_collections = size_t{8} << 20;
-constexpr size_t least_heap_for_parallel_marking = size_t{48} << 20;
-constexpr uint32_t refills_between_size_checks = 1024;
+constexpr size_t highest_floor = size_t{32} << 20;
+constexpr size_t least_live_for_parallel_marking = size_t{16} << 20;
+constexpr size_t bytes_in_a_refill = 4096;  // At most.
+constexpr uint32_t refills_between_adaptations = 1024;
+constexpr size_t huge_page = size_t{2} << 20;
 
 void* checked(void* block) {
   if (block == nullptr) throw std::bad_alloc();
@@ -38,23 +45,61 @@ size_t length_of(const void* list) {
 }
 
 // One call costs far less than a fault for each page that an engine's set-up is going to touch.
-void populate_start_of_heap() {
-  constexpr size_t size = size_t{1200} << 10;
-  void* block = GC_malloc_atomic(size);
-  madvise(block, size, MADV_POPULATE_WRITE);
-  GC_free(block);
+void prepare_first_pages() {
+  constexpr size_t used_by_set_up = size_t{1200} << 10;
+  auto* start = static_cast<char*>(GC_malloc_atomic(used_by_set_up));
+  madvise(start, used_by_set_up, MADV_POPULATE_WRITE);
+  madvise(start + huge_page, least_bytes_between_collections - huge_page, MADV_HUGEPAGE);
+  GC_free(start);
 }
 
-// Marking on several cores pays for its threads only once the heap is large.
-void mark_in_parallel_if_large() {
-  if (GC_get_parallel() == 0 && GC_get_heap_size() > least_heap_for_parallel_marking) GC_start_mark_threads();
+// The collector makes a size up when it first meets one like it. Left to itself, it can serve 1,024 bytes with 1,360.
+void settle_round_sizes() {
+  for (const size_t size : {512, 1024}) GC_free(GC_malloc_atomic(size));
+}
+
+// Faults in new memory take a fifth of the time with huge pages. The collector does not say where it has grown the
+// heap, but it does so only when it is full, so the block that made it grow starts the new part.
+template <typename Allocate>
+void* allocate_and_prepare_growth(Allocate allocate) {
+  const size_t before = GC_get_heap_size();
+  void* block = checked(allocate());
+  if (const size_t after = GC_get_heap_size(); after >= before + 2 * huge_page) [[unlikely]]
+    madvise(static_cast<char*>(block) - reinterpret_cast<uintptr_t>(block) % getpagesize(), after - before,
+            MADV_HUGEPAGE);
+  return block;
+}
+
+void* allocate_of_kind(size_t size, int kind, size_t overwritten = 0) {
+  return allocate_and_prepare_growth([&] {
+    void* block = nullptr;
+    if (kind == GC_I_NORMAL && is_recyclable(size)) block = try_recycling(size, overwritten);
+    if (kind == GC_I_PTRFREE && is_recyclable(size)) block = try_recycling_bytes(size);
+    return block != nullptr ? block : GC_malloc_kind(size, kind);
+  });
+}
+
+// The collector allows about as much garbage as there is live data. While both are small, more is well worth its room
+// to a program that spends much of its time collecting. Marking on several cores pays only for much live data.
+void adapt_to_latest_collections() {
+  const std::optional<Collection> latest = past_collection(collection_count());
+  const std::optional<Collection> previous = past_collection(collection_count() - 1);
+  if (!latest || !previous) return;
+  const size_t live = latest->heap_bytes - latest->free_bytes;
+  const std::chrono::nanoseconds period = latest->start - previous->start;
+  if (8 * latest->duration > period)
+    GC_set_min_bytes_allocd(std::clamp(4 * live, least_bytes_between_collections, highest_floor));
+  if (40 * latest->duration < period) GC_set_min_bytes_allocd(least_bytes_between_collections);
+  if (GC_get_parallel() == 0 && live > least_live_for_parallel_marking) GC_start_mark_threads();
 }
 
 }  // namespace
 
-void initialize() {
+bool initialize() {
   static std::once_flag once;
-  std::call_once(once, [] {
+  bool is_first = false;
+  std::call_once(once, [&] {
+    is_first = true;
     GC_set_all_interior_pointers(0);
     GC_set_no_dls(1);
     GC_set_handle_fork(1);
@@ -65,17 +110,32 @@ void initialize() {
     GC_set_free_space_divisor(2);
     GC_set_min_bytes_allocd(least_bytes_between_collections);
     GC_expand_hp(least_bytes_between_collections);
-    populate_start_of_heap();
+    prepare_first_pages();
+    settle_round_sizes();
   });
+  return is_first;
 }
 
-void* allocate(size_t size) { return checked(GC_malloc(size)); }
-void* allocate_bytes(size_t size) { return checked(GC_malloc_atomic(size)); }
+void* allocate(size_t size) { return checked(GC_malloc(charged(size))); }
+void* allocate_bytes(size_t size) {
+  charged(size);
+  return size <= FreeLists::largest_cell ? checked(GC_malloc_atomic(size)) : allocate_of_kind(size, GC_I_PTRFREE);
+}
 void* allocate_root(size_t size) { return checked(GC_malloc_uncollectable(size)); }
 void free_root(void* block) { GC_free(block); }
+void* allocate_to_overwrite(size_t size, size_t overwritten) {
+  return allocate_of_kind(charged(size), GC_I_NORMAL, overwritten);
+}
 
 void on_collection(void* block, void (*finalizer)(void*, void*)) {
   register_without_collecting([&] { GC_register_finalizer_no_order(block, finalizer, nullptr, nullptr, nullptr); });
+}
+
+void finalize_now(void* block) {
+  if (block == nullptr) return static_cast<void>(GC_invoke_finalizers());
+  GC_finalization_proc finalizer = nullptr;
+  GC_register_finalizer_no_order(block, nullptr, nullptr, &finalizer, nullptr);
+  if (finalizer != nullptr) finalizer(block, nullptr);
 }
 
 void collect() {
@@ -93,7 +153,15 @@ void count_outside_bytes(size_t size) {
 void pause_collection(bool paused) { paused ? GC_disable() : GC_enable(); }
 
 ThreadScope::ThreadScope() {
-  initialize();
+  // A thread that blocked these would hang every collection.
+  const bool is_first = initialize();
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, GC_get_suspend_signal());
+  sigaddset(&signals, GC_get_thr_restart_signal());
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+  // The first is registered by the collector itself. If it is the process's own, it never ends before the others.
+  registered_ = is_first && gettid() != getpid();
   if (GC_thread_is_registered() != 0) return;
   GC_stack_base base{};
   GC_get_stack_base(&base);
@@ -123,16 +191,20 @@ void* FreeLists::refill_and_take(Contents contents, size_t size) {
   const int kind = contents == Objects ? object_kind() : GC_I_NORMAL;
   if (collects_at_each_refill) GC_gcollect();
   if (size > largest_cell || (contents == Objects && observer_ != nullptr)) {
-    void* cell = checked(GC_malloc_kind(size, kind));
+    void* cell = allocate_of_kind(charged(size), kind);
     if (contents == Objects && counts_objects_) ++objects_supplied_;
     if (contents == Objects && observer_ != nullptr) observer_(cell, observer_argument_);
     return cell;
   }
-  if (++refills_ % refills_between_size_checks == 0) mark_in_parallel_if_large();
+  if (++refills_ % refills_between_adaptations == 0) adapt_to_latest_collections();
   const size_t granules = (size + granule - 1) / granule;
-  GC_generic_malloc_many(granules * granule, kind, &lists_[contents][granules]);
+  charged(bytes_in_a_refill);
+  allocate_and_prepare_growth([&] {
+    GC_generic_malloc_many(granules * granule, kind, &lists_[contents][granules]);
+    return lists_[contents][granules];
+  });
   if (contents == Objects && counts_objects_) objects_supplied_ += length_of(lists_[Objects][granules]);
-  return checked(try_take(contents, size));
+  return try_take(contents, size);
 }
 
 size_t FreeLists::unused_object_cells() const {

@@ -37,6 +37,14 @@ String& filtered(Context& cx, String& string, bool by_bytes, Keeps keeps) {
   return result;
 }
 
+// The byte that stands for `text` in `subject`, if `text` is one ASCII character and can be sought as a byte.
+std::optional<char> lone_byte(String& subject, Value text) {
+  auto* string = text.try_as<String>();
+  if (string == nullptr || string->size() != 1 || !string->is_ascii()) return std::nullopt;
+  if (subject.encoding() > Encoding::UsAscii) return std::nullopt;
+  return string->data()[0];
+}
+
 String& deleted(Context& cx, String& self, Arguments selectors) {
   if (selectors.empty()) raise_arity_error(cx, 0, 1, unlimited);
   if (self.empty()) return self.duplicate(cx);
@@ -44,19 +52,41 @@ String& deleted(Context& cx, String& self, Arguments selectors) {
   return filtered(cx, self, set.works_on_bytes(self), [&](uint32_t code) { return !set.contains(code); });
 }
 
+// Runs are rare in most text, so it copies a stretch at once unless a test, which the compiler vectorises, finds one.
+String& squeezed_byte(Context& cx, String& self, char wanted) {
+  constexpr size_t stretch = 16;
+  const std::string_view text = self.view();
+  String& result = String::with_capacity(cx, text.size(), self.encoding());
+  char* out = result.mutable_data(cx);
+  auto is_doubled = [bytes = text.data(), wanted](size_t at) {
+    return static_cast<uint8_t>((bytes[at] == wanted) & (bytes[at + 1] == wanted));
+  };
+  for (size_t start = 0; start + 1 < text.size(); start += stretch) {
+    uint8_t is_slow = start + stretch >= text.size();
+    if (is_slow == 0)
+      for (size_t i = 0; i < stretch; ++i) is_slow |= is_doubled(start + i);
+    if (is_slow == 0) {
+      out = std::copy_n(text.data() + start, stretch, out);
+      continue;
+    }
+    for (size_t at = start; at < std::min(start + stretch, text.size() - 1); ++at) {
+      *out = text[at];
+      out += 1 - is_doubled(at);
+    }
+  }
+  if (!text.empty()) *out++ = text.back();
+  result.resize(cx, out - result.data());
+  result.set_code_range(self.code_range());
+  return result;
+}
+
 String& squeezed(Context& cx, String& self, Arguments selectors) {
+  const std::optional<char> byte = selectors.size() == 1 ? lone_byte(self, selectors[0]) : std::nullopt;
+  if (byte && self.is_valid()) return squeezed_byte(cx, self, *byte);
   const Selection set(cx, self, selectors);
   return filtered(cx, self, set.works_on_bytes(self), [&, previous = no_character](uint32_t code) mutable {
     return std::exchange(previous, code) != code || !set.contains(code);
   });
-}
-
-// The byte that stands for `text` in `subject`, if `text` is one ASCII character and can be sought as a byte.
-std::optional<char> lone_byte(String& subject, Value text) {
-  auto* string = text.try_as<String>();
-  if (string == nullptr || string->size() != 1 || !string->is_ascii()) return std::nullopt;
-  if (subject.encoding() > Encoding::UsAscii) return std::nullopt;
-  return string->data()[0];
 }
 
 // Counting each stretch in a byte lets the compiler compare sixteen at once.
@@ -136,6 +166,12 @@ String& map_bytes(Context& cx, String& string, Map map) {
 
 // `matches` is set if any character was listed, even if it became itself.
 String& translate(Context& cx, String& self, String& from, String& to, bool squeezes, bool& matches) {
+  const std::optional<char> old_byte = lone_byte(self, from);
+  const std::optional<char> new_byte = lone_byte(self, to);
+  if (!squeezes && old_byte && new_byte && self.is_valid()) {
+    matches = self.view().find(*old_byte) != not_found;
+    return map_bytes(cx, self, [old = *old_byte, fresh = *new_byte](char byte) { return byte == old ? fresh : byte; });
+  }
   const Encoding with_from = common_encoding(cx, self, from);
   const Encoding encoding = with_from == common_encoding(cx, self, to) ? with_from : common_encoding(cx, from, to);
   const Translation table(cx, from, to);
@@ -159,6 +195,7 @@ String& translate(Context& cx, String& self, String& from, String& to, bool sque
     if (!squeezes || !repeats) append_code_point(cx, result, target);
     matches = true;
   });
+  matches = matches || encoding != self.encoding();
   if (!matches) return self.duplicate(cx);
   result.append_bytes(cx, {uncopied, self.view().end()});
   return result;
@@ -168,10 +205,6 @@ template <bool Squeezes>
 String& translated(Context& cx, String& self, String& from, String& to) {
   if (self.empty() || from.empty()) return self.duplicate(cx);
   if (to.empty()) return deleted(cx, self, {from});
-  const std::optional<char> old_byte = lone_byte(self, from);
-  const std::optional<char> new_byte = lone_byte(self, to);
-  if (!Squeezes && old_byte && new_byte && self.is_valid())
-    return map_bytes(cx, self, [old = *old_byte, fresh = *new_byte](char byte) { return byte == old ? fresh : byte; });
   bool matches = false;
   return translate(cx, self, from, to, Squeezes, matches);
 }
