@@ -26,6 +26,11 @@ bool has_distinct_keywords(NodeList elements) {
   return true;
 }
 
+bool only_splats_local(const HashNode& keywords) {
+  const auto* splat = keywords.elements.size() == 1 ? node_cast<DoubleSplatNode>(keywords.elements[0]) : nullptr;
+  return splat != nullptr && splat->value->is<LocalNode>();
+}
+
 }  // namespace
 
 // A chain of calls is walked, not recursed into, since it may be long.
@@ -116,9 +121,10 @@ CallDescription Generator::push_arguments(NodeList arguments, uint16_t flags, bo
   call.argument_count = static_cast<uint32_t>(plain);
   if (plain < positional.size()) {
     // The call spreads the value itself, unless code that runs before then could change it.
-    auto* splat = plain + 1 == positional.size() && !keywords_in_hash && keywords == nullptr
-                      ? node_cast<SplatNode>(positional.back())
-                      : nullptr;
+    auto* splat =
+        plain + 1 == positional.size() && !keywords_in_hash && (keywords == nullptr || only_splats_local(*keywords))
+            ? node_cast<SplatNode>(positional.back())
+            : nullptr;
     splat != nullptr ? push(splat->value) : push_array(positional.subspan(plain));
     call.flags |= CallDescription::Splat;
     ++call.argument_count;

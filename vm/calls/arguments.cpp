@@ -1,4 +1,6 @@
 // Matching a call's arguments to a signature, in place.
+#include "vm/calls/arguments.h"
+
 #include <algorithm>
 
 #include "vm/backtrace.h"
@@ -132,7 +134,7 @@ class Binder {
     }
     check_keywords(slots, others);
     if (signature_.keyword_rest)
-      locals()[signature_.keyword_rest_slot()] = others != nullptr ? *others : Hash::create(cx_);
+      locals()[signature_.keyword_rest_slot()] = others != nullptr ? Value(*others) : empty_keyword_rest(cx_, code_);
   }
 
   void check_keywords(const Value* slots, Hash* others) {

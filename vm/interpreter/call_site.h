@@ -14,7 +14,10 @@ struct CallTarget {
     // The rest are only for a site that has seen one class.
     RubyWithBlockParameter,
     RubyWithSplat,
+    RubyWithRest,
+    RubyWithKeywords,
     Constructor,
+    ConstructorWithKeywords,
     Closure,
     Primitive,
     RubyPrimitive,
@@ -29,6 +32,17 @@ struct CallTarget {
   Kind kind;
 };
 
+// How to fill the slots after a call's positional arguments, when its keywords are not just the callee's, in order.
+struct KeywordPlan {
+  static constexpr size_t most_slots = 14;
+  // A source is one of these, or `FirstKeyword` plus the index of one of the call's keywords.
+  enum Source : uint8_t { OmittedOptional, OmittedKeyword, FirstKeyword };
+
+  uint8_t slot_count = 0;
+  uint8_t keyword_count = 0;
+  uint8_t sources[most_slots] = {};
+};
+
 // What the fast paths of a call site do not need.
 struct CallInfo {
   static constexpr size_t most_targets = 8;
@@ -41,6 +55,7 @@ struct CallInfo {
   Symbol* keywords;
   CallTarget* targets;          // Once it has seen several classes.
   uint64_t constructed_serial;  // Of the class that `new` makes.
+  const KeywordPlan* keyword_plan;
   uint32_t misses;
   bool is_in_prelude;
 };
@@ -70,10 +85,14 @@ inline bool has_plain_arguments(const CallDescription& call) {
   return (call.flags & (CallDescription::Splat | CallDescription::KeywordSplat | CallDescription::BlockArgument)) == 0;
 }
 
+// For `super`, a site's `data` is the running method that it looked beyond. This `number` means the general path.
+inline constexpr uint16_t no_direct_entry = UINT16_MAX;
+
 // The handlers that the linker installs.
 HANDLER Step call_generally(REGISTERS);
 HANDLER Step call_super(REGISTERS);
 HANDLER Step call_operator_generally(REGISTERS);
+Handler super_handler(const CallInfo& info);
 Handler yield_handler(const CallDescription& call, uint32_t depth);
 
 // Makes the site as it was before its first call.

@@ -1,6 +1,8 @@
 // Calls, `super` and yields of every form, and teaching a site what it has found.
 #include <algorithm>
+#include <array>
 
+#include "vm/calls/arguments.h"
 #include "vm/calls/call.h"
 #include "vm/calls/dispatch.h"
 #include "vm/classes/module.h"
@@ -24,6 +26,11 @@ using Kind = CallTarget::Kind;
 
 // The first call, and one change of mind, leave a site monomorphic.
 constexpr uint32_t most_monomorphic_misses = 2;
+// Beyond this, a site has more classes than it can keep, and learns from only some of its misses.
+constexpr uint32_t most_polymorphic_misses = 64;
+
+// Room for the names in a `**` argument that is passed one by one.
+using KeywordNames = std::array<Symbol, 8>;
 
 void spread_last_argument(Context& cx, Call& call, const Array& array) {
   if (array.size() > UINT32_MAX / 2) raise_stack_overflow(cx);
@@ -39,6 +46,23 @@ void add_keywords(Context& cx, Call& call, const Hash& keywords) {
   call.has_keyword_hash = true;
 }
 
+// Passes them without a Hash, and returns true, if they are a few Symbols.
+bool spread_keywords(Context& cx, Call& call, Hash& keywords, KeywordNames& names) {
+  if (keywords.size() > names.size() || keywords.has(Hash::ByIdentity)) return false;
+  reserve_stack(cx, call.end() + keywords.size());
+  uint16_t count = 0;
+  for (int64_t i = keywords.next_position(0); i >= 0; i = keywords.next_position(i + 1)) {
+    const Hash::Entry& entry = keywords.entry_at(i);
+    if (!entry.key.is_symbol()) return false;
+    names[count] = Symbol(entry.key);
+    call.end()[count++] = entry.value;
+  }
+  call.count += count;
+  call.keyword_count = count;
+  call.keyword_names = names.data();
+  return true;
+}
+
 // The Proc of a Symbol remembers the refinements that count where it was passed.
 Value to_refined_block(Context& cx, Value value) {
   if (value.is_frame_block() || value.is_nil() || value.is<Proc>()) return value;
@@ -52,21 +76,21 @@ Value to_refined_block(Context& cx, Value value) {
   return proc;
 }
 
-void expand_arguments(Context& cx, const CallInfo& info, Call& call) {
+// With `names`, the callee is likely to want its keywords one by one.
+void expand_arguments(Context& cx, const CallInfo& info, Call& call, KeywordNames* names) {
   const bool has_keywords = info.has(CallDescription::KeywordSplat);
   const Value keywords = has_keywords ? call.arguments[--call.count] : nil;
   const Array* array = info.has(CallDescription::Splat) ? &splat_to_array(cx, call.end()[-1]) : nullptr;
-  const Hash* hash = keywords.is_nil() ? nullptr : &to_hash(cx, keywords);
+  Hash* hash = keywords.is_nil() ? nullptr : &to_hash(cx, keywords);
   if (info.has(CallDescription::BlockArgument))
     call.block = to_block(cx, cx.has_refinements ? to_refined_block(cx, call.block) : call.block).value();
   if (array != nullptr) spread_last_argument(cx, call, *array);
-  if (array != nullptr && !array->empty() && !has_keywords && call.end()[-1].is<Hash>() &&
-      call.end()[-1].as<Hash>().has(Hash::HoldsKeywords))
+  if (array != nullptr && !array->empty() && !has_keywords && holds_keywords(call.end()[-1]))
     hash = &call.arguments[--call.count].as<Hash>();
-  if (hash != nullptr) add_keywords(cx, call, *hash);
+  if (hash != nullptr && (names == nullptr || !spread_keywords(cx, call, *hash, *names))) add_keywords(cx, call, *hash);
 }
 
-[[gnu::always_inline]] inline Call gather(Context& cx, const CallInfo& info) {
+[[gnu::always_inline]] inline Call gather(Context& cx, const CallInfo& info, KeywordNames* names = nullptr) {
   Frame& frame = *cx.frame;
   const CallDescription& description = *info.description;
   Value* result = frame.sp - description.stack_size();
@@ -83,8 +107,18 @@ void expand_arguments(Context& cx, const CallInfo& info, Call& call) {
   }
   if (has_plain_arguments(description)) return call;
   if (info.has(CallDescription::BlockArgument)) call.block = frame.sp[-1];
-  expand_arguments(cx, info, call);
+  expand_arguments(cx, info, call, names);
   return call;
+}
+
+// `names` is room that outlasts the start of the call.
+[[gnu::always_inline]] inline Call gather(Context& cx, const CallSite& site, KeywordNames& names) {
+  const Code* last_callee = site.method != nullptr ? site.method->code : nullptr;
+  return gather(cx, *site.info, last_callee != nullptr && last_callee->keywords != nullptr ? &names : nullptr);
+}
+
+Word* entry_after(const Code& code, uint32_t optional_given) {
+  return code.iseq->signature.optional > 0 ? code.address_of(code.iseq->entry_points[optional_given]) : code.words;
 }
 
 // Where the method starts if so many arguments are its first locals as they lie, or else null.
@@ -98,7 +132,7 @@ Word* direct_entry(const Code& code, const CallInfo& info, uint32_t count) {
   if (!std::equal(info.keywords, info.keywords + keyword_count, code.keywords, code.keywords + signature.keywords))
     return nullptr;
   if (signature.keywords > 0 && optional != signature.optional) return nullptr;
-  return signature.optional > 0 ? code.address_of(code.iseq->entry_points[optional]) : code.words;
+  return entry_after(code, optional);
 }
 
 void plan_accessor(Context& cx, CallTarget& target, Value receiver) {
@@ -111,16 +145,61 @@ void plan_accessor(Context& cx, CallTarget& target, Value receiver) {
               writes ? Kind::Writer : Kind::Reader};
 }
 
-void plan_ruby(Context& cx, CallTarget& target, Method& method, const CallInfo& info, Kind kind) {
+// Null unless the method takes the call's keywords, and needs no others.
+const KeywordPlan* plan_keywords(const Code& code, const CallInfo& info, uint32_t optional_given) {
+  const Signature& signature = code.iseq->signature;
+  if (signature.optional - optional_given + signature.keywords > KeywordPlan::most_slots) return nullptr;
+  const std::span<const Symbol> given(info.keywords, info.description->keyword_count);
+  KeywordPlan plan{.slot_count = static_cast<uint8_t>(signature.optional - optional_given)};
+  for (uint32_t i = 0; i < signature.keywords; ++i) {
+    const size_t index = std::ranges::find(given, code.keywords[i]) - given.begin();
+    const bool is_given = index < given.size();
+    if (!is_given && code.iseq->locals[signature.keyword_slot() + i].is_required_keyword != 0) return nullptr;
+    plan.sources[plan.slot_count++] =
+        is_given ? KeywordPlan::FirstKeyword + index : size_t{KeywordPlan::OmittedKeyword};
+    plan.keyword_count += is_given ? 1 : 0;
+  }
+  return plan.keyword_count == given.size() ? &heap::make<KeywordPlan>(plan) : nullptr;
+}
+
+void aim(CallTarget& target, Method& method, const Word* entry, Kind kind) {
+  target = {target.serial, &method, reinterpret_cast<uint64_t>(entry), static_cast<uint16_t>(method.code->local_count),
+            kind};
+}
+
+// For a method whose parameters are not just the arguments as they lie.
+void plan_rearranging(CallTarget& target, Method& method, CallInfo& info, Kind kind) {
+  const Code& code = *method.code;
+  const Signature& signature = code.iseq->signature;
+  const uint32_t positional = info.description->argument_count - info.description->keyword_count;
+  if (!fits_stack_slack(code) || signature.post > 0 || positional < signature.required) return;
+  if (signature.rest) {
+    if (kind == Kind::Ruby && signature.optional + signature.keywords + info.description->keyword_count == 0)
+      aim(target, method, code.words, Kind::RubyWithRest);
+    return;
+  }
+  const uint32_t optional = positional - signature.required;
+  if (signature.keywords == 0 || signature.keyword_rest || optional > signature.optional) return;
+  info.keyword_plan = plan_keywords(code, info, optional);
+  if (info.keyword_plan != nullptr)
+    aim(target, method, entry_after(code, optional),
+        kind == Kind::Ruby ? Kind::RubyWithKeywords : Kind::ConstructorWithKeywords);
+}
+
+void plan_ruby(Context& cx, CallTarget& target, Method& method, CallInfo& info, Kind kind) {
   if (method.kind != Method::Kind::Ruby) return;
   Code& code = *method.code;
   if (!code.is_linked()) link(cx, code);
-  if (code.block_offset != 0 && kind != Kind::Ruby) return;
+  if (code.block_offset != 0 && kind != Kind::Ruby && kind != Kind::RubyWithSplat) return;
   Word* entry =
       direct_entry(code, info, kind == Kind::RubyWithSplat ? code.required : info.description->argument_count);
   if (entry != nullptr)
-    target = {target.serial, &method, reinterpret_cast<uint64_t>(entry), static_cast<uint16_t>(code.local_count),
-              code.block_offset != 0 ? Kind::RubyWithBlockParameter : kind};
+    return aim(target, method, entry,
+               code.block_offset != 0 && kind == Kind::Ruby ? Kind::RubyWithBlockParameter : kind);
+  // Such a plan serves one class, and is not worth making again and again.
+  if ((kind == Kind::Ruby || kind == Kind::Constructor) && info.targets == nullptr &&
+      info.misses < most_polymorphic_misses)
+    plan_rearranging(target, method, info, kind);
 }
 
 void plan_intrinsic(Context& cx, CallTarget& target, Value receiver, CallInfo& info) {
@@ -130,7 +209,7 @@ void plan_intrinsic(Context& cx, CallTarget& target, Value receiver, CallInfo& i
   if (target.method->intrinsic != start_new || receiver.as<Module>().allocator != allocate_plain_object) return;
   if (Method* initialize = find_method(cx, receiver.as<Module>(), "initialize"_sym))
     plan_ruby(cx, target, *initialize, info, Kind::Constructor);
-  info.constructed_serial = target.kind == Kind::Constructor ? receiver.as<Module>().serial : 0;
+  info.constructed_serial = target.kind != Kind::General ? receiver.as<Module>().serial : 0;
 }
 
 CallTarget plan(Context& cx, Method& method, Value receiver, CallInfo& info) {
@@ -138,7 +217,8 @@ CallTarget plan(Context& cx, Method& method, Value receiver, CallInfo& info) {
   const CallDescription& call = *info.description;
   const bool is_primitive = info.has(CallDescription::Primitive);
   if (method.visibility == Visibility::Protected && !info.has(CallDescription::MayBePrivate)) return target;
-  if (info.has(CallDescription::KeywordSplat) || call.argument_count > UINT16_MAX) return target;
+  if (info.has(CallDescription::KeywordSplat) && !info.has(CallDescription::Splat)) return target;
+  if (call.argument_count > UINT16_MAX) return target;
   if (info.has(CallDescription::BlockArgument) && cx.has_refinements && !active_refinements(cx, *cx.frame).empty())
     return target;
   if (info.has(CallDescription::Splat)) {
@@ -178,6 +258,7 @@ void add_target(Context& cx, CallSite& site, const CallTarget& target) {
 
 void learn(Context& cx, CallSite& site, Method& method, Value receiver) {
   CallInfo& info = *site.info;
+  if (info.targets != nullptr && info.misses >= most_polymorphic_misses && ++info.misses % 16 != 0) return;
   const CallTarget target = plan(cx, method, receiver, info);
   const bool is_new = target.serial != site.serial || target.data != site.data;
   if (is_new && ++info.misses > most_monomorphic_misses && target.kind <= Kind::Writer)
@@ -212,7 +293,8 @@ MissingReason reason_if_undefined(const CallInfo& info) {
 void start_site(Context& cx, CallSite& site) {
   const CallInfo& info = *site.info;
   if (!info.is_in_prelude) check_interrupts(cx);
-  Call call = gather(cx, info);
+  KeywordNames names;
+  Call call = gather(cx, site, names);
   if (info.has(CallDescription::Primitive)) return start_primitive(cx, site, call);
   // A constructor's site remembers `initialize`, not `new`.
   const bool is_known = site.serial == cx.class_of(call.self).serial && info.constructed_serial == 0;
@@ -247,16 +329,44 @@ void pass_own_parameters(Context& cx, Call& call, Env& home) {
       spread_last_argument(cx, call, splat_to_array(cx, locals[slot]));
   }
   if (!signature.takes_keywords()) return;
-  Hash& keywords =
-      signature.keyword_rest ? to_hash(cx, locals[signature.keyword_rest_slot()]).duplicate(cx) : Hash::create(cx);
+  const Value others = signature.keyword_rest ? locals[signature.keyword_rest_slot()] : nil;
+  Hash& keywords = others.is_nil() ? Hash::create(cx) : to_hash(cx, others).duplicate(cx);
   for (uint32_t i = 0; i < signature.keywords; ++i)
     keywords.set(cx, code.keywords[i], locals[signature.keyword_slot() + i]);
   add_keywords(cx, call, keywords);
 }
 
-// The site's `data` is the running method that it last looked beyond.
+CallTarget find_above(Context& cx, const CallInfo& info, Module& klass, const Method& running) {
+  if (running.home->is_class() && !klass.inherits(*running.home))
+    raise(cx, Builtin::TypeError, "self has wrong type to call super in this context: ", klass.real_class(),
+          " (expected ", *running.home, ")");
+  // With the name in the class's cache, any change to a method of that name changes the serial.
+  find_method(cx, klass, running.original_name);
+  Method* method = find_super_method(running);
+  CallTarget target{klass.serial, method, reinterpret_cast<uint64_t>(&running), no_direct_entry, Kind::General};
+  if (method == nullptr || method->kind != Method::Kind::Ruby) return target;
+  Code& code = *method->code;
+  if (!code.is_linked()) link(cx, code);
+  if (code.block_offset == 0 && direct_entry(code, info, info.description->argument_count) == code.words)
+    target.number = static_cast<uint16_t>(code.local_count);
+  return target;
+}
+
+// A module's `super` goes to a different place in each class, so the site keeps its earlier targets too.
+void aim_above(Context& cx, CallSite& site, Module& klass, const Method& running) {
+  CallInfo& info = *site.info;
+  if (site.serial != 0 && info.targets == nullptr)
+    info.targets = heap::allocate_array<CallTarget>(CallInfo::most_targets);
+  CallTarget only{};
+  CallTarget& target = info.targets != nullptr ? info.targets[mix(klass.serial) % CallInfo::most_targets] : only;
+  if (target.serial != klass.serial || target.data != reinterpret_cast<uint64_t>(&running))
+    target = find_above(cx, info, klass, running);
+  site = {site.handler, site.argument_count, target.number, target.serial, target.method, target.data, site.info};
+}
+
 void start_super(Context& cx, CallSite& site) {
-  Call call = gather(cx, *site.info);
+  KeywordNames names;
+  Call call = gather(cx, site, names);
   const Method* running = cx.frame->env->running_method();
   if (running == nullptr) raise(cx, Builtin::RuntimeError, "super called outside of method");
   if (running->kind == Method::Kind::FromProc && site.info->has(CallDescription::ImplicitSuper))
@@ -266,16 +376,8 @@ void start_super(Context& cx, CallSite& site) {
   if (site.info->has(CallDescription::ImplicitSuper) && running->code->unit != cx.frame->env->code().unit)
     pass_own_parameters(cx, call, cx.frame->env->nearest(Env::OfMethod));
   Module& klass = cx.class_of(call.self);
-  if (site.serial != klass.serial || site.data != reinterpret_cast<uint64_t>(running)) {
-    if (running->home->is_class() && !klass.inherits(*running->home))
-      raise(cx, Builtin::TypeError, "self has wrong type to call super in this context: ", klass.real_class(),
-            " (expected ", *running->home, ")");
-    // With the name in the class's cache, any change to a method of that name changes the serial.
-    find_method(cx, klass, running->original_name);
-    site.method = find_super_method(*running);
-    site.serial = klass.serial;
-    site.data = reinterpret_cast<uint64_t>(running);
-  }
+  if (site.serial != klass.serial || site.data != reinterpret_cast<uint64_t>(running))
+    aim_above(cx, site, klass, *running);
   if (site.method == nullptr) return start_method_missing(cx, running->original_name, MissingReason::Super, call);
   start_call(cx, *site.method, call);
 }

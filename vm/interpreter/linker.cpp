@@ -180,7 +180,7 @@ class Linker {
     auto& site = operands<CallSite>(pc);
     site.info = &call_info(instruction);
     site.argument_count = static_cast<uint16_t>(site.info->description->argument_count);
-    set_handler(pc, instruction.opcode == Opcode::Super ? call_super : call_generally);
+    set_handler(pc, instruction.opcode == Opcode::Super ? super_handler(*site.info) : call_generally);
   }
 
   // Null if a literal can match a value that is not identical to it, as 1.0 does 1.

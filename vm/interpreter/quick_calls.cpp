@@ -1,4 +1,5 @@
 // Calls and yields whose site knows what to do. Whatever it does not know goes to general_calls.cpp.
+#include "vm/calls/arguments.h"
 #include "vm/classes/module.h"
 #include "vm/interpreter/call_site.h"
 #include "vm/objects/array.h"
@@ -42,6 +43,21 @@ struct Closure {
   uint64_t flags = 0;
 };
 
+bool has_no_keywords(Value splatted) {
+  return splatted.is_nil() || (splatted.is<Hash>() && splatted.as<Hash>().empty());
+}
+
+// The arguments end at `end`. Returns where they end afterwards.
+[[gnu::always_inline]] inline Value* arrange_keywords(const KeywordPlan& plan, Value* end) {
+  uint64_t sources[KeywordPlan::FirstKeyword + KeywordPlan::most_slots];
+  sources[KeywordPlan::OmittedOptional] = nil.bits();
+  sources[KeywordPlan::OmittedKeyword] = undefined.bits();
+  Value* slots = end - plan.keyword_count;
+  for (size_t i = 0; i < plan.keyword_count; ++i) sources[KeywordPlan::FirstKeyword + i] = slots[i].bits();
+  for (size_t i = 0; i < plan.slot_count; ++i) slots[i] = Value::from_bits(sources[plan.sources[i]]);
+  return slots + plan.slot_count;
+}
+
 // Runs the first instruction, at `pc`, of the frame that was just pushed.
 [[gnu::always_inline]] HANDLER inline Step start_frame(REGISTERS) {
   TAIL_CALL return next(pc, frame->operands(), reinterpret_cast<Env*>(frame) - 1, cx, frame);
@@ -71,17 +87,29 @@ struct Form {
     return frame_block(*frame);
   }
 
+  // The callee's first locals are in place, from `first` up to `end`.
   template <typename Target>
-  [[gnu::always_inline]] static Frame* enter_method(Word* pc, Value* sp, Context& cx, Frame* frame,
-                                                    const Target& target, Value self, uint64_t flags = 0,
-                                                    ptrdiff_t spread = 0) {
-    Value* first = arguments(pc, sp);
-    const Value given = block(pc, sp, frame);
+  [[gnu::always_inline]] static Frame* enter_method(Word* pc, Context& cx, Frame* frame, const Target& target,
+                                                    Value self, Value* first, Value* end, Value given,
+                                                    uint64_t flags = 0) {
     auto* callee = reinterpret_cast<Env*>(first + target.number);
-    fill_with_nil(arguments_end(sp) + spread, first + target.number);
+    fill_with_nil(end, first + target.number);
     frame->pc = pc + size_of<CallSite>;
     *callee = {self, {.method = target.method}, given, Env::OfMethod | flags, nullptr, nullptr};
     return enter_frame(cx, callee, frame, result(first));
+  }
+
+  template <typename Target>
+  [[gnu::always_inline]] static Frame* enter_method(Word* pc, Value* sp, Context& cx, Frame* frame,
+                                                    const Target& target, Value self) {
+    return enter_method(pc, cx, frame, target, self, arguments(pc, sp), arguments_end(sp), block(pc, sp, frame));
+  }
+
+  // A block parameter holds a Proc for a Symbol, which the general path makes.
+  static bool passes_symbol(const Value* sp) { return Passes == BlockForm::Passed && sp[-1].is_symbol(); }
+
+  static void fill_block_parameter(Frame& frame, const Code& code) {
+    if (code.block_offset != 0) frame.env->local(code.block_offset) = frame.env->block;
   }
 
   template <typename Target>
@@ -107,8 +135,7 @@ struct Form {
     const auto& site = operands<CallSite>(pc);
     const Value self = receiver(pc, sp, env);
     const bool fits = Which == Kind::RubyPrimitive ? has_ready_block(sp) : is_expected(pc, sp, cx, self);
-    if (!fits || needs_polling(cx, sp) ||
-        (Which == Kind::RubyWithBlockParameter && Passes == BlockForm::Passed && sp[-1].is_symbol())) [[unlikely]]
+    if (!fits || needs_polling(cx, sp) || (Which == Kind::RubyWithBlockParameter && passes_symbol(sp))) [[unlikely]]
       TAIL_CALL return call_generally(pc, sp, env, cx, frame);
     Word* entry = reinterpret_cast<Word*>(site.data);
     const int32_t block_offset = Which == Kind::RubyWithBlockParameter ? site.method->code->block_offset : 0;
@@ -117,21 +144,68 @@ struct Form {
     TAIL_CALL return start_frame(entry, sp, env, cx, frame);
   }
 
-  // `method(…, *array)`, where the elements are just the arguments that the method still requires.
+  HANDLER static Step call_ruby_with_keywords(REGISTERS) {
+    const auto& site = operands<CallSite>(pc);
+    const Value self = receiver(pc, sp, env);
+    if (!is_expected(pc, sp, cx, self) || needs_polling(cx, sp) || passes_symbol(sp)) [[unlikely]]
+      TAIL_CALL return call_generally(pc, sp, env, cx, frame);
+    const Value given = block(pc, sp, frame);
+    Value* end = arrange_keywords(*site.info->keyword_plan, arguments_end(sp));
+    frame = enter_method(pc, cx, frame, site, self, arguments(pc, sp), end, given);
+    fill_block_parameter(*frame, *site.method->code);
+    TAIL_CALL return start_frame(reinterpret_cast<Word*>(site.data), sp, env, cx, frame);
+  }
+
+  // `method(…, *array)`, perhaps with a `**` that adds nothing, to a method with no rest or keyword parameters.
   HANDLER static Step call_ruby_with_splat(REGISTERS) {
     const auto& site = operands<CallSite>(pc);
     const Value self = receiver(pc, sp, env);
-    if (Passes == BlockForm::Passed || !is_expected(pc, sp, cx, self) || needs_polling(cx, sp) || !sp[-1].is<Array>())
-        [[unlikely]]
+    const bool splats_keywords = site.info->has(CallDescription::KeywordSplat);
+    Value* splat = arguments_end(sp) - (splats_keywords ? 2 : 1);
+    if (!is_expected(pc, sp, cx, self) || needs_polling(cx, sp) || passes_symbol(sp) || !splat->is<Array>() ||
+        (splats_keywords && !has_no_keywords(splat[1]))) [[unlikely]]
       TAIL_CALL return call_generally(pc, sp, env, cx, frame);
-    const std::span<const Value> elements = sp[-1].as<Array>().elements();
-    if (elements.size() + site.argument_count - 1 != site.method->code->required || elements.empty() ||
-        elements.back().is<Hash>()) [[unlikely]]
+    const Code& code = *site.method->code;
+    const std::span<const Value> elements = splat->as<Array>().elements();
+    Value* first = arguments(pc, sp);
+    const size_t optional = (splat - first) + elements.size() - code.required;
+    if (optional > code.iseq->signature.optional || (!elements.empty() && holds_keywords(elements.back()))) [[unlikely]]
       TAIL_CALL return call_generally(pc, sp, env, cx, frame);
-    for (size_t i = 0; i < elements.size(); ++i) sp[i - 1] = elements[i];
-    Word* entry = reinterpret_cast<Word*>(site.data);
-    TAIL_CALL return start_frame(entry, sp, env, cx,
-                                 enter_method(pc, sp, cx, frame, site, self, 0, std::ssize(elements) - 1));
+    const Value given = block(pc, sp, frame);
+    for (const Value element : elements) *splat++ = element;
+    Word* entry =
+        optional > 0 ? code.address_of(code.iseq->entry_points[optional]) : reinterpret_cast<Word*>(site.data);
+    frame = enter_method(pc, cx, frame, site, self, first, splat, given);
+    fill_block_parameter(*frame, code);
+    TAIL_CALL return start_frame(entry, sp, env, cx, frame);
+  }
+
+  // To `method(…, *rest, **keywords, &block)`, with no keywords.
+  HANDLER static Step call_ruby_with_rest(REGISTERS) {
+    const auto& site = operands<CallSite>(pc);
+    const Value self = receiver(pc, sp, env);
+    if (!is_expected(pc, sp, cx, self) || needs_polling(cx, sp) || passes_symbol(sp)) [[unlikely]]
+      TAIL_CALL return call_generally(pc, sp, env, cx, frame);
+    save(frame, pc + size_of<CallSite>, sp);
+    const Code& code = *site.method->code;
+    Value* first = arguments(pc, sp);
+    Value* rest = first + code.required;
+    const Value given = block(pc, sp, frame);
+    const Value keywords = code.iseq->signature.keyword_rest ? empty_keyword_rest(cx, code) : nil;
+    rest[0] = Array::create(cx, {rest, arguments_end(sp)});
+    rest[1] = keywords;
+    frame = enter_method(pc, cx, frame, site, self, first, rest + (keywords.is_nil() ? 1 : 2), given);
+    fill_block_parameter(*frame, code);
+    TAIL_CALL return start_frame(code.words, sp, env, cx, frame);
+  }
+
+  HANDLER static Step call_ruby_above(REGISTERS) {
+    const auto& site = operands<CallSite>(pc);
+    if (reinterpret_cast<uint64_t>(env->method) != site.data || site.number == no_direct_entry ||
+        !is_expected(pc, sp, cx, env->self) || needs_polling(cx, sp)) [[unlikely]]
+      TAIL_CALL return call_super(pc, sp, env, cx, frame);
+    TAIL_CALL return start_frame(site.method->code->words, sp, env, cx,
+                                 enter_method(pc, sp, cx, frame, site, env->self));
   }
 
   HANDLER static Step call_native(REGISTERS) {
@@ -172,6 +246,7 @@ struct Form {
     TAIL_CALL return next(pc + size_of<CallSite>, result(sp - 1) + 1, env, cx, frame);
   }
 
+  template <bool ArrangesKeywords>
   HANDLER static Step call_constructor(REGISTERS) {
     const auto& site = operands<CallSite>(pc);
     const Value klass = receiver(pc, sp, env);
@@ -183,9 +258,11 @@ struct Form {
     if (cell == nullptr) [[unlikely]]
       TAIL_CALL return call_generally(pc, sp, env, cx, frame);
     Word* entry = reinterpret_cast<Word*>(site.data);
+    const Value self = embed_plain_object(cell, klass.as<Module>(), capacity);
+    const Value given = block(pc, sp, frame);
+    Value* end = ArrangesKeywords ? arrange_keywords(*site.info->keyword_plan, arguments_end(sp)) : arguments_end(sp);
     TAIL_CALL return start_frame(
-        entry, sp, env, cx,
-        enter_method(pc, sp, cx, frame, site, embed_plain_object(cell, klass.as<Module>(), capacity), Env::Constructs));
+        entry, sp, env, cx, enter_method(pc, cx, frame, site, self, arguments(pc, sp), end, given, Env::Constructs));
   }
 
   HANDLER static Step call_closure(REGISTERS) {
@@ -233,7 +310,10 @@ struct Form {
       case Kind::Writer: return call_writer;
       case Kind::RubyWithBlockParameter: return call_ruby<Kind::RubyWithBlockParameter>;
       case Kind::RubyWithSplat: return call_ruby_with_splat;
-      case Kind::Constructor: return call_constructor;
+      case Kind::RubyWithRest: return call_ruby_with_rest;
+      case Kind::RubyWithKeywords: return call_ruby_with_keywords;
+      case Kind::Constructor: return call_constructor<false>;
+      case Kind::ConstructorWithKeywords: return call_constructor<true>;
       case Kind::Closure: return call_closure;
       case Kind::Primitive: return call_primitive;
       case Kind::RubyPrimitive: return call_ruby<Kind::RubyPrimitive>;
@@ -284,6 +364,12 @@ HANDLER Step yield_unpacked(REGISTERS) {
 Handler quick_handler(Kind kind, const CallInfo& info) {
   return info.has(CallDescription::ImplicitReceiver) ? handler_by_block<true>(kind, info)
                                                      : handler_by_block<false>(kind, info);
+}
+
+Handler super_handler(const CallInfo& info) {
+  if (info.has(CallDescription::Splat) || info.has(CallDescription::KeywordSplat)) return call_super;
+  return info.block != nullptr ? Form<true, BlockForm::Literal>::call_ruby_above
+                               : Form<true, BlockForm::Passed>::call_ruby_above;
 }
 
 Handler yield_handler(const CallDescription& call, uint32_t depth) {
