@@ -26,20 +26,27 @@ bool is_internal(const Unit& unit) {
   return path.starts_with("<internal:") || path.ends_with("/rubygems/core_ext/kernel_require.rb");
 }
 
-constexpr uint64_t evaluates = Env::EvaluatesInstance | Env::EvaluatesModule;
+// `instance_eval`, `new` and their like leave no frame, but flag the code that they run.
+constexpr uint64_t run_by_intrinsic = Env::EvaluatesInstance | Env::EvaluatesModule | Env::Constructs;
 
-// `instance_eval` and its like leave no frame. The code that they run is flagged, and the call tells which one it was.
-const Method* evaluator_called_by(Context& cx, const Frame& frame, const Env& evaluated) {
-  const Code& code = frame.env->code();
-  if (code.unit->is_prelude) return nullptr;
-  const Instruction& instruction = code.iseq->instructions[code.instruction_at(frame.pc)];
-  const std::string_view called =
-      instruction.opcode == Opcode::Call ? code.iseq->text(code.iseq->calls[instruction.first].name) : "";
-  const bool is_instance = evaluated.has(Env::EvaluatesInstance);
-  Symbol name = is_instance ? "instance_exec"_sym : "module_exec"_sym;
+const Method* evaluator_named(Context& cx, std::string_view called, bool is_of_instance) {
+  Symbol name = is_of_instance ? "instance_exec"_sym : "module_exec"_sym;
   for (const Symbol other : {"instance_eval"_sym, "module_eval"_sym, "class_eval"_sym, "class_exec"_sym})
     if (other.text() == called) name = other;
-  return cx.builtin(is_instance ? Builtin::BasicObject : Builtin::Module).methods.get(name);
+  return cx.builtin(is_of_instance ? Builtin::BasicObject : Builtin::Module).methods.get(name);
+}
+
+// Null if it has no line. As on CRuby, a direct call of `new` without a block has none.
+const Method* intrinsic_between(Context& cx, const Frame& caller, const Frame& callee) {
+  const Code& code = caller.env->code();
+  if (code.unit->is_prelude) return nullptr;
+  const Instruction& instruction = code.iseq->instructions[code.instruction_at(caller.pc)];
+  const std::string_view called =
+      instruction.opcode == Opcode::Call ? code.iseq->text(code.iseq->calls[instruction.first].name) : "";
+  if (!callee.env->has(Env::Constructs)) return evaluator_named(cx, called, callee.env->has(Env::EvaluatesInstance));
+  const bool is_direct = called == "new" && instruction.second == no_child &&
+                         !code.iseq->calls[instruction.first].has(CallDescription::BlockArgument);
+  return is_direct || callee.caller != &caller ? nullptr : cx.builtin(Builtin::Class).methods.get("new"_sym);
 }
 
 // Built-in methods wait at the end of the list for the position of the code that called them.
@@ -66,17 +73,17 @@ class Recorder {
   }
 
   Backtrace& add_frames(const Frame* frame) {
-    const Env* evaluated = nullptr;
+    const Frame* flagged = nullptr;
     for (; frame != nullptr && placed_ < most_; frame = frame->caller) {
       const Method* built_in = frame->native;
-      if (evaluated != nullptr && built_in == nullptr && !frame->is_boundary())
-        built_in = evaluator_called_by(cx_, *frame, *evaluated);
+      if (flagged != nullptr && built_in == nullptr && !frame->is_boundary())
+        built_in = intrinsic_between(cx_, *frame, *flagged);
       if (built_in != nullptr) {
         add({nullptr, nullptr, built_in, true});
-        evaluated = nullptr;
+        flagged = nullptr;
       }
       if (frame->is_boundary()) continue;
-      evaluated = frame->env->has(evaluates) ? frame->env : nullptr;
+      flagged = frame->env->has(run_by_intrinsic) ? frame : nullptr;
       const Env& home = frame->env->outermost();
       add_code(frame->env->code(), frame->pc, home.has(Env::OfMethod) ? home.method : nullptr);
     }
@@ -88,7 +95,8 @@ class Recorder {
   static Backtrace& allocate(Context& cx, const Frame* frame, size_t most) {
     size_t room = 1;
     for (; frame != nullptr && room < most; frame = frame->caller)
-      room += 1 + (frame->native != nullptr ? 1 : 0) + (!frame->is_boundary() && frame->env->has(evaluates) ? 1 : 0);
+      room +=
+          1 + (frame->native != nullptr ? 1 : 0) + (!frame->is_boundary() && frame->env->has(run_by_intrinsic) ? 1 : 0);
     return create_object<Backtrace>(cx, cx.builtin(Builtin::BasicObject), room * sizeof(Location));
   }
 

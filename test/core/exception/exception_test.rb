@@ -63,3 +63,13 @@ end
 it "names `throw` in the backtrace of one that nothing catches" do
   -> { throw :nowhere }.should_raise(UncaughtThrowError).backtrace_locations[0].label.should == "Kernel#throw"
 end
+
+it "gives `new` a line in a backtrace unless it is called directly and without a block" do
+  plain = Class.new do
+    attr_reader :label
+
+    def initialize = @label = caller_locations(1, 1)[0].label
+  end
+  wrapped = Class.new(plain) { def self.new = super.itself }
+  [plain.new, plain.new { 1 }, wrapped.new].map { |made| made.label == "Class#new" }.should == [false, true, true]
+end

@@ -68,3 +68,15 @@ it "puts the excerpt before the suggestions in the report of an error" do
     Did you mean?  double
   TEXT
 end
+
+it "cuts a line that is wider than the terminal down to the part around the underline" do
+  source = <<~RUBY
+    require "pty"
+    require "io/console"
+    _, terminal = PTY.open
+    terminal.winsize = [24, 30]
+    $stderr.reopen(terminal)
+    [#{"1, " * 20}nil.ask, #{"2, " * 20}]
+  RUBY
+  excerpt_of(source).should == "...1, 1, 1, nil.ask, 2, 2, ...\n               ^^^^"
+end
