@@ -61,3 +61,8 @@ it "notices that an object has been frozen" do
   3.times { object.value = 1 }
   -> { around(-> { object.freeze }) { object.value = 2 } }.should_raise FrozenError
 end
+
+it "calls a Hash's redefined `size` at a site that has computed it in place" do
+  source = "size = ->(hash) { [hash.size, hash.empty?] }; p size[{ a: 1 }]; Hash.prepend(Module.new { def size = 5 }); p size[{}]"
+  run_ruby("-e", source).output.should == "[1, false]\n[5, true]\n"
+end

@@ -166,6 +166,8 @@ template <Operation Op>
     } else if (is_exactly(cx, operand, Builtin::String) && is_pristine<Op>(cx, OfString) &&
                (Op == Operation::IsEmpty || operand.as<String>().known_code_range() == CodeRange::Ascii)) {
       size = operand.as<String>().size();
+    } else if (is_exactly(cx, operand, Builtin::Hash) && is_pristine<Op>(cx, OfHash)) {
+      size = operand.as<Hash>().size();
     } else {
       return false;
     }

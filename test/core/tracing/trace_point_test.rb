@@ -87,13 +87,13 @@ it "reports each hook's events while hooks for other kinds come and go" do
   end
   TracePoint.new(:class, :end) { |point| seen << point.event }.enable do
     3.times { target.work }
-    module TracedBody; itself; end
+    eval("module TracedBody; end", nil, __FILE__, __LINE__)
     TracePoint.new(:call) { |point| seen << point.method_id }.enable { target.work }
     TracePoint.new(:line) { seen << :line }.enable do
       target.work
     end
     target.work
-    module TracedBody; itself; end
+    eval("module TracedBody; end", nil, __FILE__, __LINE__)
   end
   seen.should == %i[class end work line line class end]
 end
