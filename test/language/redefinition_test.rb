@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "../support/subprocess"
+
 # What the block gives before and after `change`, from sites that are warm.
 def around(change)
   Array.new(8) do |round|
