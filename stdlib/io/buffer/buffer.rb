@@ -69,7 +69,7 @@ class IO
 
         buffer = allocate.__send__(:adopt, string, 0, string.bytesize, EXTERNAL | (string.frozen? ? READONLY : 0))
         begin
-          yield buffer
+          Primitive.buffer_with_locked(string) { yield buffer }
         ensure
           buffer.free
         end

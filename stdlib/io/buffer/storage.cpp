@@ -6,6 +6,7 @@
 #include "core/fiber/scheduler.h"
 #include "core/io/file/file.h"
 #include "stdlib/io/extensions.h"
+#include "support/scope_exit.h"
 
 namespace carmine {
 namespace {
@@ -37,7 +38,20 @@ char* writable_part(Context& cx, Value storage, size_t offset, size_t length) {
   part(cx, storage, offset, length);
   const Mapping* mapping = storage.try_as<Mapping>();
   if (mapping != nullptr && !mapping->is_writable) raise_system_error(cx, EACCES);
-  return (mapping != nullptr ? mapping->bytes.data() : to_str(cx, storage).mutable_data(cx)) + offset;
+  if (mapping != nullptr) return mapping->bytes.data() + offset;
+  // The lock is against everything but a buffer.
+  String& text = to_str(cx, storage);
+  const ScopeExit relock([&, lock = text.flags & String::Locked] { text.flags |= lock; });
+  text.flags &= ~String::Locked;
+  return text.mutable_data(cx) + offset;
+}
+
+Value with_locked(Context& cx, Value /*self*/, String& text, Block block) {
+  if (text.is_frozen()) return yield(cx, block);
+  text.mutable_data(cx);  // It gets bytes of its own, or raises if it is locked already.
+  text.flags |= String::Locked;
+  const ScopeExit unlock([&] { text.flags &= ~String::Locked; });
+  return yield(cx, block);
 }
 
 // Of fresh zeros, if there is no file.
@@ -112,9 +126,16 @@ ssize_t write_once(Context& cx, Value /*self*/, Value stream, String& bytes, Val
 }
 
 constexpr MethodDefinition primitives[] = {
-    method<read_once>("buffer_read"),  method<write_once>("buffer_write"), method<map>("buffer_map"),
-    method<release>("buffer_release"), method<address>("buffer_address"),  method<page_size>("buffer_page_size"),
-    method<get>("buffer_get"),         method<set>("buffer_set"),          method<combine>("buffer_combine"),
+    method<read_once>("buffer_read"),
+    method<write_once>("buffer_write"),
+    method<map>("buffer_map"),
+    method<release>("buffer_release"),
+    method<address>("buffer_address"),
+    method<page_size>("buffer_page_size"),
+    method<with_locked>("buffer_with_locked"),
+    method<get>("buffer_get"),
+    method<set>("buffer_set"),
+    method<combine>("buffer_combine"),
 };
 
 }  // namespace

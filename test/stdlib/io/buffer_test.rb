@@ -48,3 +48,16 @@ it "gives a negated error number rather than wait for a nonblocking stream" do
     buffer.read(reader, 0, 2).should == 3
   end
 end
+
+it "locks a String against other changes while a block has its buffer" do
+  text = +"abc"
+  IO::Buffer.for(text) do |buffer|
+    buffer.set_string("x")
+    [-> { text << "d" }, -> { text.setbyte(0, 1) }, -> { text.freeze }, -> { IO::Buffer.for(text) { nil } }].each do |change|
+      change.should_raise RuntimeError, "can't modify string; temporarily locked"
+    end
+    (text.dup << "d").should == "xbcd"
+  end
+  -> { IO::Buffer.for(text) { raise IndexError } }.should_raise IndexError
+  (text << "e").should == "xbce"
+end
