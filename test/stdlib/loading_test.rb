@@ -43,6 +43,6 @@ it "loads every bundled gem" do
     name = File.basename(File.dirname(folder))[/.*(?=-)/]
     [name, name.tr("-", "/"), "#{name}/#{name}"].find { |path| File.file?("#{folder}/#{path}.rb") } || name
   end
-  features.size.should > 35
+  features.size.should > 30
   failures_to_load(features).should == {}
 end

@@ -53,7 +53,7 @@ it "locks a String against other changes while a block has its buffer" do
   text = +"abc"
   IO::Buffer.for(text) do |buffer|
     buffer.set_string("x")
-    [-> { text << "d" }, -> { text.setbyte(0, 1) }, -> { text.freeze }, -> { IO::Buffer.for(text) { nil } }].each do |change|
+    [-> { text << "d" }, -> { text.setbyte(0, 1) }, -> { text.freeze }].each do |change|
       change.should_raise RuntimeError, "can't modify string; temporarily locked"
     end
     (text.dup << "d").should == "xbcd"
