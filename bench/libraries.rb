@@ -20,7 +20,7 @@ def time_library(name, total: 100_000, sizes: [10, 10_000])
 
   sizes.each do |size|
     work = yield size, Random.new(1)
-    run_benchmark(name: "#{name} (#{size})") { (total / size).times { work.call } }
+    run_benchmark(name: "#{name} (#{size})", steady: true) { (total / size).times { work.call } }
   end
 end
 

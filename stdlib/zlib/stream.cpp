@@ -36,6 +36,15 @@ struct ReleasedMemory {
 
 size_t memory_of(const ZStream& stream) { return size_t{stream.deflates ? 256U : 40U} << 10; }
 
+// Of the waiting input. Inflating starts with a sample, and then goes by its ratio, so that the output moves only once.
+size_t likely_output_size(const ZStream& stream) {
+  constexpr size_t sample_size = 16384;
+  const size_t waiting = std::min(stream.input->size(), largest_step);
+  if (stream.deflates) return waiting / 2;
+  if (stream.state.total_out < sample_size || stream.state.total_in == 0) return std::min(4 * waiting, sample_size);
+  return waiting * (8 * stream.state.total_out / stream.state.total_in) / 7;
+}
+
 String& empty_bytes(Context& cx) { return String::create(cx, "", Encoding::Binary); }
 const Bytef* bytes_of(const String& string) { return reinterpret_cast<const Bytef*>(string.data()); }
 
@@ -162,10 +171,10 @@ bool ZStream::supply_dictionary(Context& cx) {
 void ZStream::run(Context& cx, int flush, Block block) {
   for (;; check_interrupts(cx)) {
     if (block.given() && ready(cx).output->size() >= yielded_chunk_size) yield(cx, block, {take_output(cx)});
-    const size_t likely_size = deflates ? ready(cx).input->size() / 2 : 4 * ready(cx).input->size();
+    const size_t likely_size = likely_output_size(ready(cx));
     const size_t room = block.given() && output->size() < yielded_chunk_size
                             ? yielded_chunk_size - output->size()
-                            : std::clamp(std::max(likely_size, output->size()), size_t{256}, largest_step);
+                            : std::clamp(std::max(likely_size, output->size() / 2), size_t{256}, largest_step);
     const int status = step(cx, flush, room);
     if (status == Z_STREAM_END) break;
     if (status == Z_NEED_DICT && supply_dictionary(cx)) continue;
@@ -338,22 +347,24 @@ bool synchronize(Context& cx, ZStream& self, String& data) {
 
 bool is_at_sync_point(Context& cx, ZStream& self) { return inflateSyncPoint(&self.ready(cx).state) == 1; }
 
-String* process_whole(Context& cx, ZStream& stream, String& data, Block block) {
+template <typename Open>
+String* process_whole(Context& cx, String& data, Block block, Open open) {
+  // Only a block could leave its fiber for good, so without one the stream needs no finalizer.
+  ZStream on_stack;
+  ZStream& stream = block.given() ? ZStream::create(cx) : on_stack;
   const ScopeExit release([&] { stream.close(cx); });
+  open(stream);
   stream.add_input(cx, data);
   return finish(cx, stream, block);
 }
 
 String* deflate_whole(Context& cx, Value /*self*/, String& data, std::optional<Value> level, Block block) {
-  ZStream& stream = ZStream::create(cx);
-  stream.open_for_deflating(cx, {int_option(cx, level, Z_DEFAULT_COMPRESSION)});
-  return process_whole(cx, stream, data, block);
+  const ZStream::Settings settings{int_option(cx, level, Z_DEFAULT_COMPRESSION)};
+  return process_whole(cx, data, block, [&](ZStream& stream) { stream.open_for_deflating(cx, settings); });
 }
 
 String* inflate_whole(Context& cx, Value /*self*/, String& data, Block block) {
-  ZStream& stream = ZStream::create(cx);
-  stream.open_for_inflating(cx, MAX_WBITS);
-  return process_whole(cx, stream, data, block);
+  return process_whole(cx, data, block, [&](ZStream& stream) { stream.open_for_inflating(cx, MAX_WBITS); });
 }
 
 constexpr MethodDefinition stream_methods[] = {
