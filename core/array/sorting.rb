@@ -17,7 +17,12 @@ class Array
     Primitive.array_replace(Primitive.sorted_by(&block))
   end
 
-  def minmax = block_given? ? super : [Primitive.array_min, Primitive.array_max]
+  def minmax
+    return super if block_given?
+
+    most = Primitive.array_max
+    [Primitive.array_min, most]
+  end
 
   Primitive.adopt def array_extreme(sign)
     best = Primitive.array_at(0)

@@ -1,5 +1,5 @@
 // A Hash as arrays and as text.
-#include <array>
+#include <bit>
 #include <cstring>
 
 #include "core/enumerable/contents.h"
@@ -10,6 +10,23 @@
 namespace carmine {
 namespace {
 
+// It is the stores that wait for memory, so they are few and wide, and announced well ahead.
+template <Value Hash::Entry::* Part>
+void copy_column(std::span<const Hash::Entry> entries, Value* to) {
+  using Pair [[gnu::vector_size(16)]] = uint64_t;
+  constexpr size_t per_cache_line = 8;
+  auto bits_at = [&](size_t index) { return std::bit_cast<uint64_t>(entries[index].*Part); };
+  size_t i = 0;
+  for (; i + per_cache_line <= entries.size(); i += per_cache_line) {
+    __builtin_prefetch(to + i + 32 * per_cache_line, 1);
+    for (size_t j = 0; j < per_cache_line; j += 2) {
+      const Pair pair = {bits_at(i + j), bits_at(i + j + 1)};
+      std::memcpy(static_cast<void*>(to + i + j), &pair, sizeof pair);
+    }
+  }
+  for (; i < entries.size(); ++i) to[i] = entries[i].*Part;
+}
+
 template <Value Hash::Entry::* Part>
 Array& column(Context& cx, Hash& self) {
   Array& result = Array::unfilled(cx, self.size());
@@ -17,10 +34,7 @@ Array& column(Context& cx, Hash& self) {
   Value* next = result.mutable_elements(cx).data();
   const std::span entries(&self.entry_at(0), self.words().size() / 3);
   if (entries.size() == self.size()) {
-    // Two are stored at once, since it is the stores that wait for memory.
-    for (size_t i = 0; i + 1 < entries.size(); i += 2)
-      std::memcpy(next + i, std::array{entries[i].*Part, entries[i + 1].*Part}.data(), 2 * sizeof(Value));
-    next[entries.size() - 1] = entries.back().*Part;
+    copy_column<Part>(entries, next);
     return result;
   }
   for (const Hash::Entry& entry : entries)

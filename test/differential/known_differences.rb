@@ -1,104 +1,142 @@
 # frozen_string_literal: true
 
-# Where Carmine differs from CRuby on purpose, each with its reason.
+# Where Carmine differs from CRuby on purpose, each with its reason. docs/compatibility.md lists them for users.
 module KnownDifferences
   STRING_LITERAL = /text\("(?:\\.|[^"])*", "[^"]+"\)|\(\+"(?:\\.|[^"])*"\)/
   FLOAT = /\S+ \((\h{16})\)/
-
+  RESULT = /\A(?!raises)/
+  INCOMPATIBLE = /\Araises Encoding::CompatibilityError/
   ERRORS_OF_ENCODING = /\Araises (?:Encoding|RegexpError|IndexError|RangeError|ArgumentError: "(?:invalid|input|replacement))/
 
-  # A reason, and what the source of a case that it explains must match.
-  BY_SOURCE = {
-    "CRuby loses the sign of a product that underflows" => /\A(?!format)(?=.*(?:e-[123]\d\d|Float::MIN)).*(?:%|mod|remainder)/,
-    "CRuby truncates a big Integer's `div` by a Float, where it should floor" => /\d{19}\)?\.div\(.*(?:\.|Float|e-)/,
-    "CRuby's sum gives NaN once it overflows" => /Float::MAX.*\.sum/,
-    "CRuby's logarithm gives the wrong sign where the number or the base is 0 or Infinity" => /log\(.*(?:\b0\.0\b|INFINITY)/,
-    "CRuby's rounding of NaN or Infinity raises, but only from 15 digits on" => /(?:NAN|INFINITY)\)?\.\w+\(1[5-8]/,
-    "CRuby rounds the last digit of %.13a, which is exact" => /\.13[aA]|\.\*[aA].* 13,/,
-    "CRuby reads a fraction with a bare point, or half an exponent, in several ways" =>
-      /(?=.*(?:Rational\("|"\.to_[rc])).*".*(?:(?<!\d)\.|\.(?!\d)|[eE][-+]).*"/,
-    "CRuby pads damaged uuencoded text differently" => /\.unpack1?\("[^"]*u/,
-    "CRuby gives a count of 1 to an @ that ends the template" => /\.unpack1?\("[^"]*@"/,
-    "CRuby's count and tr_s go wrong with a negated selector and text outside ASCII" => /(?=.*[^\0-\x7f]|.*\\x[89A-F])(?:.*\.tr_s!?\(|.*\.count\().*"\^/,
-    "CRuby searches UTF-32 backwards, and chomps its lines or UTF-16's, out of step" => /"UTF-(?:16|32).E"\)\.(?:rindex|rpartition|lines\(.*chomp)/,
-    "CRuby changes the encoding of empty UTF-16 or UTF-32 when it changes its case" => /text\("", "UTF-.*\(:ascii\)/,
-    "CRuby gives 0 for a power of 0 modulo 0" => /\A\(?-?0\)?\.pow\(.*, \(?-?0\)?\)/,
-    "CRuby checks the replacement of `scrub` on a valid string, unless it knows that it is valid" => /\.scrub!?\(./,
-    "CRuby takes an escaped byte outside ASCII for ASCII" => /(?=.*(?:union|inspect)).*Regexp.*\\\\\\x[89A-F]/,
-    "an error quotes less of a group name that has no end" => /\(\?<[^=!]/,
-    "Oniguruma cannot find `\\G` after the start of a match when searching backwards" => /rindex\(Regexp\.new\(text\(.*\\\\G/,
-    "CRuby's Big5 has more lead bytes" => /encode!?\(.*, "Big5"\)/,
-    "CRuby's `tr` cannot take GB18030's longest characters" => /GB18030.*\.tr/,
-    "CRuby's Time.new with a zone does not carry a day or second that overflows" => /Time\.new\((?:\d+, \d+, (?:29|3.),|(?:\d+, ){5}60,)/,
-    "CRuby's `bsearch` can find the excluded end of a beginless range" => /\A\(\.\.\..*bsearch/,
-    "CRuby slices by a step of 0, or by a negative step from an endless range, inconsistently" => /\[\]\(.*(?:\.step\(0\)|\.\.\.nil\)\.step\(-)/,
-    "Oniguruma knows no case for Greek and Cyrillic in Japanese encodings" => /Regexp\.new\(text\((?:.*"(?:EUC-JP|Windows-31J)"\), 1|.*\(\?i.*"(?:EUC-JP|Windows-31J)")/
-  }.freeze
+  # It explains a case if the source and the two outcomes match its patterns, and its block, if it has one, agrees.
+  Rule = Data.define(:reason, :source, :cruby, :carmine, :condition) do
+    def explains?(it) = it.source.match?(source) && it.expected.match?(cruby) && it.actual.match?(carmine) && (!condition || condition.call(it))
+  end
 
-  RULES = {
-    "CRuby crashes or never finishes" => ->(it) { %w[crashed hung].include?(it.expected) },
-    "CRuby remembers a string's validity wrongly" => ->(it) { it.expected.include?(" stale") && !it.actual.include?(" stale") },
-    "CRuby gives a Hash's key the class of an equal String that it has seen" => ->(it) { it.expected.scan("Text \"").size > it.actual.scan("Text \"").size },
-    "Carmine rounds a quotient correctly" => ->(it) { it.source.match?(/Rational|fdiv|Time/) && steps_apart(it) <= 4 },
-    "Carmine rounds a Rational correctly before it formats it" => ->(it) { it.source.match?(/\Aformat.*Rational\([^,]*(?:, )?\d{16}/) && outcomes_of(it).all?(/\AString/) },
-    "CRuby lets Hashes share their String keys, so its Marshal links to them" =>
-      ->(it) { it.source.scan(/(#{STRING_LITERAL})(?: =>|,)/o).tally.values.max.to_i > 1 && outcomes_of(it).map { _1[/:ASCII-8BIT, (.*)/, 1] }.uniq.one? },
-    "CRuby's rounding of a Float that needs none can change its last digit" => ->(it) { rounds_needlessly(it) },
-    "CRuby refuses, or never matches, a look-behind that ignores case and has a character such as ß" =>
-      ->(it) { (it.expected.include?("in look-behind") || it.source.match?(/\(\?<[=!][^)]*ß/)) && it.source.match?(/, 1\)|\(\?i/) },
-    "Oniguruma refuses such a look-behind outside UTF-8" => ->(it) { it.actual.include?("in look-behind") && it.source.match?(/"(?:UTF-16LE|ISO-8859-1)"\), 1\)|i\\x00:/) },
-    "a failed conversion is worded as ruby/spec asks of engines other than CRuby 4.0" =>
-      ->(it) { both_raise_alike(it) && it.actual.include?(" into ") && it.expected.match?(/conversion (?:from nil|to float)/) },
-    "a failed comparison in `min` or `max` names other elements" => ->(it) { outcomes_of(it).all?(/comparison of/) && it.source.match?(/\.(?:min|max|minmax)\z/) },
-    "CRuby's `inspect` of a Set or an ArithmeticSequence is binary" => ->(it) { it.source.match?(/\A(?:Set|\().*\.inspect\z/) && differs_only_in_encoding(it) },
-    "an error about NaN, Infinity or a range without ends is worded differently" =>
-      ->(it) { both_raise_alike(it) && it.source.match?(/NAN|INFINITY|\(\.+nil/) },
-    "of several faults in a pattern or template, another is named" =>
-      ->(it) { both_raise_alike(it) && it.source.match?(/Regexp\.new|pack1?\(/) && complaints_of(it).uniq.size == 2 },
-    "CRuby notices malformed text at another point, or not at all" => ->(it) { !strings_in(it).all?(&:valid_encoding?) && has_encoding_error(it) },
-    "CRuby splits malformed text into characters in several ways" =>
-      ->(it) { !strings_in(it).all?(&:valid_encoding?) && it.source.match?(/\.(?:chop|casecmp|grapheme_clusters|lines|succ|rindex|<<)/) },
-    "CRuby takes some UTF-32 past U+10FFFF for valid" => ->(it) { it.actual.match?(/UTF-32.E broken|incomplete.*on UTF-32/) && !it.expected.match?(/broken|incomplete/) },
-    "CRuby checks the ranges of a replacement only as far as it needs them" => ->(it) { it.actual.include?("invalid range") && it.source.include?(".tr") },
-    "an error names the two incompatible encodings in the other order" => ->(it) { outcomes_of(it).map { _1.scan(/[\w-]+/).sort }.uniq.one? && it.actual.include?("incompatible") },
-    "CRuby mixes the bytes of UTF-16 or UTF-32 with ASCII" => ->(it) { mixes_widths(it) },
-    "CRuby's format joins text of incompatible encodings" => ->(it) { it.source.match?(/\Aformat\(.*text\(/) && (has_encoding_error(it) || differs_only_in_encoding(it)) },
-    **BY_SOURCE.transform_values { |pattern| ->(it) { it.source.match?(pattern) } }
-  }.freeze
+  @rules = []
 
   class << self
+    attr_reader :rules
+
     def reason_for(disagreement)
-      RULES.find { |_, rule| rule.call(disagreement) }&.first unless %w[crashed hung].include?(disagreement.actual)
+      rules.find { |rule| rule.explains?(disagreement) }&.reason unless %w[crashed hung].include?(disagreement.actual)
     end
 
     private
 
-    def outcomes_of(disagreement) = [disagreement.expected, disagreement.actual]
-    def complaints_of(disagreement) = outcomes_of(disagreement).map { |outcome| outcome[/"[a-z' -]*/i] }
-    def both_raise_alike(disagreement) = outcomes_of(disagreement).map { |outcome| outcome[/\Araises \S+/] }.then { |left, right| left && left == right }
-    def differs_only_in_encoding(disagreement) = outcomes_of(disagreement).map { |outcome| outcome[/.*"/] }.uniq.one?
-    def has_encoding_error(disagreement) = outcomes_of(disagreement).any?(ERRORS_OF_ENCODING)
+    def rule(reason, source: //, cruby: //, carmine: //, &condition) = rules << Rule.new(reason, source, cruby, carmine, condition)
 
-    def rounds_needlessly(disagreement)
-      number = disagreement.source[/\A\(?(-?[\d.e+-]+)\)?\.(?:round|ceil|floor|truncate)\(/, 1]
-      number && number.to_r == disagreement.actual.to_r
-    end
+    def outcomes_of(disagreement) = [disagreement.expected, disagreement.actual]
+    def differs_only_in(pattern, disagreement) = outcomes_of(disagreement).map { |outcome| outcome.gsub(pattern, "") }.uniq.one?
+    def has_encoding_error(disagreement) = outcomes_of(disagreement).any?(ERRORS_OF_ENCODING)
 
     def text(bytes, encoding) = bytes.b.force_encoding(encoding)
     def strings_in(disagreement) = disagreement.source.scan(STRING_LITERAL).map { |literal| binding.eval(literal) }
+    def is_malformed(disagreement) = !strings_in(disagreement).all?(&:valid_encoding?)
+
+    # Whether Carmine gives what rounding the Float, or the decimal that it prints as, exactly would.
+    def rounds_exactly(disagreement)
+      number, operation, digits = disagreement.source.match(/\A\(?(-?[\d.e+-]+)\)?\.(round|ceil|floor|truncate)\((\d+)/)&.captures
+      half = disagreement.source[/half: :(\w+)/, 1]
+      number && [number, number.to_f].any? { |value| value.to_r.send(operation, digits.to_i, **{ half: }.compact).to_f == disagreement.actual.to_f }
+    end
 
     # A format, and the message about a pattern, are in ASCII themselves.
     def mixes_widths(disagreement)
       wide, narrow = strings_in(disagreement).partition { |string| !string.encoding.ascii_compatible? }
-      wide.any? && (narrow.any? || disagreement.source.match?(/format|[lr]just\(\d+\)|inspect|_newline|xml:|sub\(Regexp/) || disagreement.expected.include?("RegexpError"))
+      return false if wide.empty?
+      return true if disagreement.expected.include?("RegexpError") && disagreement.actual.include?("RegexpError")
+
+      narrow.any? ? has_encoding_error(disagreement) || disagreement.source.match?(/\.(?:tr|casecmp)/) : disagreement.source.match?(/format|[lr]just\(\d+\)|inspect|_newline|xml:|sub\(Regexp/)
     end
 
-    # The most Floats that lie between two of the outcomes' Floats, if the rest is the same.
+    # The most Floats that lie between two of the outcomes' Floats.
     def steps_apart(disagreement)
-      outcomes = outcomes_of(disagreement)
-      return Float::INFINITY unless outcomes.map { |outcome| outcome.gsub(FLOAT, "") }.uniq.one?
-
-      outcomes.map { |outcome| outcome.scan(FLOAT).flatten.map(&:hex) }.transpose.map { |left, right| (left - right).abs }.max || 0
+      outcomes_of(disagreement).map { |outcome| outcome.scan(FLOAT).flatten.map(&:hex) }.transpose.map { |left, right| (left - right).abs }.max
     end
   end
+
+  rule "CRuby crashes or never finishes", cruby: /\A(?:crashed|hung)\z/
+
+  # Numbers and times.
+  rule("Carmine rounds a quotient correctly", source: /Rational|fdiv|Time/) { differs_only_in(FLOAT, _1) && steps_apart(_1) <= 4 }
+  rule("CRuby's rounding of a Float can miss by one in the last digit", cruby: RESULT, carmine: RESULT) { rounds_exactly(_1) }
+  rule "CRuby's rounding of NaN or Infinity raises, but only from 15 digits on",
+       source: /(?:NAN|INFINITY)\)?\.\w+\(1[5-8]/, cruby: /FloatDomainError/, carmine: /\A-?(?:NaN|Infinity)/
+  rule "CRuby's remainder has the wrong sign where its product with the divisor underflows",
+       source: /\A(?!format)(?=.*(?:e-[123]\d\d|Float::MIN)).*(?:%|mod|remainder)/, cruby: FLOAT, carmine: FLOAT
+  rule("CRuby truncates a big Integer's `div` by a Float, where it should floor", source: /\d{19}\)?\.div\(.*(?:\.|Float|e-)/, carmine: /\A-\d+\z/) do
+    _1.expected.to_i == _1.actual.to_i + 1
+  end
+  rule "CRuby's sum gives NaN once it overflows", source: /Float::MAX.*\.sum/, cruby: /\ANaN/, carmine: /\A-?Infinity/
+  rule "CRuby's logarithm gives the wrong sign where the number or the base is 0 or Infinity",
+       source: /log\(.*(?:\b0\.0\b|INFINITY)/, cruby: /\A(?:-?0\.0 |-?Infinity|NaN)/, carmine: /\A(?:-?0\.0 |-?Infinity|NaN)/
+  rule("CRuby's `truncate` of a negative big Integer that needs none moves it by a step", source: /\A\(-\d{19,}\)\.truncate\(-/) { _1.source.start_with?("(#{_1.actual})") }
+  rule "CRuby calls Infinity NaN when it rounds it to even", source: /INFINITY.*half: :even/, cruby: /FloatDomainError: "NaN"/, carmine: /FloatDomainError/
+  rule "CRuby gives 0 for a power of 0 modulo 0", source: /\A\(?-?0\)?\.pow\(.*, \(?-?0\)?\)/, cruby: /\A0\z/
+  rule "CRuby takes a bare point, or half an exponent, for part of a number",
+       source: /(?=.*(?:Rational\("|Complex\("|Float\("0x|"\.to_[rc])).*".*(?:(?<!\d)\.|\.(?!\d)|[eE](?!\d)).*"/
+  rule "an error about a range without ends is worded differently", source: /\(\.+nil/, cruby: /\Araises ArgumentError/, carmine: /\Araises ArgumentError/
+  rule "CRuby's Time.new with a zone does not carry a day or second that overflows",
+       source: /Time\.new\(\d+, (?:(?:2, (?:29|30)|(?:[2469]|11), 31),|(?:\d+, ){4}60, "(?:UTC|-00:00))/, cruby: RESULT, carmine: RESULT
+
+  # Formats.
+  rule("Carmine rounds a Rational correctly before it formats it", source: /\Aformat.*Rational\([^,]*(?:, )?\d{16}/) { differs_only_in(/[\h ]/, _1) }
+  rule("CRuby rounds the last digit of %.13a, which is exact", source: /\.13[aA]|\.\*[aA].* 13,/) { differs_only_in(/\h/, _1) }
+  rule("CRuby's %g keeps a trailing zero after it rounds a tie", source: /\Aformat.*[gG]/) { differs_only_in(/\.?0*(?=[eE][-+])| /, _1) }
+  rule "a failed conversion is worded as ruby/spec asks of engines other than CRuby 4.0",
+       cruby: /\Araises TypeError.*conversion (?:from nil|to float)/, carmine: /\Araises TypeError.* into /
+  rule("CRuby's format joins text of incompatible encodings", source: /\Aformat\(".*é.*text\(/) do
+    has_encoding_error(_1) || outcomes_of(_1).map { |outcome| outcome[/":([\w-]+)/, 1] }.uniq.size == 2
+  end
+  rule "CRuby's %c gives a lone byte for a code that the encoding lacks", source: /\Aformat\(.*text\(/, cruby: / broken/, carmine: /invalid character/
+  rule("CRuby pads damaged uuencoded text differently", source: /\.unpack1?\("[^"]*u/, cruby: RESULT, carmine: RESULT)
+
+  # Collections.
+  rule "a failed comparison in `min` or `max` of an Array literal names the elements in the other order",
+       source: /\A\[.*\]\.(?:min|max)\z/, cruby: /comparison of/, carmine: /comparison of/
+  rule "CRuby's `bsearch` can find the excluded end of a beginless range", source: /\A\(\.\.\.(-?\d)\)\.bsearch.*>= \1 /, carmine: /\Anil\z/
+  rule "CRuby slices by a step of 0, or by a negative step from an endless range, inconsistently",
+       source: /\[\]\(.*(?:\.step\(0\)|\.\.\.nil\)\.step\(-)/
+  rule("CRuby gives a Hash's key the class of an equal String that it has seen") { _1.expected.scan('Text "').size > _1.actual.scan('Text "').size }
+  rule("CRuby lets Hashes share their String keys, so its Marshal links to them", source: /\AMarshal.* => /, cruby: /@/) do
+    _1.source.scan(STRING_LITERAL).tally.values.max.to_i > 1 && _1.expected.count("@") > _1.actual.count("@")
+  end
+
+  # Text.
+  rule("CRuby remembers a string's validity wrongly", cruby: / stale/, carmine: /\A(?!.* stale)/) { differs_only_in(/ stale| broken|Array \[\d+/, _1) }
+  rule "CRuby's `tr` with a negated selector puts only the last byte of a character in", source: /\.tr(?:_s)?!?\(.*"\^/, cruby: / stale| broken/, carmine: /\A(?!.* (?:stale|broken))/
+  rule("CRuby's `tr_s` takes its replacement's encoding even if it replaces nothing", source: /\.tr_s/) { differs_only_in(/:[\w-]+|Array \[.*?, |\(the same.*|String "[^"]*"|\]/, _1) && _1.actual.ascii_only? && !_1.actual.include?("\\x") }
+  rule("CRuby notices malformed text at another point, or not at all") { has_encoding_error(_1) && is_malformed(_1) }
+  rule("CRuby splits malformed text into characters in several ways", source: /\.(?:chop|casecmp|grapheme_clusters|lines|succ|rindex|<<)|32.E"\)\.\[\]/) do
+    is_malformed(_1)
+  end
+  rule "CRuby takes some UTF-32 past U+10FFFF for valid", cruby: /\A(?!.*(?:broken|incomplete))/, carmine: /UTF-32.E broken|incomplete.*on UTF-32/
+  rule("CRuby mixes the bytes of UTF-16 or UTF-32 with ASCII") { mixes_widths(_1) }
+  rule("an error names the two incompatible encodings in the other order", cruby: INCOMPATIBLE, carmine: INCOMPATIBLE) do
+    outcomes_of(_1).map { |outcome| outcome.scan(/[\w-]+/).sort }.uniq.one?
+  end
+  rule("CRuby's count and tr_s go wrong with a negated selector and text outside ASCII", source: /\.(?:tr_s!?|count)\(.*"(?:\\x00)*\^/, carmine: RESULT) do
+    !strings_in(_1).all?(&:ascii_only?)
+  end
+  rule "CRuby checks the ranges of a replacement only as far as it needs them", source: /\.tr/, carmine: /invalid range/
+  rule "CRuby's `tr` cannot take GB18030's longest characters", source: /GB18030.*\.tr/, cruby: /RangeError/
+  rule("CRuby searches backwards out of step in multibyte encodings other than UTF-8", source: /\Atext.*\.(?:rindex|byterindex|rpartition)\(text/, cruby: RESULT, carmine: RESULT) do
+    strings_in(_1).first.then { |subject| subject.size < subject.bytesize }
+  end
+  rule "CRuby leaves the CR of a CRLF when it chomps lines of UTF-16 or UTF-32", source: /"UTF-(?:16|32).E"\)\.lines\(.*chomp/, cruby: RESULT, carmine: RESULT
+  rule "CRuby changes the encoding of empty UTF-16 or UTF-32 when it changes its case", source: /text\("", "UTF-.*\(:ascii\)/, cruby: /"":ASCII-8BIT/
+  rule "CRuby checks the replacement of `scrub` on a valid string, unless it knows that it is valid", source: /\.scrub!?\(./, cruby: /\Araises/, carmine: RESULT
+  rule "CRuby's Big5 has more lead bytes", source: /encode!?\(.*, "Big5"/, carmine: /on Big5|\?|\\xFD/
+
+  # Regexps.
+  rule "CRuby refuses a look-behind that ignores case and could match a character such as ß", source: /, 1\)|\(\?i|i\\x00:/, cruby: /in look-behind/
+  rule "CRuby never matches ß in a look-behind that ignores case", source: /\A(?=.*(?:, 1\)|\(\?i)).*\(\?<[=!][^)]*(?:ß|\\xDF)/, cruby: RESULT, carmine: RESULT
+  rule "Oniguruma refuses such a look-behind outside UTF-8", source: /"(?:UTF-16LE|ISO-8859-1)"\), 1\)|i(?:\\x00)?:/, carmine: /in look-behind/
+  rule "Oniguruma cannot find `\\G` after the start of a match when searching backwards", source: /rindex\(Regexp\.new\(text\(.*\\\\(?:\\x00)?G/, cruby: RESULT, carmine: RESULT
+  rule "CRuby takes an escaped byte outside ASCII for ASCII", source: /(?=.*(?:union|inspect)).*Regexp.*\\\\\\x[89A-F]/, cruby: /US-ASCII broken/
+  rule("of several faults in a pattern, another is named", cruby: /\Araises RegexpError/, carmine: /\Araises RegexpError/) do
+    _1.actual.include?("in look-behind") || _1.expected.match?(/escape|invalid (?:char in group|Unicode)|too short/)
+  end
+  rule "CRuby misses a match that starts with an end anchor and goes on with `.*`", source: /(?:\\[zZ]|\$)\.[*+]/, cruby: /\A(?:false|nil)/
 end

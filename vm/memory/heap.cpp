@@ -21,7 +21,7 @@ constexpr size_t least_bytes_between_collections = size_t{8} << 20;
 constexpr size_t highest_floor = size_t{32} << 20;
 constexpr size_t least_live_for_parallel_marking = size_t{16} << 20;
 constexpr size_t bytes_in_a_refill = 4096;  // At most.
-constexpr uint32_t refills_between_adaptations = 1024;
+constexpr uint32_t refills_between_adaptations = 128;
 constexpr size_t huge_page = size_t{2} << 20;
 
 void* checked(void* block) {
@@ -196,7 +196,10 @@ void* FreeLists::refill_and_take(Contents contents, size_t size) {
     if (contents == Objects && observer_ != nullptr) observer_(cell, observer_argument_);
     return cell;
   }
-  if (++refills_ % refills_between_adaptations == 0) adapt_to_latest_collections();
+  if (++refills_ % refills_between_adaptations == 0) {
+    clear_idle_shelves();
+    adapt_to_latest_collections();
+  }
   const size_t granules = (size + granule - 1) / granule;
   charged(bytes_in_a_refill);
   allocate_and_prepare_growth([&] {

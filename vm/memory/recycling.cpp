@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <mutex>
+#include <utility>
 
 #include "vm/memory/collector.h"
 
@@ -11,7 +12,8 @@ namespace {
 constexpr size_t granule = 16;
 constexpr size_t page = 4096;
 constexpr size_t largest_in_shared_page = page / 2;
-constexpr size_t shelf_count = largest_in_shared_page / granule + largest_recycled / page + 1;
+constexpr size_t large_step = 1024;  // Between the sizes of larger blocks.
+constexpr size_t shelf_count = largest_in_shared_page / granule + largest_recycled / large_step + 1;
 
 // So much is handed out between two collections, which also bounds what the shelves hold.
 constexpr size_t budget = size_t{16} << 20;
@@ -69,13 +71,14 @@ struct Store {
   }
 
   Shelf& shelf_for(bool is_scanned, size_t size) {
-    return shelves[is_scanned]
-                  [size <= largest_in_shared_page ? size / granule : largest_in_shared_page / granule + size / page];
+    return shelves[is_scanned][size <= largest_in_shared_page ? size / granule
+                                                              : largest_in_shared_page / granule + size / large_step];
   }
 
   Shelf shelves[2][shelf_count];
   size_t collection;
   size_t handed_out;
+  size_t handed_out_at_last_check;
   size_t shelved;
   size_t total_recycled;
   void* places[budget / smallest_recycled + 1];
@@ -108,7 +111,8 @@ int kind() {
 
 // The collector settles on the size that serves a request when it first meets one like it. Until then this is 0.
 size_t block_size_for(size_t size) {
-  return size <= largest_in_shared_page ? GC_get_size_map_at(static_cast<int>(size)) : (size + page - 1) & ~(page - 1);
+  return size <= largest_in_shared_page ? GC_get_size_map_at(static_cast<int>(size))
+                                        : (size + large_step - 1) & ~(large_step - 1);
 }
 
 template <bool IsScanned>
@@ -126,7 +130,8 @@ void* recycle(size_t size, size_t overwritten) {
   }
   store().handed_out += block_size;
   // Shelves fill in order of address. Changing ends takes first the blocks that were used last, and are still cached.
-  void* block = store().shelf_for(IsScanned, block_size).try_take(store().collection % 2 != 0, size);
+  // Larger ones gain more from always ascending, which keeps the processor prefetching.
+  void* block = store().shelf_for(IsScanned, block_size).try_take(size <= page && store().collection % 2 != 0, size);
   if (block != nullptr) {
     store().shelved -= block_size;
     store().total_recycled += block_size;
@@ -141,6 +146,19 @@ void* recycle(size_t size, size_t overwritten) {
 
 void* try_recycling(size_t size, size_t overwritten) { return recycle<true>(size, overwritten); }
 void* try_recycling_bytes(size_t size) { return recycle<false>(size, size); }
+
+void clear_idle_shelves() {
+  CollectorLock collector;
+  std::unique_lock guard(collector);
+  store().catch_up();
+  const bool is_idle = std::exchange(store().handed_out_at_last_check, store().handed_out) == store().handed_out;
+  if (!is_idle || store().shelved + store().handed_out < budget / 2 || GC_get_heap_size() > largest_heap_to_collect)
+    return;
+  for (auto& row : store().shelves)
+    for (Shelf& shelf : row) shelf.demand = 0;
+  guard.unlock();
+  GC_gcollect();
+}
 
 int recycled_kind() { return kind<true>(); }
 size_t total_recycled_bytes() { return store().total_recycled; }

@@ -15,6 +15,10 @@ constexpr bool is_recyclable(size_t size) { return size >= smallest_recycled && 
 void* try_recycling(size_t size, size_t overwritten);
 void* try_recycling_bytes(size_t size);
 
+// Call now and then, as other blocks are allocated. If none has been recycled since the last call, the program has
+// moved on, and this gives the shelves' memory back to the collector before that grows the heap instead.
+void clear_idle_shelves();
+
 // The kind of the blocks that `try_recycling` gives.
 int recycled_kind();
 // These two need the collector's lock. It has not counted what came from a shelf, and takes what is on one for alive.

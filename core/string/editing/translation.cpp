@@ -195,7 +195,6 @@ String& translate(Context& cx, String& self, String& from, String& to, bool sque
     if (!squeezes || !repeats) append_code_point(cx, result, target);
     matches = true;
   });
-  matches = matches || encoding != self.encoding();
   if (!matches) return self.duplicate(cx);
   result.append_bytes(cx, {uncopied, self.view().end()});
   return result;

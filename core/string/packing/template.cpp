@@ -52,6 +52,7 @@ std::optional<Directive> TemplateReader::next() {
   if (rest_.empty()) return std::nullopt;
   Directive directive{.type = rest_[0], .layout = layouts[static_cast<uint8_t>(rest_[0])]};
   rest_.remove_prefix(1);
+  if (directive.type == 0) raise_unknown(0);
   read_modifiers(directive);
   read_count(directive);
   return directive;
