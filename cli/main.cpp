@@ -50,6 +50,9 @@ int act(Options options) {
 }  // namespace
 }  // namespace carmine::cli
 
+// The process ends without freeing what its objects own, and a request for too much memory raises.
+extern "C" const char* __asan_default_options() { return "detect_leaks=0:allocator_may_return_null=1"; }
+
 int main(int count, char** arguments) {
   carmine::cli::fill_standard_descriptors();
   try {

@@ -44,7 +44,7 @@ Pattern& Pattern::parse(Context& cx, String& source, Encoding encoding, unsigned
   Pattern& pattern = *new (heap::allocate_bytes(sizeof(Pattern))) Pattern;
   constexpr size_t bytes_per_character = 64;  // Of its matchers, roughly.
   heap::count_outside_bytes(bytes_per_character * (source.size() + 16));
-  heap::on_collection(&pattern, [](void* block, void*) { static_cast<Pattern*>(block)->~Pattern(); });
+  finalize_with_engine(cx, &pattern, [](void* block, void*) { static_cast<Pattern*>(block)->~Pattern(); });
   if (Pattern* previous = std::exchange(recent.latest, &pattern)) previous->drop_root();
   pattern.source_ = source.view();
   pattern.encoding_ = encoding;

@@ -25,7 +25,7 @@ void set_release(Context& cx, Pointer& self, Value function) {
   self.release = reinterpret_cast<Pointer::Release>(to_address(cx, function));
   if (self.release == nullptr) return;
   self.kept = Array::of(cx, {self.kept, function});
-  heap::on_collection(&self, [](void* pointer, void*) { free_memory(*static_cast<Pointer*>(pointer)); });
+  finalize_with_engine(cx, &self, [](void* pointer, void*) { free_memory(*static_cast<Pointer*>(pointer)); });
 }
 
 void initialize(Context& cx, Pointer& self, std::optional<Value> address, std::optional<Value> size,

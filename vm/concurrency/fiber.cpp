@@ -13,6 +13,13 @@
 #include "vm/interpreter/tracing.h"
 #include "vm/memory/collector.h"
 
+// Null unless the process has AddressSanitizer, as a host may whatever way Carmine was built.
+extern "C" {
+[[gnu::weak]] void __sanitizer_start_switch_fiber(void** saved, const void* lowest, size_t size);
+[[gnu::weak]] void __sanitizer_finish_switch_fiber(void* saved, const void** former_lowest, size_t* former_size);
+[[gnu::weak]] void __asan_unpoison_memory_region(const volatile void* start, size_t size);
+}
+
 namespace carmine {
 
 // The collector marks it with `mark_stacks`, so a fiber that nothing refers to can be collected with what it holds.
@@ -28,6 +35,7 @@ struct Stacks {
   uintptr_t machine_limit;
   void* mapping;
   size_t mapping_size;
+  void* sanitizer_state;
 };
 
 namespace {
@@ -112,10 +120,19 @@ void adopt(Fiber& fiber, Stacks& stacks) {
   fiber.stack_end = stacks.values_end - stack_slack;
 }
 
+void tell_sanitizer_of_switch(Fiber& from, const Stacks& to) {
+  const uintptr_t lowest = to.machine_limit - machine_stack_margin;
+  __sanitizer_start_switch_fiber(from.state == Fiber::State::Finished ? nullptr : &from.stacks->sanitizer_state,
+                                 reinterpret_cast<void*>(lowest),
+                                 reinterpret_cast<uintptr_t>(to.machine_base) - lowest);
+}
+
 // The other half of `jump`, on the new stack.
 void arrive(fcontext::transfer_t arrival) {
   Fiber& previous = *static_cast<Fiber*>(arrival.data);
   Context& cx = *previous.stacks->engine;
+  if (__sanitizer_finish_switch_fiber != nullptr) [[unlikely]]
+    __sanitizer_finish_switch_fiber(std::exchange(cx.fiber->stacks->sanitizer_state, nullptr), nullptr, nullptr);
   previous.stacks->suspended_at = arrival.fctx;
   cx.fiber->stacks->suspended_at = nullptr;
   GC_alloc_unlock();
@@ -134,6 +151,8 @@ void jump(Context& cx, Fiber& target, bool starts) {
   current.leave(cx);
   target.enter(cx);
   GC_set_stackbottom(cx.thread->collector_handle, &base);
+  if (__sanitizer_start_switch_fiber != nullptr) [[unlikely]]
+    tell_sanitizer_of_switch(current, *target.stacks);
   // `jump_fcontext` comes back without a return instruction, after which the processor mispredicts every real one.
   arrive(starts ? fcontext::jump_fcontext(target.stacks->suspended_at, &current)
                 : fcontext::ontop_fcontext(target.stacks->suspended_at, &current,
@@ -203,6 +222,7 @@ Fiber& Fiber::create_root(Context& cx, Thread& thread) {
 void Fiber::reserve_stacks(Context& cx) {
   if (stacks != nullptr) return;
   Stacks& fresh = take_fiber_stacks(cx);
+  if (__asan_unpoison_memory_region != nullptr) __asan_unpoison_memory_region(fresh.mapping, fiber_machine_stack);
   fresh.suspended_at = fcontext::make_fcontext(fresh.machine_base, fiber_machine_stack, run_fiber);
   adopt(*this, fresh);
 }
