@@ -85,6 +85,7 @@ void dismantle(Runtime& runtime) {
     const Visit visit(runtime.cx);
     request_stop(runtime.cx, StopReason::Requested);
     await_other_threads(runtime.cx);
+    runtime.unwind_abandoned_fibers();
   }
   runtime.engine = nullptr;
   runtime.possessions.release_all();

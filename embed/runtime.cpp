@@ -13,6 +13,10 @@
 namespace carmine {
 namespace {
 
+struct FibersInHost {
+  IdentityMap<int64_t> activations;
+};
+
 Error error_of_kind(Error::Kind kind, const std::string& message, int exit_status = 1) {
   return Error({.kind = kind, .message = message, .full_message = message + "\n", .exit_status = exit_status});
 }
@@ -110,6 +114,25 @@ void Runtime::enter_again(void (*body)(void*), void* argument) {
   if (run_protected(cx, body, argument)) return;
   if (!cx.fiber->unwind.is_exception) own.jump = cx.fiber->unwind;
   throw failure();
+}
+
+void Runtime::count_activation(int change) {
+  IdentityMap<int64_t>& counts = cx.state<FibersInHost>().activations;
+  if ((counts[*cx.fiber] += change) == 0) counts.erase(*cx.fiber);
+}
+
+void Runtime::unwind_abandoned_fibers() {
+  for (const auto& [key, count] : cx.state<FibersInHost>().activations.pairs()) {
+    auto& fiber = key.as<Fiber>();
+    if (fiber.state != Fiber::State::Suspended) continue;
+    fiber.thread = cx.thread;
+    fiber.resumer = cx.fiber;
+    fiber.unwind = {};
+    fiber.must_unwind = true;
+    switch_to_fiber(cx, fiber);
+    cx.fiber->must_unwind = false;
+  }
+  activation_ = nullptr;
 }
 
 Error Runtime::failure() {

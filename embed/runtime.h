@@ -72,6 +72,8 @@ struct Runtime : detail::Anchor {
   void leave(Body body) {
     HostActivation own;
     HostActivation* const outer = std::exchange(activation_, &own);
+    const bool is_in_fiber = cx.fiber != cx.thread->root_fiber;
+    if (is_in_fiber) count_activation(1);
     std::exception_ptr thrown;
     try {
       body();
@@ -79,9 +81,13 @@ struct Runtime : detail::Anchor {
       thrown = std::current_exception();
     }
     activation_ = outer;
+    if (is_in_fiber) count_activation(-1);
     if (own.jump || thrown) [[unlikely]]
       unwind_from_host(own, thrown);
   }
+
+  // Those that were left suspended in the host's code, so that its destructors run. The engine has to be stopping.
+  void unwind_abandoned_fibers();
 
   Handle exception_of(const Error& error) const;
   // Those that it holds itself, or it would never lose its last.
@@ -109,6 +115,7 @@ struct Runtime : detail::Anchor {
   void enter_from_host(void (*body)(void*), void* argument);
   void enter_again(void (*body)(void*), void* argument);
   void finish_visit(bool has_finished);
+  void count_activation(int change);
   Error failure();
   Error describe(Value exception);
 

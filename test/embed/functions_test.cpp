@@ -124,6 +124,22 @@ TEST(Errors, EndRecursionThroughTheHost) {
   EXPECT_EQ(ruby.eval("Fiber.new { deeper }.resume").error().class_name(), "SystemStackError");
 }
 
+TEST(Functions, InAnAbandonedFiberAreUnwoundWithTheEngine) {
+  int destroyed = 0;
+  {
+    Engine ruby;
+    ruby.define("guarded", [&](const Yield<void()>& yield) {
+      const auto guard = on_exit([&] { ++destroyed; });
+      yield();
+    });
+    ASSERT_TRUE(
+        ruby.eval("leave = proc { Fiber.new { guarded { guarded { Fiber.yield } } }.resume }; leave.call; "
+                  "Thread.new(&leave).join; GC.start"));
+    EXPECT_EQ(destroyed, 0);
+  }
+  EXPECT_EQ(destroyed, 4);
+}
+
 TEST(Functions, CanBeLeftAndResumedByFibersAndThreads) {
   Engine ruby;
   ruby.define("each_label", [](int count, const Yield<void(std::string)>& yield) {
