@@ -69,7 +69,11 @@ Array* rassoc(Context& cx, Hash& self, Value value) {
 }
 
 Array* assoc(Context& cx, Hash& self, Value key) {
-  if (const int64_t position = self.position_of(cx, key); position >= 0) return as_pair(cx, self.entry_at(position));
+  // In a small one, the first key that is `==` wins even over a later one that is `eql?`.
+  constexpr size_t most_searched = 8;
+  const bool looks_up = self.size() > most_searched || self.has(Hash::ByIdentity);
+  if (const int64_t position = looks_up ? self.position_of(cx, key) : -1; position >= 0)
+    return as_pair(cx, self.entry_at(position));
   return as_pair(cx, search(cx, self, &Hash::Entry::key, key));
 }
 

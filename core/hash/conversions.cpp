@@ -10,19 +10,15 @@
 namespace carmine {
 namespace {
 
-// It is the stores that wait for memory, so they are few and wide, and announced well ahead.
+// It is the stores that wait for memory, so they are few and wide.
 template <Value Hash::Entry::* Part>
 void copy_column(std::span<const Hash::Entry> entries, Value* to) {
   using Pair [[gnu::vector_size(16)]] = uint64_t;
-  constexpr size_t per_cache_line = 8;
   auto bits_at = [&](size_t index) { return std::bit_cast<uint64_t>(entries[index].*Part); };
   size_t i = 0;
-  for (; i + per_cache_line <= entries.size(); i += per_cache_line) {
-    __builtin_prefetch(to + i + 32 * per_cache_line, 1);
-    for (size_t j = 0; j < per_cache_line; j += 2) {
-      const Pair pair = {bits_at(i + j), bits_at(i + j + 1)};
-      std::memcpy(static_cast<void*>(to + i + j), &pair, sizeof pair);
-    }
+  for (; i + 4 <= entries.size(); i += 4) {
+    const Pair pairs[] = {{bits_at(i), bits_at(i + 1)}, {bits_at(i + 2), bits_at(i + 3)}};
+    std::memcpy(static_cast<void*>(to + i), pairs, sizeof pairs);
   }
   for (; i < entries.size(); ++i) to[i] = entries[i].*Part;
 }

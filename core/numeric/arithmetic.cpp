@@ -91,7 +91,7 @@ struct DivisionWithModulo {
     const double modulo = Modulo::of_floats(cx, dividend, divisor);
     const double remainder = std::fmod(dividend, divisor);
     const double truncated =
-        std::isinf(dividend) && !std::isinf(divisor) ? dividend : std::round((dividend - remainder) / divisor);
+        std::isinf(dividend) && std::isfinite(divisor) ? dividend : std::round((dividend - remainder) / divisor);
     const bool rounds_down = remainder != 0 && (remainder < 0) != (divisor < 0);
     return Array::of(cx, {integer_from_double(cx, rounds_down ? truncated - 1 : truncated), make_float(cx, modulo)});
   }

@@ -41,19 +41,19 @@ Value product(Context& cx, Value left, Value top, Value bottom) {
 }
 
 // The fraction with the least denominator from `low` up to but not including `high`, by continued fractions.
+// They are both Rationals or both Floats, whose rounding errors then decide about a fraction at the very edge.
 Value simplest_between(Context& cx, Value low, Value high) {
   Value numerators[2] = {zero, one};
   Value denominators[2] = {one, zero};
   while (true) {
-    const auto [floor, remainder] = integer_divmod(cx, numerator_of(low), denominator_of(low));
-    const Value ceiling = remainder == zero ? floor : integer_add(cx, floor, one);
-    const bool is_last = rational_compare(ceiling, high) < 0;
+    const Value ceiling = call(cx, low, "ceil"_sym);
+    const bool is_last = compare(cx, ceiling, high) < 0 || (low.is_float() && low.as_float() >= high.as_float());
     const Value term = is_last ? ceiling : integer_subtract(cx, ceiling, one);
     for (Value* pair : {numerators, denominators})
       pair[0] = std::exchange(pair[1], integer_add(cx, integer_multiply(cx, term, pair[1]), pair[0]));
     if (is_last) return Rational::create(cx, numerators[1], denominators[1]);
-    const Value next_low = rational_divide(cx, one, rational_subtract(cx, high, term));
-    high = rational_divide(cx, one, rational_subtract(cx, low, term));
+    const Value next_low = number_divide(cx, one, number_subtract(cx, high, term));
+    high = number_divide(cx, one, number_subtract(cx, low, term));
     low = next_low;
   }
 }
@@ -61,9 +61,13 @@ Value simplest_between(Context& cx, Value low, Value high) {
 Value simplest_within(Context& cx, Value number, Value tolerance) {
   if (is_negative(cx, number)) return number_negate(cx, simplest_within(cx, number_negate(cx, number), tolerance));
   const Value margin = call(cx, tolerance, "abs"_sym);
-  Rational& low = to_rational(cx, number_subtract(cx, number, margin));
-  Rational& high = to_rational(cx, number_add(cx, number, margin));
-  return rational_compare(low, high) == 0 ? to_rational(cx, number) : simplest_between(cx, low, high);
+  const Value low = number_subtract(cx, number, margin);
+  const Value high = number_add(cx, number, margin);
+  Rational& exact_low = to_rational(cx, low);
+  Rational& exact_high = to_rational(cx, high);
+  if (rational_compare(exact_low, exact_high) == 0) return to_rational(cx, number);
+  return low.is_float() && high.is_float() ? simplest_between(cx, low, high)
+                                           : simplest_between(cx, exact_low, exact_high);
 }
 
 Value rationalize(Context& cx, Value self, std::optional<Value> tolerance) {

@@ -71,7 +71,9 @@ std::string Parser::read_group_name(int closing) {
   const size_t start = position_;
   if (std::optional<std::string> name = read_until(closing)) return std::move(*name);
   position_ = start;
-  const std::string rest = read_until(end_of_text).value_or("");
+  constexpr size_t most_shown = 47;
+  std::string rest = read_until(end_of_text).value_or("");
+  if (rest.size() > most_shown) rest.replace(most_shown, rest.size(), "...");
   fail(rest.empty() ? "group name is empty" : "invalid group name <" + rest + ">");
   return {};
 }

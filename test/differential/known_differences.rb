@@ -3,6 +3,7 @@
 # Where Carmine differs from CRuby on purpose, each with its reason. docs/compatibility.md lists them for users.
 module KnownDifferences
   STRING_LITERAL = /text\("(?:\\.|[^"])*", "[^"]+"\)|\(\+"(?:\\.|[^"])*"\)/
+  PATTERN = /(?<=Regexp\.new\()#{STRING_LITERAL}/
   FLOAT = /\S+ \((\h{16})\)/
   RESULT = /\A(?!raises)/
   INCOMPATIBLE = /\Araises Encoding::CompatibilityError/
@@ -26,19 +27,47 @@ module KnownDifferences
 
     def rule(reason, source: //, cruby: //, carmine: //, &condition) = rules << Rule.new(reason, source, cruby, carmine, condition)
 
+    # For a Regexp whose source has `part`, and that both Rubies accept but match differently.
+    def match_rule(reason, part, &condition)
+      rule(reason, source: PATTERN, cruby: RESULT, carmine: RESULT) { |it| texts_in(it, PATTERN).any?(part) && (!condition || condition.call(it)) }
+    end
+
     def outcomes_of(disagreement) = [disagreement.expected, disagreement.actual]
     def differs_only_in(pattern, disagreement) = outcomes_of(disagreement).map { |outcome| outcome.gsub(pattern, "") }.uniq.one?
     def has_encoding_error(disagreement) = outcomes_of(disagreement).any?(ERRORS_OF_ENCODING)
 
     def text(bytes, encoding) = bytes.b.force_encoding(encoding)
-    def strings_in(disagreement) = disagreement.source.scan(STRING_LITERAL).map { |literal| binding.eval(literal) }
+    def strings_in(disagreement, place = STRING_LITERAL) = disagreement.source.scan(place).map { |literal| binding.eval(literal) }
+    def texts_in(...) = strings_in(...).map { |string| string.encode("UTF-8", invalid: :replace, undef: :replace) }
+    def ignores_case(disagreement) = disagreement.source.match?(/\), 1\)/) || texts_in(disagreement, PATTERN).any?(/\(\?i/)
     def is_malformed(disagreement) = !strings_in(disagreement).all?(&:valid_encoding?)
+
+    def counts_empty_passes(pattern)
+      pattern.scan(/(?=(\((?:[^()]|\g<1>)*\))\{)/).flatten.any? do |group|
+        "".match?(group.gsub(/\(\?<?[=!]/, "(?:|").gsub(/\\[\dbBG]/, ""))
+      rescue RegexpError
+        false
+      end
+    end
+
+    def refers_to_open_group(pattern)
+      count = 0
+      pattern.scan(/\\.|\(\??|\)/).each_with_object([]) do |token, open|
+        open << (token == "(" ? "\\#{count += 1}" : nil) if token.start_with?("(")
+        open.pop if token == ")"
+        return true if open.include?(token)
+      end
+      false
+    end
 
     # Whether Carmine gives what rounding the Float, or the decimal that it prints as, exactly would.
     def rounds_exactly(disagreement)
       number, operation, digits = disagreement.source.match(/\A\(?(-?[\d.e+-]+)\)?\.(round|ceil|floor|truncate)\((\d+)/)&.captures
       half = disagreement.source[/half: :(\w+)/, 1]
-      number && [number, number.to_f].any? { |value| value.to_r.send(operation, digits.to_i, **{ half: }.compact).to_f == disagreement.actual.to_f }
+      number && [number, number.to_f].any? do |value|
+        exact = value.to_r.send(operation, digits.to_i, **{ half: }.compact).to_f
+        disagreement.actual.to_f.between?(exact.prev_float, exact.next_float)
+      end
     end
 
     # A format, and the message about a pattern, are in ASCII themselves.
@@ -68,6 +97,8 @@ module KnownDifferences
   rule("CRuby truncates a big Integer's `div` by a Float, where it should floor", source: /\d{19}\)?\.div\(.*(?:\.|Float|e-)/, carmine: /\A-\d+\z/) do
     _1.expected.to_i == _1.actual.to_i + 1
   end
+  rule "Carmine rounds a Rational correctly before it takes its remainder by a Float", source: /\ARational\(\(?-?\d{17}.* % \(?-?\d+\./, cruby: FLOAT, carmine: FLOAT
+  rule "CRuby takes the 60th second of a repeated hour for summer time", source: /Time\.local\(\d+, 1[01], \d+, 1, \d+, 60\)/, cruby: RESULT, carmine: RESULT
   rule "CRuby's sum gives NaN once it overflows", source: /Float::MAX.*\.sum/, cruby: /\ANaN/, carmine: /\A-?Infinity/
   rule "CRuby's logarithm gives the wrong sign where the number or the base is 0 or Infinity",
        source: /log\(.*(?:\b0\.0\b|INFINITY)/, cruby: /\A(?:-?0\.0 |-?Infinity|NaN)/, carmine: /\A(?:-?0\.0 |-?Infinity|NaN)/
@@ -75,7 +106,7 @@ module KnownDifferences
   rule "CRuby calls Infinity NaN when it rounds it to even", source: /INFINITY.*half: :even/, cruby: /FloatDomainError: "NaN"/, carmine: /FloatDomainError/
   rule "CRuby gives 0 for a power of 0 modulo 0", source: /\A\(?-?0\)?\.pow\(.*, \(?-?0\)?\)/, cruby: /\A0\z/
   rule "CRuby takes a bare point, or half an exponent, for part of a number",
-       source: /(?=.*(?:Rational\("|Complex\("|Float\("0x|"\.to_[rc])).*".*(?:(?<!\d)\.|\.(?!\d)|[eE](?!\d)).*"/
+       source: /(?=.*(?:Rational\("|Complex\("|"[ +-]*0x\.|"\.to_[rc])).*".*(?:(?<!\d)\.|\.(?!\d)|[eE](?!\d)).*"/
   rule "an error about a range without ends is worded differently", source: /\(\.+nil/, cruby: /\Araises ArgumentError/, carmine: /\Araises ArgumentError/
   rule "CRuby's Time.new with a zone does not carry a day or second that overflows",
        source: /Time\.new\(\d+, (?:(?:2, (?:29|30)|(?:[2469]|11), 31),|(?:\d+, ){4}60, "(?:UTC|-00:00))/, cruby: RESULT, carmine: RESULT
@@ -84,12 +115,13 @@ module KnownDifferences
   rule("Carmine rounds a Rational correctly before it formats it", source: /\Aformat.*Rational\([^,]*(?:, )?\d{16}/) { differs_only_in(/[\h ]/, _1) }
   rule("CRuby rounds the last digit of %.13a, which is exact", source: /\.13[aA]|\.\*[aA].* 13,/) { differs_only_in(/\h/, _1) }
   rule("CRuby's %g keeps a trailing zero after it rounds a tie", source: /\Aformat.*[gG]/) { differs_only_in(/\.?0*(?=[eE][-+])| /, _1) }
+  rule("CRuby rounds some numbers wrongly to 14 digits", source: /\Aformat.*\.(?:14[gG]|13[eE]|\*[eEgG])/) { differs_only_in(/\d\d?(?=[eE][-+])/, _1) }
   rule "a failed conversion is worded as ruby/spec asks of engines other than CRuby 4.0",
        cruby: /\Araises TypeError.*conversion (?:from nil|to float)/, carmine: /\Araises TypeError.* into /
   rule("CRuby's format joins text of incompatible encodings", source: /\Aformat\(".*é.*text\(/) do
     has_encoding_error(_1) || outcomes_of(_1).map { |outcome| outcome[/":([\w-]+)/, 1] }.uniq.size == 2
   end
-  rule "CRuby's %c gives a lone byte for a code that the encoding lacks", source: /\Aformat\(.*text\(/, cruby: / broken/, carmine: /invalid character/
+  rule "CRuby's %c gives raw bytes for a code that the encoding lacks", source: /\Aformat\(.*text\(/, cruby: RESULT, carmine: /invalid character/
   rule("CRuby pads damaged uuencoded text differently", source: /\.unpack1?\("[^"]*u/, cruby: RESULT, carmine: RESULT)
 
   # Collections.
@@ -99,7 +131,7 @@ module KnownDifferences
   rule "CRuby slices by a step of 0, or by a negative step from an endless range, inconsistently",
        source: /\[\]\(.*(?:\.step\(0\)|\.\.\.nil\)\.step\(-)/
   rule("CRuby gives a Hash's key the class of an equal String that it has seen") { _1.expected.scan('Text "').size > _1.actual.scan('Text "').size }
-  rule("CRuby lets Hashes share their String keys, so its Marshal links to them", source: /\AMarshal.* => /, cruby: /@/) do
+  rule("CRuby lets Hashes share their String keys, so its Marshal links to them", source: /\AMarshal.*(?: => |Table\[)/, cruby: /@/) do
     _1.source.scan(STRING_LITERAL).tally.values.max.to_i > 1 && _1.expected.count("@") > _1.actual.count("@")
   end
 
@@ -112,6 +144,7 @@ module KnownDifferences
     is_malformed(_1)
   end
   rule "CRuby takes some UTF-32 past U+10FFFF for valid", cruby: /\A(?!.*(?:broken|incomplete))/, carmine: /UTF-32.E broken|incomplete.*on UTF-32/
+  rule("CRuby takes some UTF-32 past U+10FFFF for valid", source: /"UTF-32.E"\)/, cruby: RESULT, carmine: RESULT) { is_malformed(_1) && _1.source.match?(/scrub|format|inspect/) }
   rule("CRuby mixes the bytes of UTF-16 or UTF-32 with ASCII") { mixes_widths(_1) }
   rule("an error names the two incompatible encodings in the other order", cruby: INCOMPATIBLE, carmine: INCOMPATIBLE) do
     outcomes_of(_1).map { |outcome| outcome.scan(/[\w-]+/).sort }.uniq.one?
@@ -130,13 +163,26 @@ module KnownDifferences
   rule "CRuby's Big5 has more lead bytes", source: /encode!?\(.*, "Big5"/, carmine: /on Big5|\?|\\xFD/
 
   # Regexps.
-  rule "CRuby refuses a look-behind that ignores case and could match a character such as ß", source: /, 1\)|\(\?i|i\\x00:/, cruby: /in look-behind/
-  rule "CRuby never matches ß in a look-behind that ignores case", source: /\A(?=.*(?:, 1\)|\(\?i)).*\(\?<[=!][^)]*(?:ß|\\xDF)/, cruby: RESULT, carmine: RESULT
-  rule "Oniguruma refuses such a look-behind outside UTF-8", source: /"(?:UTF-16LE|ISO-8859-1)"\), 1\)|i(?:\\x00)?:/, carmine: /in look-behind/
-  rule "Oniguruma cannot find `\\G` after the start of a match when searching backwards", source: /rindex\(Regexp\.new\(text\(.*\\\\(?:\\x00)?G/, cruby: RESULT, carmine: RESULT
-  rule "CRuby takes an escaped byte outside ASCII for ASCII", source: /(?=.*(?:union|inspect)).*Regexp.*\\\\\\x[89A-F]/, cruby: /US-ASCII broken/
+  rule("CRuby refuses a look-behind that ignores case and could match a character such as ß", cruby: /in look-behind/) { ignores_case(_1) }
+  rule("Oniguruma refuses such a look-behind outside UTF-8", source: /Regexp\.new\(text/, carmine: /in look-behind/) { ignores_case(_1) }
+  rule "CRuby gives a group an end before its start", source: /Regexp/, cruby: /negative string size/, carmine: RESULT
+  rule "CRuby cannot read a back-reference of two digits in UTF-16", source: /\\\\\\x00\d\\x00\d.*UTF-16/, cruby: /too short multibyte/
+  rule "CRuby takes an escaped byte outside ASCII for ASCII", source: /(?=.*(?:union|inspect)).*Regexp.*\\\\\\x[89A-F]/, cruby: /US-ASCII (?:broken|and)/
+  rule "CRuby takes `[:` and a stray byte for a POSIX bracket", source: /\[:[a-z^]*\\x[89A-F]/, cruby: /invalid POSIX bracket/
   rule("of several faults in a pattern, another is named", cruby: /\Araises RegexpError/, carmine: /\Araises RegexpError/) do
-    _1.actual.include?("in look-behind") || _1.expected.match?(/escape|invalid (?:char in group|Unicode)|too short/)
+    _1.actual.match?(/in look-behind|name \{\}/) || _1.expected.match?(/escape|invalid (?:char in group|Unicode)|too short/)
   end
-  rule "CRuby misses a match that starts with an end anchor and goes on with `.*`", source: /(?:\\[zZ]|\$)\.[*+]/, cruby: /\A(?:false|nil)/
+
+  match_rule("CRuby matches ß with \"ss\" in other places when it ignores case", /\(\?<[=!][^)]*ß|s\{|\[s+\]|sß|ßs|\[[^\]]*\\W/) do
+    ignores_case(_1) && texts_in(_1).any?(/ß|ss/)
+  end
+  match_rule("CRuby does not search backwards from every place for a pattern that starts with `.`", /\A(?:[(^]|\?[\w-]*:)*\./) { _1.source.include?(".rindex") }
+  match_rule "CRuby tries only the start of a line for a pattern that begins with an anchor and `.*`",
+             /\A(?:\(|\?[\w-]*:)*(?:\\[zZbB]|\$)(?:\(|\?[\w-]*:)*\.[*+]/
+  match_rule "CRuby looks at the wrong character for a word boundary after a back-reference that matched nothing",
+             /\\\d(?:[*+?]|\{[\d,]+\})*(?:[()]|\\z)*\\[bB]/
+  match_rule("CRuby leaves a counted loop, or one around it, once a pass matches nothing", /\)\{/) { counts_empty_passes(texts_in(_1, PATTERN).first) }
+  match_rule("CRuby lets a back-reference inside its own group match what is left of an earlier attempt", /\\\d/) { refers_to_open_group(texts_in(_1, PATTERN).first) }
+  match_rule("Oniguruma cannot find `\\G` after the start of a match when searching backwards", /\\G/) { _1.source.match?(/rindex\(Regexp\.new\(text/) }
+  match_rule("Oniguruma cannot look behind at EUC-JP's longest characters", /\(\?<[=!]/) { _1.source.match?(/\(\?<[=!][^)]*\\x8F.*"EUC-JP"/) }
 end

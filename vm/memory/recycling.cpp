@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "vm/memory/collector.h"
+#include "vm/memory/inspection.h"
 
 namespace carmine::heap {
 namespace {
@@ -15,10 +16,8 @@ constexpr size_t largest_in_shared_page = page / 2;
 constexpr size_t large_step = 1024;  // Between the sizes of larger blocks.
 constexpr size_t shelf_count = largest_in_shared_page / granule + largest_recycled / large_step + 1;
 
-// So much is handed out between two collections, which also bounds what the shelves hold.
+// So much is handed out between two collections, which also bounds what the shelves hold. More would outgrow the cache.
 constexpr size_t budget = size_t{16} << 20;
-// In a larger heap, a spent budget is not worth a collection.
-constexpr size_t largest_heap_to_collect = 4 * budget;
 
 // The processor's own prefetching needs more than a page to get going.
 void prefetch(const void* block, size_t size) {
@@ -109,6 +108,12 @@ int kind() {
   return number;
 }
 
+// With much live data, the shelves are not worth a collection.
+void collect_if_cheap() {
+  const std::optional<Collection> latest = past_collection(collection_count());
+  if (latest && latest->heap_bytes - latest->free_bytes < budget) GC_gcollect();
+}
+
 // The collector settles on the size that serves a request when it first meets one like it. Until then this is 0.
 size_t block_size_for(size_t size) {
   return size <= largest_in_shared_page ? GC_get_size_map_at(static_cast<int>(size))
@@ -123,9 +128,8 @@ void* recycle(size_t size, size_t overwritten) {
   const size_t block_size = block_size_for(size);
   if (block_size == 0) return nullptr;
   if (store().handed_out >= budget) {
-    const bool collects = GC_get_heap_size() <= largest_heap_to_collect;
     guard.unlock();
-    if (collects) GC_gcollect();
+    collect_if_cheap();
     return nullptr;
   }
   store().handed_out += block_size;
@@ -152,12 +156,11 @@ void clear_idle_shelves() {
   std::unique_lock guard(collector);
   store().catch_up();
   const bool is_idle = std::exchange(store().handed_out_at_last_check, store().handed_out) == store().handed_out;
-  if (!is_idle || store().shelved + store().handed_out < budget / 2 || GC_get_heap_size() > largest_heap_to_collect)
-    return;
+  if (!is_idle || store().shelved + store().handed_out < budget / 2) return;
   for (auto& row : store().shelves)
     for (Shelf& shelf : row) shelf.demand = 0;
   guard.unlock();
-  GC_gcollect();
+  collect_if_cheap();
 }
 
 int recycled_kind() { return kind<true>(); }

@@ -12,6 +12,12 @@
 namespace carmine {
 namespace {
 
+// Oniguruma puts the half-width katakana in no class.
+int is_shift_jis_of_type(OnigCodePoint code, OnigCtype type) {
+  if (code < 0xa1 || code > 0xdf) return ONIG_ENCODING_SJIS->is_code_ctype(code, type);
+  return type == ONIGENC_CTYPE_WORD || type == ONIGENC_CTYPE_GRAPH || type == ONIGENC_CTYPE_PRINT;
+}
+
 // Oniguruma's settings, and its tables of encodings, belong to the process and have no lock.
 struct Library {
   Library() {
@@ -20,12 +26,14 @@ struct Library {
     onig_set_subexp_call_max_nest_level(INT_MAX);
     onig_set_retry_limit_in_match(ULONG_MAX);
     onig_set_parse_depth_limit(UINT_MAX);
+    shift_jis.is_code_ctype = is_shift_jis_of_type;
     onig_copy_syntax(&syntax, ONIG_SYNTAX_RUBY);
     syntax.op2 = (syntax.op2 & ~ONIG_SYN_OP2_OPTION_RUBY) | ONIG_SYN_OP2_OPTION_ONIGURUMA |
                  ONIG_SYN_OP2_QMARK_BRACE_CALLOUT_CONTENTS;
   }
 
   OnigSyntaxType syntax{};
+  OnigEncodingType shift_jis = *ONIG_ENCODING_SJIS;
   std::mutex mutex;
 };
 
@@ -57,7 +65,7 @@ OnigEncoding matching_encoding(Encoding encoding) {
     case Scheme::EucJp: return ONIG_ENCODING_EUC_JP;
     case Scheme::EucKr: return ONIG_ENCODING_EUC_KR;
     case Scheme::EucTw: return ONIG_ENCODING_EUC_TW;
-    case Scheme::ShiftJis: return ONIG_ENCODING_SJIS;
+    case Scheme::ShiftJis: return &library().shift_jis;
     case Scheme::Big5:
     case Scheme::Cp949:
     case Scheme::Gbk:

@@ -17,7 +17,10 @@ using regexp::Node;
 // Inside brackets, which may not be empty.
 constexpr std::string_view nothing = "a&&b";
 
-bool is_ascii_class(const Node& node) { return node.kind == Kind::Property && node.is_ascii_only; }
+// One that ignoring case does not change.
+bool is_ascii_class(const Node& node) {
+  return node.kind == Kind::Property && node.is_ascii_only && node.name != "lower" && node.name != "upper";
+}
 
 // Letters of the Japanese encodings whose cases Oniguruma does not know: full-width Latin, Greek and Cyrillic.
 struct CasedRun {
@@ -62,7 +65,7 @@ class Printer {
       case Kind::BackReference: return print_back_reference(node);
       case Kind::Call: text_ += callout() + "\\g<" + std::to_string(node.group) + ">"; return;
       case Kind::Conditional: return print_conditional(node);
-      case Kind::LineBreak: text_ += "\\R"; return;
+      case Kind::LineBreak: text_ += is_unicode_ ? "\\R" : "(?>\\r\\n|[\\n-\\r])"; return;
       case Kind::Grapheme: text_ += "\\X"; return;
       case Kind::Keep: text_ += "\\K"; return;
       default: return;

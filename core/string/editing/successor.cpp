@@ -20,7 +20,7 @@ struct Wheel {
   }
 
   Kind kind_of(uint32_t code) const {
-    if (!holds(code) || (!is_unicode(encoding) && length > 1)) return Kind::Other;
+    if (!holds(code) || (!is_unicode(encoding) && !is_single_byte(encoding) && code >= 0x80)) return Kind::Other;
     code = Codec::of(cx, encoding).to_unicode(code).value_or(0);
     return unicode::is_digit(code) ? Kind::Digit : unicode::is_alphabetic(code) ? Kind::Letter : Kind::Other;
   }

@@ -119,3 +119,7 @@ it "takes keys from another thread during an iteration, where CRuby refuses them
   seen.first(19).should == [*0..2, *4..19]
   table.keys.should == [*0..2, *4..19, *(100..199 unless RUBY_ENGINE == "ruby")]
 end
+
+it "gives the first key that is == from assoc" do
+  { 1.0 => :float, 1 => :integer }.assoc(1).should == [1.0, :float]
+end

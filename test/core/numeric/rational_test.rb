@@ -27,3 +27,7 @@ end
 it "is a Hash key by value" do
   { 1/2r => :half }[Rational(2**70, 2**71)].should == :half
 end
+
+it "leaves out a fraction at the very edge of a Float's tolerance" do
+  93.615.rationalize(0.01).should == 1217/13r
+end

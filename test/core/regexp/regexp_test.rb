@@ -85,3 +85,7 @@ end
 it "refuses to substitute for part of a character" do
   -> { "é".sub("\xC3", "") }.should_raise(RegexpError)
 end
+
+it "takes half-width katakana for word characters in Shift_JIS" do
+  "ﾃ".encode("Windows-31J").match?(Regexp.new("\\b[[:word:]]".encode("Windows-31J"))).should == true
+end
