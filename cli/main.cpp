@@ -1,3 +1,7 @@
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
 #include <filesystem>
 
 #include "cli/options.h"
@@ -8,6 +12,14 @@
 
 namespace carmine::cli {
 namespace {
+
+// The next file to be opened would otherwise take a closed one's number, and get the output.
+void fill_standard_descriptors() {
+  pollfd descriptors[] = {{STDIN_FILENO}, {STDOUT_FILENO}, {STDERR_FILENO}};
+  poll(descriptors, std::size(descriptors), 0);
+  for (const pollfd& each : descriptors)
+    if ((each.revents & POLLNVAL) != 0) open("/dev/null", O_RDWR);
+}
 
 std::string installation() {
   std::error_code ignored;
@@ -38,7 +50,11 @@ int act(Options options) {
 }  // namespace
 }  // namespace carmine::cli
 
+// The process ends without freeing what its objects own, and a request for too much memory raises.
+extern "C" const char* __asan_default_options() { return "detect_leaks=0:allocator_may_return_null=1"; }
+
 int main(int count, char** arguments) {
+  carmine::cli::fill_standard_descriptors();
   try {
     return carmine::cli::act(carmine::cli::parse_options({arguments + 1, arguments + count}));
   } catch (const carmine::cli::CommandError& error) {

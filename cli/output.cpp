@@ -53,14 +53,16 @@ Warnings and errors:
   -v               Print the version, then act as -w.
   -W:[no-]CATEGORY Switch deprecated, experimental, performance or
                    strict_unused_block warnings.
-  -d, --debug      Set $DEBUG and $VERBOSE.
+  -d, --debug      Set $DEBUG and $VERBOSE, and print each exception.
+  --debug=frozen-string-literal
+                   Say where a frozen string that is changed was made.
   --backtrace-limit=LINES
                    Shorten the backtraces that errors print.
 
 Features:
   --enable=LIST, --disable=LIST
-                   Switch gems, did_you_mean, rubyopt, frozen-string-literal
-                   or all.
+                   Switch gems, did_you_mean, error_highlight, rubyopt,
+                   frozen-string-literal or all.
 
 Source tools:
   -c               Check the syntax and exit.

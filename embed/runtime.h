@@ -47,7 +47,9 @@ struct Runtime : detail::Anchor {
   void enter(Body body) {
     enter([](void* argument) { (*static_cast<Body*>(argument))(); }, &body);
   }
-  void enter(void (*body)(void*), void* argument);
+  void enter(void (*body)(void*), void* argument) {
+    activation_ == nullptr ? enter_from_host(body, argument) : enter_again(body, argument);
+  }
 
   // Likewise, for a `body` that returns a Value.
   template <typename Body>
@@ -57,11 +59,21 @@ struct Runtime : detail::Anchor {
     return hold(result);
   }
 
+  // As `produce`, for a `body` that only allocates, and so cannot unwind unless there is a heap cap.
+  template <typename Body>
+  Handle allocate(Body body) {
+    if (cx.heap_cap != nullptr || (running_engine != nullptr && running_engine != &cx)) return produce(body);
+    join_heap();
+    return hold(body());
+  }
+
   // Runs the host's code from Ruby, and turns what it throws into unwinding.
   template <typename Body>
   void leave(Body body) {
     HostActivation own;
     HostActivation* const outer = std::exchange(activation_, &own);
+    const bool is_in_fiber = cx.fiber != cx.thread->root_fiber;
+    if (is_in_fiber) count_activation(1);
     std::exception_ptr thrown;
     try {
       body();
@@ -69,9 +81,13 @@ struct Runtime : detail::Anchor {
       thrown = std::current_exception();
     }
     activation_ = outer;
+    if (is_in_fiber) count_activation(-1);
     if (own.jump || thrown) [[unlikely]]
       unwind_from_host(own, thrown);
   }
+
+  // Those that were left suspended in the host's code, so that its destructors run. The engine has to be stopping.
+  void unwind_abandoned_fibers();
 
   Handle exception_of(const Error& error) const;
   // Those that it holds itself, or it would never lose its last.
@@ -98,6 +114,8 @@ struct Runtime : detail::Anchor {
   Value exception_for(const std::exception_ptr& thrown);
   void enter_from_host(void (*body)(void*), void* argument);
   void enter_again(void (*body)(void*), void* argument);
+  void finish_visit(bool has_finished);
+  void count_activation(int change);
   Error failure();
   Error describe(Value exception);
 

@@ -3,6 +3,8 @@
 #include "vm/backtrace.h"
 #include "vm/calls/call.h"
 #include "vm/classes/module.h"
+#include "vm/concurrency/thread.h"
+#include "vm/debugging.h"
 #include "vm/interpreter/call_site.h"
 #include "vm/interpreter/tracing.h"
 #include "vm/objects/array.h"
@@ -81,6 +83,8 @@ void give_backtrace(Context& cx, Value exception) {
 void continue_unwinding(Context& cx) {
   Unwind unwind = cx.fiber->unwind;
   auto catches = [&](const CatchEntry& entry) {
+    // A program's clause could undo the stop. The prelude's only release things.
+    if (has_to_stop(cx) && !cx.frame->env->code().unit->is_prelude) return false;
     return entry.kind == CatchEntry::Kind::Ensure || (entry.kind == CatchEntry::Kind::Rescue && unwind.is_exception);
   };
   for (; !cx.frame->is_boundary(); cx.frame = cx.frame->caller) {
@@ -116,6 +120,7 @@ void prepare_to_raise(Context& cx, Value exception) {
       get_field(cx, exception, "backtrace"_sym).is_nil())
     give_backtrace(cx, exception);
   give_cause(cx, exception);
+  announce_exception(cx, exception);
   trace(cx, TraceKind::Raise, exception);
   cx.fiber->unwind = {exception, true};
 }
