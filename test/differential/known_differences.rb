@@ -115,7 +115,9 @@ module KnownDifferences
   rule("Carmine rounds a Rational correctly before it formats it", source: /\Aformat.*Rational\([^,]*(?:, )?\d{16}/) { differs_only_in(/[\h ]/, _1) }
   rule("CRuby rounds the last digit of %.13a, which is exact", source: /\.13[aA]|\.\*[aA].* 13,/) { differs_only_in(/\h/, _1) }
   rule("CRuby's %g keeps a trailing zero after it rounds a tie", source: /\Aformat.*[gG]/) { differs_only_in(/\.?0*(?=[eE][-+])| /, _1) }
-  rule("CRuby rounds some numbers wrongly to 14 digits", source: /\Aformat.*\.(?:14[gG]|13[eE]|\*[eEgG])/) { differs_only_in(/\d\d?(?=[eE][-+])/, _1) }
+  rule("CRuby rounds some numbers wrongly to 14 digits", source: /\Aformat/) do
+    differs_only_in(/(?<=[1-9]\d{11})\d\d(?!\d)/, _1.with(expected: _1.expected.delete("."), actual: _1.actual.delete("."))) && _1.expected.delete(".").match?(/[1-9]\d{13}(?!\d)/)
+  end
   rule "a failed conversion is worded as ruby/spec asks of engines other than CRuby 4.0",
        cruby: /\Araises TypeError.*conversion (?:from nil|to float)/, carmine: /\Araises TypeError.* into /
   rule("CRuby's format joins text of incompatible encodings", source: /\Aformat\(".*é.*text\(/) do
@@ -132,15 +134,17 @@ module KnownDifferences
        source: /\[\]\(.*(?:\.step\(0\)|\.\.\.nil\)\.step\(-)/
   rule("CRuby gives a Hash's key the class of an equal String that it has seen") { _1.expected.scan('Text "').size > _1.actual.scan('Text "').size }
   rule("CRuby lets Hashes share their String keys, so its Marshal links to them", source: /\AMarshal.*(?: => |Table\[)/, cruby: /@/) do
-    _1.source.scan(STRING_LITERAL).tally.values.max.to_i > 1 && _1.expected.count("@") > _1.actual.count("@")
+    _1.source.scan(STRING_LITERAL).tally.values.max.to_i > 1 && outcomes_of(_1).map { |outcome| outcome[/.*?":ASCII-8BIT/].to_s.size }.inject(:<)
   end
 
   # Text.
   rule("CRuby remembers a string's validity wrongly", cruby: / stale/, carmine: /\A(?!.* stale)/) { differs_only_in(/ stale| broken|Array \[\d+/, _1) }
-  rule "CRuby's `tr` with a negated selector puts only the last byte of a character in", source: /\.tr(?:_s)?!?\(.*"\^/, cruby: / stale| broken/, carmine: /\A(?!.* (?:stale|broken))/
+  rule "CRuby's `tr` with a negated selector puts only the last byte of a character in",
+       source: /text\(.*\.tr(?:_s)?!?\([^,]*"\^/, cruby: RESULT, carmine: /\A(?!raises|.* (?:stale|broken)).*\\x[89A-F]/
+  rule "CRuby's `tr` gives raw bytes for a code in a range that the encoding lacks", source: /\.tr/, cruby: RESULT, carmine: /invalid codepoint/
   rule("CRuby's `tr_s` takes its replacement's encoding even if it replaces nothing", source: /\.tr_s/) { differs_only_in(/:[\w-]+|Array \[.*?, |\(the same.*|String "[^"]*"|\]/, _1) && _1.actual.ascii_only? && !_1.actual.include?("\\x") }
   rule("CRuby notices malformed text at another point, or not at all") { has_encoding_error(_1) && is_malformed(_1) }
-  rule("CRuby splits malformed text into characters in several ways", source: /\.(?:chop|casecmp|grapheme_clusters|lines|succ|rindex|<<)|32.E"\)\.\[\]/) do
+  rule("CRuby splits malformed text into characters in several ways", source: /\.(?:chop|casecmp|grapheme_clusters|lines|succ|rindex|<<)|(?:16|32).E"\)(?:\.|\) .* s\.)(?:\[\]|gsub|scan|split|slice)/) do
     is_malformed(_1)
   end
   rule "CRuby takes some UTF-32 past U+10FFFF for valid", cruby: /\A(?!.*(?:broken|incomplete))/, carmine: /UTF-32.E broken|incomplete.*on UTF-32/
