@@ -50,7 +50,7 @@ class NumberReader {
     const bool hexadecimal = may_be_hexadecimal && read_prefix('x');
     const std::optional<Decimal> decimal = read_decimal(hexadecimal ? 16 : 10, true);
     if (!decimal && !hexadecimal) return std::nullopt;
-    if (!decimal) return is_strict ? std::nullopt : std::optional(negative ? -0.0 : 0.0);
+    if (!decimal) return is_strict ? std::nullopt : std::optional(0.0);
     const double magnitude = to_double(*decimal, hexadecimal);
     return negative ? -magnitude : magnitude;
   }

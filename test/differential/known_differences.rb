@@ -43,7 +43,7 @@ module KnownDifferences
     def is_malformed(disagreement) = !strings_in(disagreement).all?(&:valid_encoding?)
 
     def counts_empty_passes(pattern)
-      pattern.scan(/(?=(\((?:[^()]|\g<1>)*\))\{)/).flatten.any? do |group|
+      pattern.scan(/(?=(\((?:[^()]|\g<1>)*\))[{*+])/).flatten.any? do |group|
         "".match?(group.gsub(/\(\?<?[=!]/, "(?:|").gsub(/\\[\dbBG]/, ""))
       rescue RegexpError
         false
@@ -124,6 +124,7 @@ module KnownDifferences
     has_encoding_error(_1) || outcomes_of(_1).map { |outcome| outcome[/":([\w-]+)/, 1] }.uniq.size == 2
   end
   rule "CRuby's %c gives raw bytes for a code that the encoding lacks", source: /\Aformat\(.*text\(/, cruby: RESULT, carmine: /invalid character/
+  rule "CRuby leaves the padding of strict Base64 unread", source: /="(?:\.b)?\.unpack1?\("[^"]*m0 ?[^" ]/, carmine: RESULT
   rule("CRuby pads damaged uuencoded text differently", source: /\.unpack1?\("[^"]*u/, cruby: RESULT, carmine: RESULT)
 
   # Collections.
@@ -161,6 +162,9 @@ module KnownDifferences
   rule("CRuby searches backwards out of step in multibyte encodings other than UTF-8", source: /\Atext.*\.(?:rindex|byterindex|rpartition)\(text/, cruby: RESULT, carmine: RESULT) do
     strings_in(_1).first.then { |subject| subject.size < subject.bytesize }
   end
+  rule("CRuby's `lines` loses text where its separator is also the last byte of a character", source: /(?:GBK|Big5|JIS|31J|GB18030)"\)\.lines\(/, cruby: RESULT, carmine: RESULT) do
+    _1.expected.size < _1.actual.size
+  end
   rule "CRuby leaves the CR of a CRLF when it chomps lines of UTF-16 or UTF-32", source: /"UTF-(?:16|32).E"\)\.lines\(.*chomp/, cruby: RESULT, carmine: RESULT
   rule "CRuby changes the encoding of empty UTF-16 or UTF-32 when it changes its case", source: /text\("", "UTF-.*\(:ascii\)/, cruby: /"":ASCII-8BIT/
   rule "CRuby checks the replacement of `scrub` on a valid string, unless it knows that it is valid", source: /\.scrub!?\(./, cruby: /\Araises/, carmine: RESULT
@@ -184,7 +188,7 @@ module KnownDifferences
   match_rule "CRuby tries only the start of a line for a pattern that begins with an anchor and `.*`",
              /\A(?:\(|\?[\w-]*:)*(?:\\[zZbB]|\$)(?:\(|\?[\w-]*:)*\.[*+]/
   match_rule "CRuby looks at the wrong character for a word boundary after a back-reference that matched nothing",
-             /\\\d(?:[*+?]|\{[\d,]+\})*(?:[()]|\\z)*\\[bB]/
+             /\\\d(?:[*+?]|\{[\d,]+\})*(?:[()]|\\z|\([^()]*\|)*\\[bB]/
   match_rule("CRuby leaves a counted loop, or one around it, once a pass matches nothing", /\)\{/) { counts_empty_passes(texts_in(_1, PATTERN).first) }
   match_rule("CRuby lets a back-reference inside its own group match what is left of an earlier attempt", /\\\d/) { refers_to_open_group(texts_in(_1, PATTERN).first) }
   match_rule("Oniguruma cannot find `\\G` after the start of a match when searching backwards", /\\G/) { _1.source.match?(/rindex\(Regexp\.new\(text/) }

@@ -174,5 +174,5 @@ it "sums long runs of Integers of any size" do
     list = [*1..100, *[number] * 200]
     list.sum.should == 5050 + (200 * number)
   end
-  [*1..100, 0.5, *1..100].sum.should == 10_100.5
+  [*1..100, 0.5, *1..100].sum.to_r.should == 20_201/2r
 end
