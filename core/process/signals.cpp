@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "core/io/io.h"
+#include "core/process/crash_report.h"
 #include "support/scope_exit.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
@@ -183,6 +184,7 @@ void install_default_signal_handlers(Context& cx) {
   };
   std::ranges::for_each(raising_signals, install);
   install(SIGPIPE);
+  install_crash_report();
 }
 
 void restore_signal_handlers(Context& cx) {

@@ -5,7 +5,8 @@
 // Signals belong to the whole process, so one engine at a time receives them: the last one that asked.
 namespace carmine {
 
-// Has SIGINT, SIGTERM and their like raise exceptions in this engine, and a broken pipe fail rather than kill.
+// Has SIGINT, SIGTERM and their like raise exceptions in this engine, and a broken pipe fail rather than kill. It also
+// installs the crash report.
 void install_default_signal_handlers(Context& cx);
 // Call before the engine is destroyed. It gives back every handler that the engine replaced.
 void restore_signal_handlers(Context& cx);
