@@ -11,6 +11,7 @@
 #include "core/io/file/file.h"
 #include "core/io/in_place.h"
 #include "core/kernel/kernel.h"
+#include "core/numeric/integer/memory.h"
 #include "core/object_space/object_space.h"
 #include "core/process/children.h"
 #include "core/process/signals.h"
@@ -130,6 +131,7 @@ int finish_program(Context& cx, Value error) {
 }
 
 void define_process(Context& cx) {
+  if (cx.owns_process) survive_failed_gmp_allocations();
   Module& process = define_module(cx, cx.builtin(Builtin::Object), "Process"_sym);
   define_module_functions(cx, process, functions);
   define_singleton_methods(cx, process, endings);
