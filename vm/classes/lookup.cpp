@@ -11,6 +11,8 @@
 namespace carmine {
 namespace {
 
+constexpr size_t most_cached_names = 8192;
+
 // Has a bit for every name that was ever looked up. Defining any other needs no cache to be searched.
 struct LookedUpNames {
   auto bit_of(Symbol name) { return bits[mix(name.bits()) % bits.size()]; }
@@ -124,6 +126,8 @@ Method* find_method_from(Link* link, Symbol name) {
 Method* find_method_uncached(Context& cx, Module& klass, Symbol name) {
   cx.state<LookedUpNames>().bit_of(name) = true;
   Method* method = find_method_from(klass.head, name);
+  // A program can ask for any number of names that it made up, and the cache would keep them all alive.
+  if (method == nullptr && !name.is_static_symbol() && klass.cache.size() >= most_cached_names) clear_cache(cx, klass);
   return klass.cache[name] = method;
 }
 
