@@ -81,6 +81,18 @@ module Awkward
     end
   end
 
+  def renew(object)
+    return if Module === turn(object)
+
+    @turns.odd? ? object.__send__(:initialize) : object.__send__(:initialize_copy, object.class.allocate)
+    nil
+  end
+
+  # Nested too deeply for any stack.
+  def deep(kind)
+    (@deep ||= {})[kind] ||= (1..60_000).reduce(nil) { |inner, _| (kind == Hash ? { a: inner } : [inner]).freeze }
+  end
+
   def own_file(mode = "r+")
     File.write("a", "one\ntwo é\r\n\xFF\n" * 3)
     File.open("a", mode)

@@ -33,12 +33,13 @@ module Sweep
       [] ; [nil] ; [[1, 2], [3]] ; [*1..40] ; ["a", :b, 1.5] ; [].tap { _1 << _1 } ; [r] ; [2**62, -1] ; {} ; { 1 => 2 } ; { "a" => r } ; {}.tap { _1[:a] = _1 }
       (0..-1) ; (2...1) ; (-100..100) ; (..1) ; (nil..nil) ; (2**63 - 1..2**63 - 1) ; (-2**63..-2**63) ; (1.0..2.5) ; ("a".."e") ; (0..5).step(2) ; 5.step(0, -2)
       (0..3).step(2**62) ; Set[1] ; Time.at(0) ; Date.new(2000) ; proc { turn } ; ->(a) { turn a } ; [1].each ; StringIO.new("a") ; Random.new(1) ; binding
-      r.class.allocate ; Range.allocate ; Regexp.allocate ; Time.allocate ; IO.allocate ; Enumerator.allocate ; Random.allocate ; StringIO.allocate
+      deep(Array) ; deep(Hash) ; r.class.allocate ; Range.allocate ; Regexp.allocate ; Time.allocate ; IO.allocate ; Enumerator.allocate ; Random.allocate ; StringIO.allocate
     RUBY
 
     MEDDLERS = lines(<<~'RUBY')
       like(1) { shrink r } ; like(30) { shrink r } ; like(-1) { shrink r } ; like(2) { grow r } ; like(1) { raise "no" } ; like(1) { throw :out }
       like("a") { shrink r } ; like("a") { grow r } ; like("a") { throw :out } ; like([1, 2]) { shrink r } ; like({ 1 => 2 }) { shrink r }
+      like(1) { renew r } ; like("a") { renew r } ; liar(1) { renew r } ; like(1) { turn(r).freeze unless Module === r }
       liar(nil) ; liar(1) ; liar(-2**62) ; liar("a") ; liar([1, 2]) ; liar(r) ; liar(0) { shrink r } ; liar(true) { shrink r } ; liar(nil) { grow r }
       [liar(1) { shrink r }] * 20 ; [like("a") { shrink r }] * 3 ; Range.new(liar(-1) { turn }, liar(1) { shrink r })
     RUBY
@@ -46,7 +47,7 @@ module Sweep
     BLOCKS = lines(<<~'RUBY')
       { |a| turn a } ; { |*a| turn a } ; { turn } ; { turn 1 } ; { turn(-1) } ; { turn "a" } ; { turn r } ; { turn Float::NAN } ; { turn "\xFF".b }
       { |a| shrink r; a } ; { shrink r; 0 } ; { shrink r; nil } ; { shrink r; "é" } ; { |a| grow r; a } ; { grow r; nil } ; { |a| shrink a; a }
-      { raise "no" } ; { throw :out } ; { break 1 } ; { turn BasicObject.new } ; { turn liar(1) { shrink r } }
+      { |a| renew r; a } ; { raise "no" } ; { throw :out } ; { break 1 } ; { turn BasicObject.new } ; { turn liar(1) { shrink r } }
     RUBY
 
     KEYWORDS = %w[chomp exception encoding half freeze step by random offset buffer base in precision].freeze

@@ -14,8 +14,16 @@ it "raises NoMemoryError when an Integer's computation gets no memory, and goes 
   with_little_memory("begin; 3**(2**31); rescue NoMemoryError; print (7**5000 / 7**4999); end").should == "7"
 end
 
+it "raises NoMemoryError when a buffer outside the collected heap cannot be had" do
+  source = "require 'socket'; begin; UNIXSocket.pair[0].recvmsg_nonblock(1, 0, 2**62); rescue NoMemoryError; print :raised; end"
+  with_little_memory(source).should == "raised"
+end
+
 it "does not keep the names of methods that were asked for in vain" do
-  with_little_memory("1_000_000.times { 1.respond_to?(:\"made_up_\#{_1}_\#{'a' * 200}\") }; print :done").should == "done"
+  before = Symbol.all_symbols.size
+  100_000.times { 1.respond_to?(:"made_up_#{_1}") }
+  GC.start
+  (Symbol.all_symbols.size - before).should < 30_000
 end
 
 it "finds a method that is defined after many vain lookups" do

@@ -57,7 +57,7 @@ reflect "Mutex", "Mutex.new ; Mutex.new.lock", except: "sleep"
 reflect "ConditionVariable", "ConditionVariable.new"
 reflect "ThreadGroup", "ThreadGroup.new"
 reflect "Fiber", "Fiber.new { Fiber.yield } ; Fiber.new { Fiber.yield }.tap(&:resume) ; Fiber.new {}.tap(&:resume)", keywords: "storage blocking cause"
-reflect "Thread", "Thread.new {}.join ; Thread.new { sleep 0.001 }"
+reflect "Thread", "Thread.new {}.join ; Thread.new { sleep 0.001 }", except: "abort_on_exception=" # It would raise between lines.
 reflect "WeakMap", "ObjectSpace::WeakMap.new.tap { _1[1] = 2 }"
 reflect "WeakKeyMap", "ObjectSpace::WeakKeyMap.new.tap { _1[String] = 2 }"
 reflect "TracePoint", "TracePoint.new(:class) {}", keywords: "target target_line target_thread"
