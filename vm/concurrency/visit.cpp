@@ -10,14 +10,15 @@ namespace carmine {
 namespace {
 
 MachineStack find_thread_stack() {
-  pthread_attr_t attributes;
-  void* lowest = nullptr;
-  size_t size = 0;
-  pthread_getattr_np(pthread_self(), &attributes);
-  pthread_attr_getstack(&attributes, &lowest, &size);
-  pthread_attr_destroy(&attributes);
   GC_stack_base base{};
   void* handle = GC_get_my_stackbottom(&base);
+  // Asking fails when memory has run out, and the thread then makes do with as little as a fiber has.
+  size_t size = 4 * machine_stack_margin;
+  void* lowest = static_cast<char*>(base.mem_base) - size;
+  if (pthread_attr_t attributes; pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    pthread_attr_getstack(&attributes, &lowest, &size);
+    pthread_attr_destroy(&attributes);
+  }
   // An unlimited stack would use up the memory before it overflowed.
   const size_t usable = std::min(size, size_t{256} << 20);
   const size_t margin = std::min(2 * machine_stack_margin, size / 2);

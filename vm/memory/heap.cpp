@@ -164,7 +164,8 @@ ThreadScope::ThreadScope() {
   registered_ = is_first && gettid() != getpid();
   if (GC_thread_is_registered() != 0) return;
   GC_stack_base base{};
-  GC_get_stack_base(&base);
+  // Asking fails when memory has run out. What is called from here on lies below this object.
+  if (GC_get_stack_base(&base) != GC_SUCCESS) base.mem_base = this;
   registered_ = GC_register_my_thread(&base) == GC_SUCCESS;
 }
 
