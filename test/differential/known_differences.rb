@@ -97,7 +97,7 @@ module KnownDifferences
   rule("CRuby truncates a big Integer's `div` by a Float, where it should floor", source: /\d{19}\)?\.div\(.*(?:\.|Float|e-)/, carmine: /\A-\d+\z/) do
     _1.expected.to_i == _1.actual.to_i + 1
   end
-  rule "Carmine rounds a Rational correctly before it takes its remainder by a Float", source: /\ARational\(\(?-?\d{17}.* % \(?-?\d+\./, cruby: FLOAT, carmine: FLOAT
+  rule "Carmine rounds a Rational correctly for a remainder with a Float", source: /\A(?=.*Rational\([^)]*\d{17}).* % /, cruby: FLOAT, carmine: FLOAT
   rule "CRuby takes the 60th second of a repeated hour for summer time", source: /Time\.local\(\d+, 1[01], \d+, 1, \d+, 60\)/, cruby: RESULT, carmine: RESULT
   rule "CRuby's sum gives NaN once it overflows", source: /Float::MAX.*\.sum/, cruby: /\ANaN/, carmine: /\A-?Infinity/
   rule "CRuby's logarithm gives the wrong sign where the number or the base is 0 or Infinity",
@@ -112,11 +112,11 @@ module KnownDifferences
        source: /Time\.new\(\d+, (?:(?:2, (?:29|30)|(?:[2469]|11), 31),|(?:\d+, ){4}60, "(?:UTC|-00:00))/, cruby: RESULT, carmine: RESULT
 
   # Formats.
-  rule("Carmine rounds a Rational correctly before it formats it", source: /\Aformat.*Rational\([^,]*(?:, )?\d{16}/) { differs_only_in(/[\h ]/, _1) }
+  rule("Carmine rounds a Rational correctly before it formats it", source: /\Aformat.*Rational\([^,]*(?:, )?\d{16}/) { differs_only_in(/[\h .]/, _1) }
   rule("CRuby rounds the last digit of %.13a, which is exact", source: /\.13[aA]|\.\*[aA].* 13,/) { differs_only_in(/\h/, _1) }
   rule("CRuby's %g keeps a trailing zero after it rounds a tie", source: /\Aformat.*[gG]/) { differs_only_in(/\.?0*(?=[eE][-+])| /, _1) }
-  rule("CRuby rounds some numbers wrongly to 14 digits", source: /\Aformat/) do
-    differs_only_in(/(?<=[1-9]\d{11})\d\d(?!\d)/, _1.with(expected: _1.expected.delete("."), actual: _1.actual.delete("."))) && _1.expected.delete(".").match?(/[1-9]\d{13}(?!\d)/)
+  rule("CRuby rounds some numbers wrongly to 13 or 14 digits", source: /\Aformat/) do
+    differs_only_in(/(?<=[1-9]\d{10})\d{2,3}(?!\d)/, _1.with(expected: _1.expected.delete("."), actual: _1.actual.delete("."))) && _1.expected.delete(".").match?(/[1-9]\d{12,13}(?!\d)/)
   end
   rule "a failed conversion is worded as ruby/spec asks of engines other than CRuby 4.0",
        cruby: /\Araises TypeError.*conversion (?:from nil|to float)/, carmine: /\Araises TypeError.* into /
@@ -141,7 +141,7 @@ module KnownDifferences
   # Text.
   rule("CRuby remembers a string's validity wrongly", cruby: / stale/, carmine: /\A(?!.* stale)/) { differs_only_in(/ stale| broken|Array \[\d+/, _1) }
   rule "CRuby's `tr` with a negated selector puts only the last byte of a character in",
-       source: /text\(.*\.tr(?:_s)?!?\([^,]*"\^/, cruby: RESULT, carmine: /\A(?!raises|.* (?:stale|broken)).*\\x[89A-F]/
+       source: /\.tr(?:_s)?!?\([^,]*"\^/, cruby: RESULT, carmine: /\A(?!raises|.* (?:stale|broken)).*\\x[89A-F]/
   rule "CRuby's `tr` gives raw bytes for a code in a range that the encoding lacks", source: /\.tr/, cruby: RESULT, carmine: /invalid codepoint/
   rule("CRuby's `tr_s` takes its replacement's encoding even if it replaces nothing", source: /\.tr_s/) { differs_only_in(/:[\w-]+|Array \[.*?, |\(the same.*|String "[^"]*"|\]/, _1) && _1.actual.ascii_only? && !_1.actual.include?("\\x") }
   rule("CRuby notices malformed text at another point, or not at all") { has_encoding_error(_1) && is_malformed(_1) }

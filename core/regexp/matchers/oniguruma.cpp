@@ -2,6 +2,7 @@
 
 #include <oniguruma.h>
 
+#include <algorithm>
 #include <climits>
 #include <mutex>
 
@@ -122,7 +123,9 @@ class OnigurumaMatcher : public Matcher {
     if (status == ONIG_MISMATCH) return false;
     if (status == ONIGERR_MEMORY) throw std::bad_alloc();
     if (status < 0) raise(cx, Builtin::RegexpError, describe(status));
-    for (int i = 0; i < region.num_regs; ++i) request.groups[i] = {region.beg[i], region.end[i]};
+    // After backtracking into a counted loop, it can give a group an end before its start.
+    for (int i = 0; i < region.num_regs; ++i)
+      request.groups[i] = {std::min(region.beg[i], region.end[i]), region.end[i]};
     return true;
   }
 
