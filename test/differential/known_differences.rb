@@ -178,10 +178,10 @@ module KnownDifferences
   rule "CRuby takes an escaped byte outside ASCII for ASCII", source: /(?=.*(?:union|inspect)).*Regexp.*\\\\\\x[89A-F]/, cruby: /US-ASCII (?:broken|and)/
   rule "CRuby takes `[:` and a stray byte for a POSIX bracket", source: /\[:[a-z^]*\\x[89A-F]/, cruby: /invalid POSIX bracket/
   rule("of several faults in a pattern, another is named", cruby: /\Araises RegexpError/, carmine: /\Araises RegexpError/) do
-    _1.actual.match?(/in look-behind|conditional pattern|name \{\}/) || _1.expected.match?(/escape|invalid (?:char in group|Unicode)|too short/)
+    _1.actual.match?(/in look-behind|conditional pattern|name \{\}/) || _1.expected.match?(/escape|invalid (?:char in group|Unicode)|too short/) || _1.source.include?("(?(")
   end
 
-  match_rule("CRuby matches ß with \"ss\" in other places when it ignores case", /\(\?<[=!][^)]*ß|s\{|\[s+\]|sß|ßs|\[[^\]]*\\W/) do
+  match_rule("CRuby matches ß with \"ss\" in other places when it ignores case", /\(\?<[=!][^)]*ß|s\{|\[s+\]|sß|ßs|\[[^\]]*\\[WDS]/) do
     ignores_case(_1) && texts_in(_1).any?(/ß|ss/)
   end
   match_rule("CRuby does not search backwards from every place for a pattern that starts with `.`", /\A(?:[(^]|\?[\w-]*:)*\./) { _1.source.include?(".rindex") }
