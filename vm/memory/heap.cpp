@@ -80,16 +80,16 @@ void* allocate_of_kind(size_t size, int kind, size_t overwritten = 0) {
 }
 
 // The collector allows about as much garbage as there is live data. While both are small, more is well worth its room
-// to a program that spends much of its time collecting. Marking on several cores pays only for much live data.
+// to a program that spends a quarter of its time collecting. Marking on several cores pays only for much live data.
 void adapt_to_latest_collections() {
   const std::optional<Collection> latest = past_collection(collection_count());
   const std::optional<Collection> previous = past_collection(collection_count() - 1);
   if (!latest || !previous) return;
   const size_t live = latest->heap_bytes - latest->free_bytes;
   const std::chrono::nanoseconds period = latest->start - previous->start;
-  if (8 * latest->duration > period)
-    GC_set_min_bytes_allocd(std::clamp(4 * live, least_bytes_between_collections, highest_floor));
-  if (40 * latest->duration < period) GC_set_min_bytes_allocd(least_bytes_between_collections);
+  if (4 * latest->duration > period)
+    GC_set_min_bytes_allocd(std::clamp(2 * live, least_bytes_between_collections, highest_floor));
+  if (20 * latest->duration < period) GC_set_min_bytes_allocd(least_bytes_between_collections);
   if (GC_get_parallel() == 0 && live > least_live_for_parallel_marking) GC_start_mark_threads();
 }
 
