@@ -88,10 +88,8 @@ module Sweep
 
     def work
       confine
-      @size.times do
-        record(line = @writer.line)
-        run_line(line)
-      end
+      # The main stack grows on demand, and the system kills a process whose memory limit forbids that.
+      Fiber.new(blocking: true) { @size.times { run_line(@writer.line) } }.resume
       record("done")
       exit! 0
     rescue Exception => e # rubocop:disable Lint/RescueException
@@ -112,6 +110,7 @@ module Sweep
     end
 
     def run_line(line)
+      record(line)
       begin
         @is_in_line = true
         TOPLEVEL_BINDING.dup.eval(line)
@@ -131,7 +130,6 @@ module Sweep
   def self.run(calls:, seed:, pattern: //)
     in_own_folder do |progress|
       subjects = Subjects.load_all.select { pattern.match?(_1.name) }
-      grow_machine_stack
       seeds = Random.new(seed)
       made = 0
       while made < calls
@@ -149,14 +147,7 @@ module Sweep
       Dir.chdir("#{folder}/files") { File.open("#{folder}/progress", "w+", &) }
     end
   end
-
-  # The stack counts against a child's memory limit, and the system kills a process whose stack cannot grow.
-  def self.grow_machine_stack
-    RuntimeError.new.tap { _1.__send__(:initialize, _1) }.message
-  rescue SystemStackError
-    nil
-  end
-  private_class_method :in_own_folder, :grow_machine_stack
+  private_class_method :in_own_folder
 end
 
 if $0 == __FILE__

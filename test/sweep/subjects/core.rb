@@ -70,7 +70,7 @@ reflect_on_modules "Random Exception SystemCallError SignalException Encoding::C
 reflect_on_modules "Time", extras: '2000 ; 12 ; "jan" ; "2000-01-02 03:04:05 +01:00" ; :nsec ; "+01:00"'
 reflect_on_modules "Marshal", extras: 'Marshal.dump([1, "a", { a: 1.5 }, 1..2]) ; "\x04\b[\x04\xFF\xFF\xFF\x7F"'
 list "Encoding.", "Encoding", "aliases compatible? find list name_list"
-list "Fiber.", "Fiber", "[] []= blocking blocking? current new yield", keywords: "storage blocking"
+list "Fiber.", "Fiber", "[] []= blocking blocking? current new", keywords: "storage blocking"
 list "Thread.", "Thread", "each_caller_location handle_interrupt pending_interrupt? pass"
 list "Ractor.", "Ractor", "shareable? shareable_proc shareable_lambda [] []= store_if_absent"
 list "GC.", "GC", "count latest_gc_info stat stat_heap"
