@@ -72,6 +72,7 @@ class Enumerator
   end
 
   Primitive.adopt def enumerator_initialize(generator, size)
+    @position = nil if @position # It was an index into the former receiver.
     @receiver = generator
     @method = :each
     @arguments = []

@@ -7,6 +7,7 @@
 #include "support/ascii.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
+#include "vm/concurrency/thread.h"
 
 namespace carmine {
 namespace {
@@ -127,6 +128,7 @@ Complex& repeated_product(Context& cx, Complex& base, Value exponent) {
     if (integer_is_odd(exponent)) result = result != nullptr ? &product(cx, *result, *square) : square;
     exponent = integer_shift_left(cx, exponent, -1);
     if (exponent == zero) return *result;
+    check_interrupts(cx);
   }
 }
 

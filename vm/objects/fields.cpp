@@ -19,15 +19,19 @@ struct FieldTable : NativeObject<FieldTable> {
 class ShapeBudgets {
  public:
   bool try_spend(const Object& object) {
-    const Object& owner = object.type == Type::Module ? object : object.klass->real_class();
+    const Module& owner = object.type == Type::Module ? Value(object).as<Module>() : object.klass->real_class();
+    if (owner.name == nullptr) return spent_by_anonymous_ < anonymous_budget && ++spent_by_anonymous_ > 0;
     uint16_t& spent = spent_[mix(Value(owner).bits()) % std::size(spent_)];
     return spent < budget && ++spent > 0;
   }
 
  private:
   static constexpr uint16_t budget = 2048;
+  // A program can make and drop any number of anonymous classes, so they share one.
+  static constexpr uint32_t anonymous_budget = 32768;
 
   uint16_t spent_[1024];  // Classes share these by their hash, which bounds the total too.
+  uint32_t spent_by_anonymous_;
 };
 
 // Null unless it has one.

@@ -56,3 +56,9 @@ it "gives lazily what it would give eagerly" do
     results.last.should == results.first
   end
 end
+
+it "forgets its place in an Array when it is initialized anew" do
+  numbers = [1, 2].each.tap(&:next)
+  numbers.__send__(:initialize) { |yielder| yielder << :fresh }
+  [:fresh, 2].should.include?(numbers.peek)
+end

@@ -53,3 +53,8 @@ it "tells its tracers of each assignment to a global variable, the latest first"
   $traced = 3
   seen.should == [[:second, 1], [:first, 1, 1], [:second, 2]]
 end
+
+it "keeps the variables of any number of anonymous classes" do
+  objects = Array.new(40_000) { |index| Class.new.new.tap { |object| object.instance_variable_set(:"@own#{index}", index) } }
+  objects.each_with_index.count { |object, index| object.instance_variable_get(:"@own#{index}") == index }.should == 40_000
+end

@@ -33,3 +33,11 @@ it "raises a number on an axis to a negative power" do
   (Complex(0, 4)**-1).rectangular.map(&:inspect).should == ["(0/1)", "(-1/4)"]
   -> { Complex(0, 0)**-2 }.should_raise ZeroDivisionError
 end
+
+it "lets a huge power be interrupted" do
+  next unless RUBY_ENGINE == "carmine"
+
+  worker = Thread.new { Complex(1, 2)**(2**61) }
+  Thread.pass
+  worker.kill.value.should == nil
+end
