@@ -26,7 +26,8 @@ module RbConfig
     "localstatedir" => "/var", "localedir" => "$(datadir)/locale", "docdir" => "$(datadir)/doc/#{RUBY_ENGINE}",
     "rubyhdrdir" => "$(includedir)/#{RUBY_ENGINE}", "rubyarchhdrdir" => "$(rubyhdrdir)/$(arch)", "RI_BASE_NAME" => "ri",
     "RUBYW_INSTALL_NAME" => "", "rubyw_install_name" => "", "RUBY_VERSION_NAME" => "$(RUBY_BASE_NAME)-$(ruby_version)",
-    "LIBRUBY" => "$(LIBRUBY_A)", "LIBRUBY_A" => "lib$(RUBY_SO_NAME).a", "LIBRUBY_SO" => "lib$(RUBY_SO_NAME).so",
+    # The executable uses no shared Ruby library, and libcarmine.so has no C API, so this names a file that is not there.
+    "LIBRUBY" => "$(LIBRUBY_A)", "LIBRUBY_A" => "lib$(RUBY_SO_NAME).a", "LIBRUBY_SO" => "lib$(RUBY_SO_NAME).so.$(ruby_version)",
     "LIBRUBY_RELATIVE" => "yes", "LIBPATHENV" => "LD_LIBRARY_PATH", "PRELOADENV" => "LD_PRELOAD", "THREAD_MODEL" => "pthread", "SHELL" => "/bin/sh",
     "CC" => "cc", "CXX" => "c++", "AR" => "ar", "NM" => "nm", "RANLIB" => "ranlib", "STRIP" => "strip -S -x", "NULLCMD" => ":",
     "CFLAGS" => "", "CXXFLAGS" => "", "CPPFLAGS" => "", "LDFLAGS" => "", "LIBS" => "",

@@ -134,9 +134,10 @@ class TypedFunction final : public HostFunction {
   template <size_t... Index>
   Handle run(const HostCall& call, std::index_sequence<Index...> /*indices*/) {
     // Braces convert the arguments from left to right.
-    [[maybe_unused]] std::tuple<decltype(Parameter<Parameters>::read(call, 0))...> arguments{
+    std::tuple<decltype(Parameter<Parameters>::read(call, 0))...> arguments{
         Parameter<Parameters>::read(call, Index)...};
-    return body_(call, std::get<Index>(std::move(arguments))...);
+    auto pass = [&]<typename... Given>(Given&&... each) { return body_(call, std::forward<Given>(each)...); };
+    return std::apply(pass, std::move(arguments));
   }
 
   Body body_;
