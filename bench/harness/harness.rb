@@ -6,7 +6,11 @@
 def run_benchmark(_suggested_iterations = nil, name: nil, steady: false, **, &work)
   iterations = Integer(ENV.fetch("BENCH_ITERATIONS", "5"))
   work.call
-  seconds = Array.new(iterations) { steady ? time_steadily(&work) : time_once(&work) }.sum / iterations
+  times = Array.new(iterations) do
+    give_way if ENV.key?("BENCH_TAKES_TURNS")
+    steady ? time_steadily(&work) : time_once(&work)
+  end
+  seconds = times.sum / iterations
   puts "benchmark result: #{seconds} s #{File.read('/proc/self/status')[/VmHWM:\s*(\d+)/, 1]} KiB #{name}"
 end
 
@@ -16,10 +20,8 @@ def time_once
   Process.clock_gettime(Process::CLOCK_MONOTONIC) - started
 end
 
-# The Rubies take turns, so that a drift in the machine's speed meets them alike. A turn is measured in processor time,
-# which other programs disturb less, and repeats the block until its cold start counts for little.
+# Measures processor time, which other programs disturb less, and repeats the block until its cold start counts for little.
 def time_steadily
-  give_way if ENV.key?("BENCH_TAKES_TURNS")
   started = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)
   (1..).each do |runs|
     yield
@@ -28,6 +30,7 @@ def time_steadily
   end
 end
 
+# The Rubies take turns, so that a drift in the machine's speed meets them alike.
 def give_way
   puts "benchmark gives way"
   $stdout.flush

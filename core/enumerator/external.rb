@@ -59,12 +59,15 @@ class Enumerator
 
   Primitive.adopt def next_by_fiber
     unless @fiber&.alive?
+      # Only a field that has been set is read from the inline cache.
+      @position = @stop = nil
+      @feed ||= nil
       @fiber = Fiber.new(blocking: true) do
         result = each do |*values|
           Fiber.yield(values)
-          fed = @feed
+          fed = @feed or next
           @feed = nil
-          fed && fed[0]
+          fed[0]
         end
         @stop = [result]
         nil
