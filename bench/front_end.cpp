@@ -1,6 +1,5 @@
 // Times Carmine's side of front_end.rb. It reads paths from standard input, and keeps precompiled files in the folder
-// that its argument names. For each stage it prints the best of several rounds, in seconds.
-#include <algorithm>
+// that its argument names. For each stage it prints the seconds that one pass takes.
 #include <chrono>
 #include <fstream>
 #include <iostream>
@@ -12,8 +11,6 @@
 namespace carmine {
 namespace {
 
-constexpr int rounds = 5;
-
 struct File {
   std::string source;
   std::string path;
@@ -21,14 +18,10 @@ struct File {
 
 template <typename Stage>
 void measure(const char* name, const std::vector<File>& files, Stage stage) {
-  std::chrono::duration<double> best(1e9);
-  for (int round = 0; round < rounds; ++round) {
-    const auto start = std::chrono::steady_clock::now();
-    for (const File& file : files)
-      if (!stage(file)) throw std::runtime_error(std::string(name) + " failed on " + file.path);
-    best = std::min<std::chrono::duration<double>>(best, std::chrono::steady_clock::now() - start);
-  }
-  std::cout << name << ' ' << best.count() << '\n';
+  const auto start = std::chrono::steady_clock::now();
+  for (const File& file : files)
+    if (!stage(file)) throw std::runtime_error(std::string(name) + " failed on " + file.path);
+  std::cout << name << ' ' << std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() << '\n';
 }
 
 bool compiles(const File& file, const CompileOptions& options) {

@@ -8,14 +8,12 @@ require "prism"
 require "tmpdir"
 require_relative "../test/corpus/corpus"
 
-ROUNDS = 3
+ROUNDS = 5
 
-def best_seconds(sources, &)
-  Array.new(ROUNDS) do
-    started = Process.clock_gettime(Process::CLOCK_MONOTONIC)
-    sources.each(&)
-    Process.clock_gettime(Process::CLOCK_MONOTONIC) - started
-  end.min
+def seconds_for(sources, &)
+  started = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+  sources.each(&)
+  Process.clock_gettime(Process::CLOCK_MONOTONIC) - started
 end
 
 def valid?(source)
@@ -38,9 +36,13 @@ end
 
 $VERBOSE = nil
 files = Corpus.files(ARGV).to_h { |path| [path, Corpus.read(path)] }.select { |_, source| valid?(source) }
-parsing = best_seconds(files.values) { |source| Prism.profile(source) }
-carmine = time_carmine(files.keys)
-compiling = best_seconds(files.values) { |source| RubyVM::InstructionSequence.compile(source) }
+# The two take turns, so that a drift in the machine's speed meets both.
+rounds = Array.new(ROUNDS) do
+  [seconds_for(files.values) { |source| Prism.profile(source) }, time_carmine(files.keys),
+   seconds_for(files.values) { |source| RubyVM::InstructionSequence.compile(source) }]
+end
+parsing, compiling = rounds.transpose.values_at(0, 2).map(&:min)
+carmine = rounds.map { |round| round[1] }.reduce { |best, each| best.merge(each) { |_, *times| times.min } }
 
 printf "%d files, %.1f MB\n\n", files.size, files.values.sum(&:bytesize) / 1e6
 puts "| Stage | Carmine ms | CRuby ms | vs CRuby |", "|---|--:|--:|--:|"

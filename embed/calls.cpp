@@ -29,6 +29,13 @@ Value call_with_roles(Context& cx, Value receiver, Symbol name, std::span<const 
   return call(cx, receiver, name, {values.data(), values.size(), !keywords.empty()}, block);
 }
 
+// A host calls the same few methods again and again, and interning takes the collector's lock.
+Symbol symbol_for(Runtime& runtime, std::string_view name) {
+  const size_t index = name.empty() ? 0 : 31 * name.size() + 7 * name.front() + name.back();
+  Symbol& recent = runtime.recent_names[index % runtime.recent_names.size()];
+  return !recent.is_nil() && recent.text() == name ? recent : recent = intern(runtime.cx, name);
+}
+
 // A method's closure.
 struct BoundFunction {
   static BoundFunction& create(Runtime& runtime, std::shared_ptr<detail::HostFunction> function, bool is_strict) {
@@ -115,7 +122,7 @@ Handle invoke(const Handle& receiver, const MethodName& name, std::span<const Ha
   for (size_t i = 0; i < arguments.size(); ++i) few[std::min(i, std::size(few) - 1)] = runtime.value_of(arguments[i]);
   return runtime.produce([&] {
     const Value self = Value::from_bits(receiver.word());
-    const Symbol symbol = given_name.is_undefined() ? intern(cx, name.text)
+    const Symbol symbol = given_name.is_undefined() ? symbol_for(runtime, name.text)
                           : given_name.is_symbol()  ? Symbol(given_name)
                                                     : to_symbol(cx, given_name);
     if (roles != nullptr || arguments.size() > std::size(few))

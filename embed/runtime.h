@@ -101,6 +101,7 @@ struct Runtime : detail::Anchor {
   Engine::Output output;
   Engine::Output error_output;
   IO* standard_output = nullptr;
+  std::array<Symbol, 32>& recent_names = cx.state<std::array<Symbol, 32>>();
   detail::Word* free_root = nullptr;  // Each holds the address of the next.
 
  private:
