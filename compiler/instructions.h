@@ -36,6 +36,7 @@
   X(GetConstant,           Name,    None,     0, 1) \
   X(GetScopedConstant,     Name,    None,     1, 1) \
   X(NewArray,              Number,  None,     first, 1) \
+  X(NewIntegerArray,       Text,    None,     0, 1)  /* the bytes of 32-bit integers */ \
   X(AppendToArray,         Number,  None,     first + 1, 1) \
   X(SplatIntoArray,        None,    None,     2, 1) \
   X(Unpack,                Number,  Number,   1, first + second)  /* leading targets, then the splat and those after */ \

@@ -9,6 +9,15 @@ namespace {
 
 // A long literal is built in pieces of this many values, so that the stack stays shallow.
 constexpr uint32_t piece_size = 64;
+constexpr size_t longest_untabulated = 12;
+
+template <typename Integer>
+std::optional<Integer> value_of(const IntegerNode& node) {
+  Integer value = 0;
+  const char* end = node.digits.data() + node.digits.size();
+  return std::from_chars(node.digits.data(), end, value, node.base).ec == std::errc{} ? std::optional(value)
+                                                                                      : std::nullopt;
+}
 
 Instruction wide(Opcode opcode, uint64_t bits) {
   return {opcode, false, 0, static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
@@ -36,10 +45,8 @@ std::optional<Instruction> Generator::as_literal(Node* node) {
       return std::nullopt;
     case NodeKind::Integer: {
       const IntegerNode& integer = node->as<IntegerNode>();
-      int64_t value = 0;
-      if (std::from_chars(integer.digits.data(), integer.digits.data() + integer.digits.size(), value, integer.base)
-              .ec == std::errc{})
-        return wide(Opcode::PushInteger, static_cast<uint64_t>(value));
+      if (const std::optional<int64_t> value = value_of<int64_t>(integer))
+        return wide(Opcode::PushInteger, static_cast<uint64_t>(*value));
       return Instruction{Opcode::PushBigInteger, false, 0, intern(integer.digits), static_cast<uint32_t>(integer.base)};
     }
     default: return std::nullopt;
@@ -122,7 +129,18 @@ void Generator::generate(RegexpNode& node) {
   once(build);
 }
 
-void Generator::generate(ArrayNode& node) { push_array(node.elements); }
+// Generated tables have up to a million integers, and an instruction for each would take ten times their room.
+void Generator::generate(ArrayNode& node) {
+  if (node.elements.size() <= longest_untabulated || !std::ranges::all_of(node.elements, &Node::is<IntegerNode>))
+    return push_array(node.elements);
+  std::string table;
+  for (Node* element : node.elements) {
+    const std::optional<int32_t> value = value_of<int32_t>(element->as<IntegerNode>());
+    if (!value) return push_array(node.elements);
+    table.append(reinterpret_cast<const char*>(&*value), sizeof(int32_t));
+  }
+  emit(Opcode::NewIntegerArray, intern(keep(table)));
+}
 
 void Generator::push_array(NodeList elements) {
   bool created = false;

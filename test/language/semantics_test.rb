@@ -56,3 +56,12 @@ it "cleans up after a built-in method however often, and from wherever, it raise
   end
   results.uniq.should == [[:plain, :fiber, false, :sorting]]
 end
+
+it "makes a new Array each time from a long literal of integers" do
+  [0, -2**31, 2**31 - 1, 2**31, -2**31 - 1, 2**70].product([13, 500]) do |last, count|
+    numbers = [*(-3...count), last]
+    table = eval("-> { [#{numbers.join(', ')}, 0xff, 1_0] }")
+    table.call.tap { |first| first[0] = :changed }.push(1).shift
+    table.call.should == [*numbers, 255, 10]
+  end
+end

@@ -37,3 +37,22 @@ it "keeps the members of a Struct apart from thousands of variables" do
   pair.remove_instance_variable(:@extra0)
   [pair.dup.to_a, pair.dup.instance_variable_get(:@extra2999), pair.instance_variables.size].should == [[1, 2], 2999, 2999]
 end
+
+it "reads a variable as nil only until it is set" do
+  lazy = Class.new { def peek = @late }
+  objects = Array.new(3) { lazy.new }
+  objects.map(&:peek).should == [nil, nil, nil]
+  objects[1].instance_variable_set(:@late, 1)
+  objects.map(&:peek).should == [nil, 1, nil]
+  objects[1].remove_instance_variable(:@late)
+  objects.map(&:peek).should == [nil, nil, nil]
+end
+
+it "tells apart objects that keep their variables in tables" do
+  Varied.class_eval { def latecomer = @latecomer }
+  crowded = Varied.new
+  3000.times { |i| crowded.instance_variable_set(:"@extra#{i}", i) }
+  crowded.latecomer.should == nil
+  crowded.instance_variable_set(:@latecomer, 1)
+  crowded.latecomer.should == 1
+end

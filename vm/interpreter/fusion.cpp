@@ -14,7 +14,12 @@ constexpr int size_of_origin[] = {0, 1, size_of<OuterLocal>, size_of<With<Value>
 template <Origin From>
 constexpr int words_of = size_of_origin[static_cast<size_t>(From)];
 
-HANDLER Step read_field_slowly(REGISTERS) {
+bool has_only_slots(Context& cx, Value object) {
+  return object.is_object() && object.as_object().type == Type::Plain &&
+         !cx.shapes[object.as_object().shape]->has_table;
+}
+
+HANDLER Step look_up_field(REGISTERS) {
   auto& site = operands<FieldRead>(pc);
   const Value self = env->self;
   save(frame, pc + size_of<FieldRead>, sp);
@@ -25,7 +30,15 @@ HANDLER Step read_field_slowly(REGISTERS) {
     site.header = self.as_object().header();
     pc->head.operand = static_cast<int32_t>(index);
   }
+  if (index == no_field && has_only_slots(cx, self)) site.header_without = self.as_object().header();
   *sp = index != no_field ? self.as_object().fields[index] : get_field(cx, self, site.name);
+  TAIL_CALL return next(pc + size_of<FieldRead>, sp + 1, env, cx, frame);
+}
+
+HANDLER Step read_field_slowly(REGISTERS) {
+  if (!env->self.is_object() || env->self.as_object().header() != operands<FieldRead>(pc).header_without) TAIL_CALL
+    return look_up_field(pc, sp, env, cx, frame);
+  *sp = nil;
   TAIL_CALL return next(pc + size_of<FieldRead>, sp + 1, env, cx, frame);
 }
 

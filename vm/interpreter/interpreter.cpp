@@ -126,6 +126,10 @@ Value* new_array(Context& cx, Word& word, Value* sp) {
   return pushed(sp - word.head.operand, Array::create(cx, {sp - word.head.operand, sp}));
 }
 
+Value* new_integer_array(Context& cx, With<Array*>& literal, Value* sp) {
+  return pushed(sp, literal.operand->duplicate(cx));
+}
+
 template <size_t Size>
 HANDLER Step new_short_array(REGISTERS) {
   void* cell = cx.free_lists.try_take(heap::FreeLists::Objects, Array::cell_size(Size));
@@ -341,6 +345,7 @@ Handler handler_for(const Instruction& instruction) {
     case Opcode::GetScopedConstant: return get_scoped_constant;
     case Opcode::NewArray:
       return instruction.first < std::size(short_arrays) ? short_arrays[instruction.first] : perform<Word, new_array>;
+    case Opcode::NewIntegerArray: return perform<With<Array*>, new_integer_array>;
     case Opcode::AppendToArray: return perform<Word, append_to_array>;
     case Opcode::SplatIntoArray: return perform<Word, splat_into_array>;
     case Opcode::Unpack: return perform<With<uint64_t>, unpack>;

@@ -11,6 +11,7 @@
 #include "vm/interpreter/definitions.h"
 #include "vm/interpreter/fusion.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/objects/array.h"
 #include "vm/objects/hash.h"
 #include "vm/objects/number.h"
 #include "vm/objects/string.h"
@@ -115,6 +116,7 @@ class Linker {
       case Opcode::GetConstant:
       case Opcode::GetScopedConstant: return size_of<ConstantRead>;
       case Opcode::NewString:
+      case Opcode::NewIntegerArray:
       case Opcode::GetBlockParameter:
       case Opcode::GetGlobal:
       case Opcode::SetGlobal:
@@ -165,6 +167,15 @@ class Linker {
       string.chill(String::Chill::OfLiteral);
     string.freeze();
     return is_shown ? deduplicate(cx_, string) : string;
+  }
+
+  Array& integer_array(std::string_view table) {
+    Array& array = Array::with_capacity(cx_, table.size() / sizeof(int32_t));
+    for (int32_t value = 0; table.size() >= sizeof value; table.remove_prefix(sizeof value)) {
+      std::memcpy(&value, table.data(), sizeof value);
+      array.push(cx_, Value::fixnum(value));
+    }
+    return array;
   }
 
   Code& child(uint32_t index, Code* parent) {
@@ -246,6 +257,7 @@ class Linker {
     switch (instruction.opcode) {
       case Opcode::GetBlockParameter:
       case Opcode::Unpack: return write(uint64_t{instruction.second});
+      case Opcode::NewIntegerArray: return write(&integer_array(iseq_.text(instruction.first)));
       case Opcode::Concatenate: return write(static_cast<uint64_t>(encoding_of(instruction.second)));
       case Opcode::GetGlobal:
       case Opcode::SetGlobal: return write(&global_named(cx_, symbol(instruction.first)));
@@ -255,7 +267,9 @@ class Linker {
       case Opcode::DefineMethod:
       case Opcode::DefineSingletonMethod: return write(&method_body(instruction.second));
       case Opcode::GetInstanceVariable:
-      case Opcode::SetInstanceVariable: operands<FieldRead>(pc) = {*pc, no_header, symbol(instruction.first)}; break;
+        operands<FieldRead>(pc) = {*pc, no_header, symbol(instruction.first), no_header};
+        break;
+      case Opcode::SetInstanceVariable: operands<FieldWrite>(pc) = {*pc, no_header, symbol(instruction.first)}; break;
       case Opcode::GetConstant:
       case Opcode::GetScopedConstant:
         operands<ConstantRead>(pc) = {*pc, UINT64_MAX, nil, symbol(instruction.first), undefined};

@@ -135,6 +135,7 @@ struct FieldRead {
   Word head;  // The index, in an object with this header.
   uint64_t header;
   Symbol name;
+  uint64_t header_without;  // Of an object that lacks it.
 };
 
 struct FieldWrite {

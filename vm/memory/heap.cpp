@@ -11,14 +11,13 @@
 #include "vm/memory/cap.h"
 #include "vm/memory/collector.h"
 #include "vm/memory/inspection.h"
+#include "vm/memory/pacing.h"
 #include "vm/memory/recycling.h"
 
 namespace carmine::heap {
 namespace {
 
-// Without a floor, a program with little live data would collect all the time.
-constexpr size_t least_bytes_between_collections = size_t{8} << 20;
-constexpr size_t highest_floor = size_t{32} << 20;
+constexpr size_t first_heap_size = size_t{6} << 20;
 constexpr size_t least_live_for_parallel_marking = size_t{16} << 20;
 constexpr size_t bytes_in_a_refill = 4096;  // At most.
 constexpr uint32_t refills_between_adaptations = 128;
@@ -49,7 +48,7 @@ void prepare_first_pages() {
   constexpr size_t used_by_set_up = size_t{1200} << 10;
   auto* start = static_cast<char*>(GC_malloc_atomic(used_by_set_up));
   madvise(start, used_by_set_up, MADV_POPULATE_WRITE);
-  madvise(start + huge_page, least_bytes_between_collections - huge_page, MADV_HUGEPAGE);
+  madvise(start + huge_page, first_heap_size - huge_page, MADV_HUGEPAGE);
   GC_free(start);
 }
 
@@ -79,18 +78,11 @@ void* allocate_of_kind(size_t size, int kind, size_t overwritten = 0) {
   });
 }
 
-// The collector allows about as much garbage as there is live data. While both are small, more is well worth its room
-// to a program that spends a quarter of its time collecting. Marking on several cores pays only for much live data.
-void adapt_to_latest_collections() {
+// Marking on several cores pays only for much live data.
+void consider_parallel_marking() {
+  if (GC_get_parallel() != 0) return;
   const std::optional<Collection> latest = past_collection(collection_count());
-  const std::optional<Collection> previous = past_collection(collection_count() - 1);
-  if (!latest || !previous) return;
-  const size_t live = latest->heap_bytes - latest->free_bytes;
-  const std::chrono::nanoseconds period = latest->start - previous->start;
-  if (4 * latest->duration > period)
-    GC_set_min_bytes_allocd(std::clamp(2 * live, least_bytes_between_collections, highest_floor));
-  if (20 * latest->duration < period) GC_set_min_bytes_allocd(least_bytes_between_collections);
-  if (GC_get_parallel() == 0 && live > least_live_for_parallel_marking) GC_start_mark_threads();
+  if (latest && latest->heap_bytes - latest->free_bytes > least_live_for_parallel_marking) GC_start_mark_threads();
 }
 
 }  // namespace
@@ -107,9 +99,8 @@ bool initialize() {
     GC_INIT();
     record_collections();
     GC_set_max_retries(2);
-    GC_set_free_space_divisor(2);
-    GC_set_min_bytes_allocd(least_bytes_between_collections);
-    GC_expand_hp(least_bytes_between_collections);
+    start_pacing();
+    GC_expand_hp(first_heap_size);
     prepare_first_pages();
     settle_round_sizes();
   });
@@ -199,7 +190,7 @@ void* FreeLists::refill_and_take(Contents contents, size_t size) {
   }
   if (++refills_ % refills_between_adaptations == 0) {
     clear_idle_shelves();
-    adapt_to_latest_collections();
+    consider_parallel_marking();
   }
   const size_t granules = (size + granule - 1) / granule;
   charged(bytes_in_a_refill);

@@ -7,6 +7,7 @@
 
 #include "support/scope_exit.h"
 #include "vm/memory/collector.h"
+#include "vm/memory/pacing.h"
 #include "vm/memory/recycling.h"
 
 namespace carmine::heap {
@@ -39,8 +40,9 @@ void note_event(GC_EventType event) {
   if (event != GC_EVENT_END) return;
   const std::chrono::nanoseconds duration = cpu_time() - past.latest_start;
   past.total += duration;
-  past.collections[GC_get_gc_no() % History::length] = {past.latest_start, duration, GC_get_heap_size(),
-                                                        GC_get_free_bytes() + shelved_bytes()};
+  Collection& latest = past.collections[GC_get_gc_no() % History::length];
+  latest = {past.latest_start, duration, GC_get_heap_size(), GC_get_free_bytes() + shelved_bytes()};
+  pace_after(latest, past.collections[(GC_get_gc_no() - 1) % History::length]);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "vm/memory/collector.h"
-#include "vm/memory/inspection.h"
+#include "vm/memory/pacing.h"
 
 namespace carmine::heap {
 namespace {
@@ -16,7 +16,7 @@ constexpr size_t largest_in_shared_page = page / 2;
 constexpr size_t large_step = 1024;  // Between the sizes of larger blocks.
 constexpr size_t shelf_count = largest_in_shared_page / granule + largest_recycled / large_step + 1;
 
-// So much is handed out between two collections, which also bounds what the shelves hold. More would outgrow the cache.
+// At most so much is handed out between two collections, which also bounds what the shelves hold.
 constexpr size_t budget = size_t{16} << 20;
 
 // The processor's own prefetching needs more than a page to get going.
@@ -29,6 +29,8 @@ void prefetch(const void* block, size_t size) {
 
 // It has places for as many blocks as were asked for before the last collection.
 struct Shelf {
+  bool is_empty() const { return first == last; }
+
   bool try_put(void* block) {
     if (last == limit) return false;
     *last++ = block;
@@ -37,7 +39,7 @@ struct Shelf {
 
   void* try_take(bool from_front, size_t size) {
     ++demand;
-    if (first == last) return nullptr;
+    if (is_empty()) return nullptr;
     void* block = from_front ? *first++ : *--last;
     if (first != last) prefetch(from_front ? *first : last[-1], size);
     return block;
@@ -66,7 +68,7 @@ struct Store {
         next = shelf.limit;
       }
     collection = GC_get_gc_no();
-    handed_out = shelved = 0;
+    handed_out = recycled = shelved = 0;
   }
 
   Shelf& shelf_for(bool is_scanned, size_t size) {
@@ -79,6 +81,7 @@ struct Store {
   size_t handed_out;
   size_t handed_out_at_last_check;
   size_t shelved;
+  size_t recycled;
   size_t total_recycled;
   void* places[budget / smallest_recycled + 1];
 };
@@ -127,7 +130,9 @@ void* recycle(size_t size, size_t overwritten) {
   store().catch_up();
   const size_t block_size = block_size_for(size);
   if (block_size == 0) return nullptr;
-  if (store().handed_out >= budget) {
+  // The collector knows nothing of what came from the shelves, and would let that much more garbage build up.
+  const bool is_due = GC_get_bytes_since_gc() + store().recycled >= allowance();
+  if (store().handed_out >= budget || (is_due && store().shelf_for(IsScanned, block_size).is_empty())) {
     guard.unlock();
     collect_if_cheap();
     return nullptr;
@@ -138,6 +143,7 @@ void* recycle(size_t size, size_t overwritten) {
   void* block = store().shelf_for(IsScanned, block_size).try_take(size <= page && store().collection % 2 != 0, size);
   if (block != nullptr) {
     store().shelved -= block_size;
+    store().recycled += block_size;
     store().total_recycled += block_size;
   }
   guard.unlock();
@@ -156,7 +162,7 @@ void clear_idle_shelves() {
   std::unique_lock guard(collector);
   store().catch_up();
   const bool is_idle = std::exchange(store().handed_out_at_last_check, store().handed_out) == store().handed_out;
-  if (!is_idle || store().shelved + store().handed_out < budget / 2) return;
+  if (!is_idle || store().shelved + store().handed_out < least_allowance) return;
   for (auto& row : store().shelves)
     for (Shelf& shelf : row) shelf.demand = 0;
   guard.unlock();
