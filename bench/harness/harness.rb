@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "peak"
+
 # Runs the block once to warm up, then a fixed number of times, so that every Ruby does the same work.
 # Prints the mean time of one run and the process's peak memory.
 # `steady` suits a short block that only computes: see `time_steadily`.
@@ -11,7 +13,7 @@ def run_benchmark(_suggested_iterations = nil, name: nil, steady: false, **, &wo
     steady ? time_steadily(&work) : time_once(&work)
   end
   seconds = times.sum / iterations
-  puts "benchmark result: #{seconds} s #{File.read('/proc/self/status')[/VmHWM:\s*(\d+)/, 1]} KiB #{name}"
+  puts "benchmark result: #{seconds} s #{peak_kibibytes} KiB #{name}"
 end
 
 def time_once

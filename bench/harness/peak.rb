@@ -1,0 +1,3 @@
+# frozen_string_literal: true
+
+def peak_kibibytes = Integer(File.read("/proc/self/status")[/VmHWM:\s*(\d+)/, 1])
