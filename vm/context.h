@@ -17,6 +17,7 @@ struct Global;
 struct Method;
 struct Scheduler;
 struct Shape;
+struct SharedTargets;
 struct Thread;
 struct Tracing;
 struct Unit;
@@ -90,6 +91,7 @@ struct Context {
   // May change a built-in method as it is defined. A primitive has no owner.
   void (*method_filter)(Context& cx, const Module* owner, Symbol name, Method& method) = nullptr;
 
+  SharedTargets* shared_targets = nullptr;  // Until a site needs it.
   Vector<Shape*> shapes;
   IdentityMap<Global*> globals;
   IdentityMap<Method*> primitives;

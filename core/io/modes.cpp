@@ -184,8 +184,6 @@ StreamEncoding parse_stream_encoding(Context& cx, Value external, Value internal
   return encoding;
 }
 
-StreamEncoding default_stream_encoding(Context& cx) { return resolve(cx, {}); }
-
 std::optional<ByteOrderMark> find_byte_order_mark(std::string_view text) {
   using namespace std::string_view_literals;
   constexpr std::pair<std::string_view, Encoding> marks[] = {{"\xef\xbb\xbf", Encoding::Utf8},

@@ -21,8 +21,6 @@ OpenMode parse_open_mode(Context& cx, Value mode, Keywords options);
 StreamMode stream_mode_of(int flags);
 // As `IO#set_encoding` takes them.
 StreamEncoding parse_stream_encoding(Context& cx, Value external, Value internal, Keywords options, bool is_binary);
-// What a stream has for which no encoding was named.
-StreamEncoding default_stream_encoding(Context& cx);
 
 struct ByteOrderMark {
   Encoding encoding;

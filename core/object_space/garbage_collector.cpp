@@ -118,7 +118,8 @@ bool set_paused(Context& cx, Value /*self*/) {
 Value stress(Context& cx, Value /*self*/) { return cx.state<Settings>().stress; }
 
 Value set_stress(Context& cx, Value /*self*/, Value flag) {
-  cx.free_lists.collects_at_each_refill = flag.is_truthy();
+  const int64_t interval = flag.is_fixnum() ? std::clamp<int64_t>(flag.as_fixnum(), 1, UINT32_MAX) : flag.is_truthy();
+  cx.free_lists.stress.interval = static_cast<uint32_t>(interval);
   return cx.state<Settings>().stress = flag;
 }
 

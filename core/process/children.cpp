@@ -52,7 +52,7 @@ Outcome await(Context& cx, pid_t pid, int flags) {
   }
 }
 
-Value make_status(Context& cx, Value /*self*/, int64_t pid, int64_t bits) {
+Value make_status(Context& cx, int64_t pid, int64_t bits) {
   Module& process = get_constant(cx, cx.builtin(Builtin::Object), "Process"_sym).as<Module>();
   const Value status = allocate_plain_object(cx, get_constant(cx, process, "Status"_sym).as<Module>());
   set_field(cx, status, "status"_sym, Value::fixnum(bits));
@@ -74,10 +74,10 @@ Value wait_for(Context& cx, Value /*self*/, std::optional<Value> pid, std::optio
   return ended > 0 ? Value::fixnum(ended) : nil;
 }
 
-Value wait_for_status(Context& cx, Value self, std::optional<Value> pid, std::optional<Value> flags) {
+Value wait_for_status(Context& cx, Value /*self*/, std::optional<Value> pid, std::optional<Value> flags) {
   const Outcome outcome =
       await(cx, pid ? to_c_int(cx, *pid) : -1, static_cast<int>(optional_integer(cx, flags).value_or(0)));
-  return outcome.pid != 0 ? make_status(cx, self, outcome.pid, outcome.status) : nil;
+  return outcome.pid != 0 ? make_status(cx, outcome.pid, outcome.status) : nil;
 }
 
 pid_t fork_process(Context& cx, Value /*self*/) {
@@ -117,16 +117,14 @@ constexpr MethodDefinition functions[] = {method<wait_for>("wait", "waitpid"), m
 constexpr MethodDefinition singleton_functions[] = {method<fork_process>("_fork"),
                                                     method<last_status_of>("last_status")};
 constexpr MethodDefinition status_functions[] = {method<wait_for_status>("wait")};
-constexpr MethodDefinition primitives[] = {method<make_status>("process_status"),
-                                           method<set_last_status>("process_set_last_status")};
+constexpr MethodDefinition primitives[] = {method<set_last_status>("process_set_last_status")};
 constexpr NamedNumber constants[] = {{"WNOHANG"_sym, WNOHANG}, {"WUNTRACED"_sym, WUNTRACED}};
 
 }  // namespace
 
 pid_t wait_for_child(Context& cx, pid_t pid, int flags) {
   const Outcome outcome = await(cx, pid, flags);
-  if (outcome.pid >= 0)
-    set_last_status(cx, nil, outcome.pid > 0 ? make_status(cx, nil, outcome.pid, outcome.status) : nil);
+  if (outcome.pid >= 0) set_last_status(cx, nil, outcome.pid > 0 ? make_status(cx, outcome.pid, outcome.status) : nil);
   return outcome.pid;
 }
 

@@ -73,3 +73,29 @@ it "keeps calling the right methods at a site that sees very many classes" do
   objects = Array.new(30) { |number| Class.new { class_eval("def number = #{number}", __FILE__, __LINE__) }.new }
   10.times { objects.map { |object| object.number }.should == [*0...30] }
 end
+
+it "follows changes at a site that sees hundreds of classes" do
+  parent = Class.new { attr_accessor :size }
+  classes = Array.new(300) { |i| Class.new(parent) { class_eval("def size = #{i}") if i.odd? } }
+  objects = classes.each_with_index.map { |klass, i| klass.new.tap { |object| object.size = i } } + ["abc", [1], 7]
+  sizes = -> { objects.map { |object| object.size } }
+  20.times { sizes.call.should == [*0...300, 3, 1, 8] }
+  classes[5].remove_method(:size)
+  objects[5].size = :stored
+  classes[6].define_method(:size) { :defined }
+  objects[8].remove_instance_variable(:@size)
+  20.times { sizes.call.values_at(5, 6, 7, 8).should == [:stored, :defined, 7, nil] }
+  classes[7].class_eval { private :size }
+  -> { sizes.call }.should_raise(NoMethodError)
+end
+
+it "adds variables through a writer to objects of any room and state" do
+  names = Array.new(40) { |i| :"field#{i}" }
+  klass = Class.new { attr_accessor(*names) }
+  fill = eval("->(object) { #{names.each_with_index.map { |name, i| "object.#{name} = #{i}" }.join('; ')}; object }")
+  Array.new(50) { fill.call(klass.new) }.each do |object|
+    names.map { |name| object.public_send(name) }.should == [*0...40]
+    object.instance_variables.size.should == 40
+  end
+  -> { fill.call(klass.new.freeze) }.should_raise(FrozenError)
+end

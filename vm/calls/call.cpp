@@ -102,13 +102,6 @@ Value yield(Context& cx, Block block, Arguments arguments) {
   return enter_vm(cx, nil, arguments, {}, [&](Call& call) { start_block(cx, block.value(), call); });
 }
 
-Value yield_in_instance(Context& cx, Block block, Value self, Arguments arguments) {
-  return enter_vm(cx, self, arguments, {}, [&](Call& call) {
-    call.env_flags = Env::EvaluatesInstance;
-    start_block(cx, block.value(), call);
-  });
-}
-
 Value yield_in_module(Context& cx, Block block, Module& module, Arguments arguments) {
   return enter_vm(cx, module, arguments, {}, [&](Call& call) {
     call.env_flags = Env::EvaluatesModule;

@@ -17,8 +17,7 @@ bool responds_to(Context& cx, Value receiver, Symbol name, bool includes_private
 
 // Raises LocalJumpError if no block was given.
 Value yield(Context& cx, Block block, Arguments arguments = {});
-// As `instance_exec` and `module_exec`.
-Value yield_in_instance(Context& cx, Block block, Value self, Arguments arguments = {});
+// As `module_exec`.
 Value yield_in_module(Context& cx, Block block, Module& module, Arguments arguments = {});
 
 }  // namespace carmine

@@ -92,6 +92,25 @@ void start_codeless_block(Context& cx, Value block, Call& call) {
   start_public_send(cx, Symbol(proc != nullptr ? proc->self : block), call);
 }
 
+// What its `name` method says, as errors quote it.
+String& spoken_name(Context& cx, Module& module) {
+  Value name;
+  Method* method = find_method(cx, cx.class_of(module), "name"_sym);
+  if (method != nullptr && !method->is_built_in && arity_of(*method) == 0)
+    rescue(cx, [&] { name = call(cx, *method, module); });
+  return name.is<String>() ? name.as<String>() : display_name(cx, module);
+}
+
+// "an instance of String", "class Foo", "nil"…
+String& describe_receiver(Context& cx, Value receiver) {
+  if (!receiver.is_truthy() || receiver == true_value) return type_name(cx, receiver);
+  if (receiver == cx.main_object) return join_text(cx, "main");
+  if (auto* module = receiver.try_as<Module>())
+    return join_text(cx, module->is_class() ? "class " : "module ", spoken_name(cx, *module));
+  if (cx.class_of(receiver).is_singleton()) return default_to_string(cx, receiver);
+  return join_text(cx, "an instance of ", spoken_name(cx, cx.class_of(receiver)));
+}
+
 }  // namespace
 
 void reserve_stack(Context& cx, Value* end) {
@@ -190,23 +209,6 @@ void start_new(Context& cx, Call& call) {
   call.self = allocate_instance(cx, call.self.as<Module>());
   call.env_flags = Env::Constructs;
   start_send(cx, "initialize"_sym, call);
-}
-
-String& spoken_name(Context& cx, Module& module) {
-  Value name;
-  Method* method = find_method(cx, cx.class_of(module), "name"_sym);
-  if (method != nullptr && !method->is_built_in && arity_of(*method) == 0)
-    rescue(cx, [&] { name = call(cx, *method, module); });
-  return name.is<String>() ? name.as<String>() : display_name(cx, module);
-}
-
-String& describe_receiver(Context& cx, Value receiver) {
-  if (!receiver.is_truthy() || receiver == true_value) return type_name(cx, receiver);
-  if (receiver == cx.main_object) return join_text(cx, "main");
-  if (auto* module = receiver.try_as<Module>())
-    return join_text(cx, module->is_class() ? "class " : "module ", spoken_name(cx, *module));
-  if (cx.class_of(receiver).is_singleton()) return default_to_string(cx, receiver);
-  return join_text(cx, "an instance of ", spoken_name(cx, cx.class_of(receiver)));
 }
 
 void raise_method_missing(Context& cx, Value receiver, Symbol name, MissingReason reason, Arguments arguments) {

@@ -58,10 +58,6 @@ Value run_body(Context& cx, Code& code, Env* parent, Value self, uint64_t env_fl
 
 // Raises SystemStackError unless the stack has room up to `end`, and has the collector look that far.
 void reserve_stack(Context& cx, Value* end);
-// What its `name` method says, as errors quote it.
-String& spoken_name(Context& cx, Module& module);
-// "an instance of String", "class Foo", "nil"…
-String& describe_receiver(Context& cx, Value receiver);
 [[noreturn]] void raise_method_missing(Context& cx, Value receiver, Symbol name, MissingReason reason,
                                        Arguments arguments);
 [[noreturn]] void raise_local_jump(Context& cx, const char* message, Symbol reason, Value value);

@@ -22,6 +22,7 @@ struct CallTarget {
     Primitive,
     RubyPrimitive,
     Polymorphic,
+    Megamorphic,
     General,
   };
 
@@ -30,6 +31,24 @@ struct CallTarget {
   uint64_t data;    // Ruby: where to start. Native: the function. An accessor: the header that `number` holds for.
   uint16_t number;  // Ruby: how many locals. An accessor: the field's index.
   Kind kind;
+  uint32_t shape_after;  // A writer's. It differs from the header's if the field is new to the object.
+};
+
+// The engine's one cache for the sites that see more classes than they can keep.
+struct SharedTargets {
+  struct Entry {
+    const CallTarget* site;  // Its own targets stand for it, since it gets new ones when it forgets its callees.
+    CallTarget target;
+  };
+
+  // Accessors differ by shape too.
+  Entry& entry_for(const CallTarget* site, uint64_t serial, Value receiver) {
+    const uint32_t shape =
+        receiver.is_object() && receiver.as_object().type == Type::Plain ? receiver.as_object().shape : 0;
+    return entries[((reinterpret_cast<uintptr_t>(site) >> 4) + serial * 0x9e37 + shape * 0x2f1) % std::size(entries)];
+  }
+
+  Entry entries[8192];
 };
 
 // How to fill the slots after a call's positional arguments, when its keywords are not just the callee's, in order.

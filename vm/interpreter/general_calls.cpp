@@ -26,7 +26,7 @@ using Kind = CallTarget::Kind;
 
 // The first call, and one change of mind, leave a site monomorphic.
 constexpr uint32_t most_monomorphic_misses = 2;
-// Beyond this, a site has more classes than it can keep, and learns from only some of its misses.
+// Beyond this, a site sees more classes than it can keep, and shares the engine's cache.
 constexpr uint32_t most_polymorphic_misses = 64;
 
 // Room for the names in a `**` argument that is passed one by one.
@@ -139,10 +139,16 @@ void plan_accessor(Context& cx, CallTarget& target, Value receiver) {
   const bool writes = target.method->kind == Method::Kind::Writer;
   if (!receiver.is_object() || receiver.is<Array>() || (writes && receiver.is_frozen())) return;
   if (has_guarded_fields(cx, receiver)) return;
-  const uint32_t index = field_index(cx, receiver.as_object(), target.method->field);
+  Object& object = receiver.as_object();
+  const Shape* longer = writes ? shape_after_adding_in_place(cx, object, target.method->field) : nullptr;
+  const uint32_t index = longer != nullptr ? longer->count - 1 : field_index(cx, object, target.method->field);
   if (index <= UINT16_MAX)
-    target = {target.serial, target.method, receiver.as_object().header(), static_cast<uint16_t>(index),
-              writes ? Kind::Writer : Kind::Reader};
+    target = {target.serial,
+              target.method,
+              object.header(),
+              static_cast<uint16_t>(index),
+              writes ? Kind::Writer : Kind::Reader,
+              longer != nullptr ? longer->id : object.shape};
 }
 
 // Null unless the method takes the call's keywords, and needs no others.
@@ -256,12 +262,23 @@ void add_target(Context& cx, CallSite& site, const CallTarget& target) {
   install(cx, site, {0, nullptr, 0, 0, Kind::Polymorphic});
 }
 
+void share_target(Context& cx, CallSite& site, const CallTarget& target, Value receiver) {
+  if (cx.shared_targets == nullptr) cx.shared_targets = &heap::make<SharedTargets>();
+  cx.shared_targets->entry_for(site.info->targets, target.serial, receiver) = {site.info->targets, target};
+  install(cx, site, {0, nullptr, 0, 0, Kind::Megamorphic});
+}
+
 void learn(Context& cx, CallSite& site, Method& method, Value receiver) {
   CallInfo& info = *site.info;
-  if (info.targets != nullptr && info.misses >= most_polymorphic_misses && ++info.misses % 16 != 0) return;
+  const bool is_megamorphic = info.targets != nullptr && info.misses >= most_polymorphic_misses;
+  if (is_megamorphic && ++info.misses % 4 != 0) return;  // Some callees can never be cached.
   const CallTarget target = plan(cx, method, receiver, info);
+  const bool can_be_one_of_many = target.kind <= Kind::Writer;
+  if (is_megamorphic) return can_be_one_of_many ? share_target(cx, site, target, receiver) : void();
   const bool is_new = target.serial != site.serial || target.data != site.data;
-  if (is_new && ++info.misses > most_monomorphic_misses && target.kind <= Kind::Writer)
+  // A site has no room of its own for the new shape.
+  const bool adds_field = target.kind == Kind::Writer && target.shape_after != receiver.as_object().shape;
+  if ((is_new && ++info.misses > most_monomorphic_misses && can_be_one_of_many) || adds_field)
     return add_target(cx, site, target);
   if (info.targets == nullptr) install(cx, site, target);
 }

@@ -276,30 +276,43 @@ struct Form {
                                  closure.enter(cx, frame, arguments(pc, sp), result(arguments(pc, sp))));
   }
 
+  template <bool IsMegamorphic>
+  [[gnu::always_inline]] static const CallTarget* find_target(Word* pc, const Context& cx, Value self) {
+    const uint64_t serial = cx.class_of(self).serial;
+    const CallTarget* target = operands<CallSite>(pc).info->targets;
+    auto fits = [&](const CallTarget& known) {
+      return known.serial == serial && (known.kind < Kind::Reader || fits_accessor(known, self));
+    };
+    if constexpr (IsMegamorphic) {
+      const SharedTargets::Entry& entry = cx.shared_targets->entry_for(target, serial, self);
+      return entry.site == target && fits(entry.target) ? &entry.target : nullptr;
+    }
+    for (; target->serial != 0; ++target)
+      if (fits(*target)) return target;
+    return nullptr;
+  }
+
+  template <bool IsMegamorphic>
   HANDLER static Step call_polymorphic(REGISTERS) {
     const Value self = receiver(pc, sp, env);
-    const uint64_t serial = cx.class_of(self).serial;
-    for (const CallTarget* target = operands<CallSite>(pc).info->targets; target->serial != 0 && has_ready_block(sp);
-         ++target) {
-      if (target->serial != serial) continue;
-      if (target->kind == Kind::Ruby && !needs_polling(cx, sp)) {
-        Word* entry = reinterpret_cast<Word*>(target->data);
-        TAIL_CALL return start_frame(entry, sp, env, cx, enter_method(pc, sp, cx, frame, *target, self));
-      }
-      if (target->kind == Kind::Native) {
-        sp = run_native(pc, sp, cx, frame, *target, self);
-        TAIL_CALL return next(pc + size_of<CallSite>, sp, cx.frame->env, cx, cx.frame);
-      }
-      if (target->kind == Kind::Reader && fits_accessor(*target, self)) {
-        *result(sp) = self.as_object().fields[target->number];
-        TAIL_CALL return next(pc + size_of<CallSite>, result(sp) + 1, env, cx, frame);
-      }
-      if (target->kind == Kind::Writer && fits_accessor(*target, self)) {
-        *result(sp - 1) = self.as_object().fields[target->number] = sp[-1];
-        TAIL_CALL return next(pc + size_of<CallSite>, result(sp - 1) + 1, env, cx, frame);
-      }
+    const CallTarget* target = find_target<IsMegamorphic>(pc, cx, self);
+    if (target == nullptr || !has_ready_block(sp) || needs_polling(cx, sp)) [[unlikely]]
+      TAIL_CALL return call_generally(pc, sp, env, cx, frame);
+    if (target->kind == Kind::Ruby) {
+      Word* entry = reinterpret_cast<Word*>(target->data);
+      TAIL_CALL return start_frame(entry, sp, env, cx, enter_method(pc, sp, cx, frame, *target, self));
     }
-    TAIL_CALL return call_generally(pc, sp, env, cx, frame);
+    if (target->kind == Kind::Native) {
+      sp = run_native(pc, sp, cx, frame, *target, self);
+      TAIL_CALL return next(pc + size_of<CallSite>, sp, cx.frame->env, cx, cx.frame);
+    }
+    if (target->kind == Kind::Reader) {
+      *result(sp) = self.as_object().fields[target->number];
+      TAIL_CALL return next(pc + size_of<CallSite>, result(sp) + 1, env, cx, frame);
+    }
+    *result(sp - 1) = self.as_object().fields[target->number] = sp[-1];
+    self.as_object().shape = target->shape_after;
+    TAIL_CALL return next(pc + size_of<CallSite>, result(sp - 1) + 1, env, cx, frame);
   }
 
   static Handler handler_for(Kind kind) {
@@ -317,7 +330,8 @@ struct Form {
       case Kind::Closure: return call_closure;
       case Kind::Primitive: return call_primitive;
       case Kind::RubyPrimitive: return call_ruby<Kind::RubyPrimitive>;
-      case Kind::Polymorphic: return call_polymorphic;
+      case Kind::Polymorphic: return call_polymorphic<false>;
+      case Kind::Megamorphic: return call_polymorphic<true>;
       default: return call_generally;
     }
   }

@@ -28,6 +28,16 @@ void* checked(void* block) {
   return block;
 }
 
+// Call before allocating.
+size_t announced(size_t size) {
+  if (running_engine != nullptr && running_engine->free_lists.stress.is_due()) [[unlikely]] {
+    GC_gcollect();
+    // Given a way to stop, a collection first sweeps up after the last one. That wipes what died, so a lost root shows.
+    GC_try_to_collect([] { return 0; });
+  }
+  return charged(size);
+}
+
 // Rather than grow its table of weak links or of finalizers, the collector would first try a whole collection, and so
 // run one for every few thousand that are short-lived, however large the heap.
 template <typename Register>
@@ -107,15 +117,15 @@ bool initialize() {
   return is_first;
 }
 
-void* allocate(size_t size) { return checked(GC_malloc(charged(size))); }
+void* allocate(size_t size) { return checked(GC_malloc(announced(size))); }
 void* allocate_bytes(size_t size) {
-  charged(size);
+  announced(size);
   return size <= FreeLists::largest_cell ? checked(GC_malloc_atomic(size)) : allocate_of_kind(size, GC_I_PTRFREE);
 }
 void* allocate_root(size_t size) { return checked(GC_malloc_uncollectable(size)); }
 void free_root(void* block) { GC_free(block); }
 void* allocate_to_overwrite(size_t size, size_t overwritten) {
-  return allocate_of_kind(charged(size), GC_I_NORMAL, overwritten);
+  return allocate_of_kind(announced(size), GC_I_NORMAL, overwritten);
 }
 
 void on_collection(void* block, void (*finalizer)(void*, void*)) {
@@ -181,9 +191,9 @@ void run_outside(void (*function)(void*), void* argument) {
 
 void* FreeLists::refill_and_take(Contents contents, size_t size) {
   const int kind = contents == Objects ? object_kind() : GC_I_NORMAL;
-  if (collects_at_each_refill) GC_gcollect();
-  if (size > largest_cell || (contents == Objects && observer_ != nullptr)) {
-    void* cell = allocate_of_kind(charged(size), kind);
+  // Under stress the lists run empty and stay so, and every cell comes this way.
+  if (size > largest_cell || stress.interval != 0 || (contents == Objects && observer_ != nullptr)) {
+    void* cell = allocate_of_kind(announced(size), kind);
     if (contents == Objects && counts_objects_) ++objects_supplied_;
     if (contents == Objects && observer_ != nullptr) observer_(cell, observer_argument_);
     return cell;

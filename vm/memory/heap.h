@@ -85,7 +85,14 @@ class FreeLists {
   using Observer = void (*)(void* cell, void* argument);
   void observe(Observer observer, void* argument);
 
-  bool collects_at_each_refill = false;
+  // `GC.stress`: a collection after every so many allocations of any kind.
+  struct Stress {
+    bool is_due() { return interval != 0 && ++allocations % interval == 0; }
+
+    uint32_t interval = 0;
+    uint32_t allocations = 0;
+  };
+  Stress stress;
 
  private:
   static constexpr size_t granule = 16;

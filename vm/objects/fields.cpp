@@ -113,6 +113,11 @@ uint32_t field_index(Context& cx, const Object& object, Symbol name) {
   return index < shape.count ? static_cast<uint32_t>(index) : no_field;
 }
 
+const Shape* shape_after_adding_in_place(Context& cx, const Object& object, Symbol name) {
+  const Shape* longer = object.type == Type::Plain ? cx.shapes[object.shape]->transitions.get(name) : nullptr;
+  return longer != nullptr && longer->count <= room_for(object, longer->count - 1) ? longer : nullptr;
+}
+
 Value find_field(Context& cx, Value object, Symbol name) {
   const Object* holder = holder_of(object);
   if (holder == nullptr) return undefined;

@@ -30,6 +30,9 @@ Value allocate_plain_object(Context& cx, Module& klass);
 // Not for an Array, whose fields lie in another object. A field that is in a table has no index.
 uint32_t field_index(Context& cx, const Object& object, Symbol name);
 
+// Null unless adding the field takes no more than storing its value and that shape.
+const Shape* shape_after_adding_in_place(Context& cx, const Object& object, Symbol name);
+
 // Undefined if it is not set.
 Value find_field(Context& cx, Value object, Symbol name);
 // Nil if it is not set.
