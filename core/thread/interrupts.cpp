@@ -38,7 +38,9 @@ void attend(Context& cx, bool is_waiting) {
   ThreadDetails& details = details_of(*cx.thread);
   // Whatever is left, because something raised or is masked, is looked at again at the next chance.
   const ScopeExit remind([&] {
-    if (!details.interrupts.empty()) cx.thread->needs_attention = true;
+    if (details.interrupts.empty()) return;
+    cx.thread->needs_attention = true;
+    restore_stack_limit(cx);
   });
   if (details.masks.empty()) run_finalizers(cx, false);
   if (auto* dispatch = cx.state<SignalDispatcher>().dispatch; dispatch != nullptr && cx.thread == &main_thread(cx))

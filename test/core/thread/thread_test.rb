@@ -72,3 +72,25 @@ it "lets the owner of a Monitor enter again" do
   monitor = Monitor.new
   monitor.synchronize { monitor.synchronize { Thread.new { monitor.try_enter }.value } }.should == false
 end
+
+# CRuby leaves the second until the thread next blocks.
+if RUBY_ENGINE == "carmine"
+  it "delivers an interrupt that came together with a signal whose handler raises" do
+    former = trap(:USR2) { [1].each { raise "from the handler" } }
+    main = Thread.current
+    sender = Thread.new do
+      Thread.pass until main.stop?
+      Process.kill(:USR2, Process.pid)
+      main.raise("from the thread")
+    end
+    lambda do
+      sleep
+    ensure
+      turns = 0
+      turns += 1 while sender.alive? || turns < 1000
+    end.should_raise RuntimeError
+    Thread.pending_interrupt?.should == false
+  ensure
+    trap(:USR2, former)
+  end
+end
