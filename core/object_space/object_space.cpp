@@ -4,15 +4,50 @@
 #include "core/core.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
-#include "vm/memory/inspection.h"
-#include "vm/memory/weak_map.h"
+#include "vm/memory/weak_table.h"
 
 namespace carmine {
 namespace {
 
-struct ObjectIds {
-  WeakMap<int64_t> known;
-  int64_t last = 24;  // Those of numbers, nil, true and false are their bits.
+// The ids of numbers, nil, true and false are their bits. The others are given out in turn.
+class ObjectIds {
+ public:
+  static constexpr int64_t none = 0;
+
+  int64_t find(Value object) const {
+    if (!object.is_object()) return of_built_in_symbols_.get(object, none);
+    const heap::WeakSlot wanted{0, &object.as_object()};
+    auto matches = [&](heap::WeakSlot slot) { return slot.block == wanted.block; };
+    return static_cast<int64_t>(of_objects_.find(hash_of(wanted), matches).tag);
+  }
+
+  int64_t assign(Value object) {
+    last_ += step;
+    if (!object.is_object()) return of_built_in_symbols_[object] = last_;
+    of_objects_.add({static_cast<uint64_t>(last_), &object.as_object()});
+    return last_;
+  }
+
+  // Undefined if none that lives has it.
+  Value owner_of(int64_t id) const {
+    for (const heap::WeakSlot slot : of_objects_.slots())
+      if (slot.block != nullptr && std::cmp_equal(slot.tag, id)) return *static_cast<Object*>(slot.block);
+    for (const auto& [symbol, its_id] : of_built_in_symbols_.pairs())
+      if (its_id == id) return symbol;
+    return undefined;
+  }
+
+  bool was_given_out(int64_t id) const { return id % step == 0 && id > before_first && id <= last_; }
+
+ private:
+  static constexpr int64_t step = 8;
+  static constexpr int64_t before_first = 24;
+
+  static uint64_t hash_of(heap::WeakSlot slot) { return mix(reinterpret_cast<uint64_t>(slot.block)); }
+
+  heap::WeakTable<hash_of> of_objects_;
+  IdentityMap<int64_t> of_built_in_symbols_;
+  int64_t last_ = before_first;
 };
 
 Value object_with_id(Context& cx, Value /*self*/, Value given) {
@@ -22,13 +57,11 @@ Value object_with_id(Context& cx, Value /*self*/, Value given) {
   const Value immediate = number ? Value::from_bits(*number) : undefined;
   if (immediate.is_fixnum() || immediate.is_flonum() || immediate == true_value || !immediate.is_truthy())
     return immediate;
-  Value found = undefined;
-  cx.state<ObjectIds>().known.for_each(
-      [&](Value object, int64_t its_id) { found = its_id == number ? object : found; });
-  if (!found.is_undefined()) return found;
-  const bool was_given_out = number && *number % 8 == 0 && *number > 24 && *number <= cx.state<ObjectIds>().last;
+  const auto& ids = cx.state<ObjectIds>();
+  const int64_t wanted = number.value_or(ObjectIds::none);
+  if (const Value found = ids.owner_of(wanted); !found.is_undefined()) return found;
   raise(cx, Builtin::RangeError, "\"", inspect(cx, id),
-        was_given_out ? "\" is a recycled object" : "\" is not an id value");
+        ids.was_given_out(wanted) ? "\" is a recycled object" : "\" is not an id value");
 }
 
 Value each_object(Context& cx, Value self, std::optional<Value> kind, Block block) {
@@ -62,13 +95,13 @@ constexpr MethodDefinition functions[] = {method<each_object>("each_object"), me
 Value object_id_of(Context& cx, Value object) {
   if (!object.is_object() && !object.is_symbol()) return make_integer(cx, static_cast<int64_t>(object.bits()));
   auto& ids = cx.state<ObjectIds>();
-  const int64_t* known = ids.known.find(object);
-  return Value::fixnum(known != nullptr ? *known : ids.known.set(object, ids.last += 8));
+  const int64_t known = ids.find(object);
+  return Value::fixnum(known != ObjectIds::none ? known : ids.assign(object));
 }
 
 Value existing_object_id(Context& cx, Value object) {
-  const int64_t* known = cx.state<ObjectIds>().known.find(object);
-  return known != nullptr ? Value::fixnum(*known) : nil;
+  const int64_t known = cx.state<ObjectIds>().find(object);
+  return known != ObjectIds::none ? Value::fixnum(known) : nil;
 }
 
 bool is_visible_object(Context& cx, const Object& object) {

@@ -1,8 +1,7 @@
 // Interning: one Symbol for each name, and one frozen String for each text.
-#include <algorithm>
-
 #include "support/ascii.h"
 #include "vm/errors.h"
+#include "vm/memory/weak_table.h"
 #include "vm/objects/array.h"
 #include "vm/objects/string.h"
 #include "vm/protocols.h"
@@ -17,62 +16,31 @@ const NameTable& built_in_names() { return *reinterpret_cast<const NameTable*>(c
 String& text_of(String& string) { return string; }
 String& text_of(DynamicSymbol& symbol) { return *symbol.name; }
 
-// Holds its members weakly. The slots of dead ones are dropped when it is rebuilt.
+// Holds its members weakly, each tagged with its hash.
 template <typename Member>
 class InternTable {
  public:
-  Member* find(uint64_t key, std::string_view name, Encoding encoding) {
-    for (size_t i = key; slot_at(i).cell != nullptr; ++i) {
-      auto* member = slot_at(i).key == key ? static_cast<Member*>(slot_at(i).cell->get()) : nullptr;
-      if (member != nullptr && text_of(*member).view() == name && text_of(*member).encoding() == encoding)
-        return member;
-    }
-    return nullptr;
+  Member* find(uint64_t hash, std::string_view name, Encoding encoding) {
+    auto matches = [&](heap::WeakSlot slot) {
+      if (slot.tag != tag_for(hash)) return false;
+      const String& text = text_of(*static_cast<Member*>(slot.block));
+      return text.view() == name && text.encoding() == encoding;
+    };
+    return static_cast<Member*>(table_.find(hash, matches).block);
   }
 
-  void add(uint64_t key, Member& member) {
-    if (2 * used_ >= slots_.size()) rebuild();
-    heap::WeakCell& cell = heap::WeakCell::create(&member);
-    // A name that keeps dying and coming back takes its old slot again.
-    for (size_t i = key; slot_at(i).cell != nullptr; ++i) {
-      if (slot_at(i).key != key || slot_at(i).cell->get() != nullptr) continue;
-      slot_at(i).cell = &cell;
-      return;
-    }
-    place({key, &cell});
-  }
+  void add(uint64_t hash, Member& member) { table_.add({tag_for(hash), &member}); }
 
   void list(Context& cx, Array& members) const {
-    for (const Slot& slot : slots_)
-      if (auto* member = slot.cell != nullptr ? static_cast<Member*>(slot.cell->get()) : nullptr)
-        members.push(cx, *member);
+    for (const heap::WeakSlot slot : table_.slots())
+      if (slot.block != nullptr) members.push(cx, *static_cast<Member*>(slot.block));
   }
 
  private:
-  struct Slot {
-    uint64_t key;
-    heap::WeakCell* cell;
-  };
+  static uint64_t tag_for(uint64_t hash) { return hash | uint64_t{1} << 63; }
+  static uint64_t hash_of(heap::WeakSlot slot) { return slot.tag; }
 
-  Slot& slot_at(size_t index) { return slots_[index & (slots_.size() - 1)]; }
-
-  void place(Slot slot) {
-    size_t index = slot.key;
-    while (slot_at(index).cell != nullptr) ++index;
-    slot_at(index) = slot;
-    ++used_;
-  }
-
-  void rebuild() {
-    Vector<Slot> alive = std::move(slots_);
-    std::erase_if(alive, [](Slot slot) { return slot.cell == nullptr || slot.cell->get() == nullptr; });
-    slots_ = Vector<Slot>(std::bit_ceil(3 * alive.size() + 256));
-    used_ = 0;
-    for (Slot slot : alive) place(slot);
-  }
-
-  Vector<Slot> slots_ = Vector<Slot>(256);
-  size_t used_ = 0;
+  heap::WeakTable<hash_of> table_;
 };
 
 }  // namespace
@@ -88,10 +56,10 @@ Encoding encoding_of(Symbol symbol) {
 
 String& deduplicate(Context& cx, String& string) {
   auto& table = cx.state<InternTable<String>>();
-  const uint64_t key = string.hash(cx);
-  if (String* known = table.find(key, string.view(), string.encoding())) return *known;
+  const uint64_t hash = string.hash(cx);
+  if (String* known = table.find(hash, string.view(), string.encoding())) return *known;
   String& frozen = string.frozen_copy(cx);
-  table.add(key, frozen);
+  table.add(hash, frozen);
   return frozen;
 }
 
@@ -112,8 +80,8 @@ Symbol intern(Context& cx, std::string_view name, Encoding encoding) {
       return Symbol(Value::from_bits(slot.key << 8 | Value::symbol_tag));
   }
   auto& table = cx.state<InternTable<DynamicSymbol>>();
-  const uint64_t key = hash_bytes(name, cx.hash_seed);
-  if (DynamicSymbol* known = table.find(key, name, encoding)) return Symbol(*known);
+  const uint64_t hash = hash_bytes(name, cx.hash_seed);
+  if (DynamicSymbol* known = table.find(hash, name, encoding)) return Symbol(*known);
   String& text = String::create(cx, name, encoding);
   if (!text.is_valid())
     raise(cx, Builtin::EncodingError, "invalid symbol in encoding ", name_of(encoding), " :", inspect(cx, text));
@@ -121,7 +89,7 @@ Symbol intern(Context& cx, std::string_view name, Encoding encoding) {
   auto& symbol = create_object<DynamicSymbol>(cx, cx.builtin(Builtin::Symbol));
   symbol.name = &text;
   symbol.freeze();
-  table.add(key, symbol);
+  table.add(hash, symbol);
   return Symbol(symbol);
 }
 
