@@ -1,5 +1,6 @@
 // `refine`, `using` and Refinement.
 #include "core/module/module.h"
+#include "support/scope_exit.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/classes/refinements.h"
@@ -14,7 +15,8 @@ Module& refine(Context& cx, Module& self, Value target, Block block) {
     raise(cx, Builtin::ArgumentError, "can't pass a Proc as a block to Module#refine");
   if (!target.is<Module>()) raise_wrong_type(cx, target, "Class or Module");
   Module& refinement = refinement_of(cx, self, target.as<Module>());
-  activate_own_refinements(cx, self, *frame_of(block.value()).block_code);
+  Code*& code = frame_of(block.value()).block_code;
+  const ScopeExit restore([&code, plain = std::exchange(code, &with_own_refinements(self, *code))] { code = plain; });
   yield_in_module(cx, block, refinement);
   return refinement;
 }

@@ -30,10 +30,16 @@ bool applies(const Activation& activation, const Frame& frame) {
   return activation.range.end == UINT32_MAX && !is_evaluated(*activation.code);
 }
 
-void activate(Context& cx, Activation activation) {
-  cx.has_refinements = true;
-  activation.earlier = activation.code->scope->activations;
-  activation.code->scope->activations = &heap::make<Activation>(activation);
+// A `using` that runs again with the same module leaves its earlier run nothing to add.
+Activation* without_repeat_of(const Activation& latest, Activation* chain) {
+  for (Activation** link = &chain; *link != nullptr; link = &(*link)->earlier) {
+    const Activation& each = **link;
+    if (each.provider != latest.provider || each.code != latest.code || each.range.begin != latest.range.begin)
+      continue;
+    *link = each.earlier;
+    break;
+  }
+  return chain;
 }
 
 // `super` in the method goes on to the receiver's own methods from `start` on.
@@ -55,6 +61,7 @@ Module& refinement_of(Context& cx, Module& provider, Module& target) {
   }
   if (auto* known = table_of(cx, provider)->find(cx, target).try_as<Module>()) return *known;
   Module& refinement = create_module(cx, get_constant(cx, cx.builtin(Builtin::Object), "Refinement"_sym).as<Module>());
+  cx.has_refinements = true;
   set_field(cx, refinement, "target"_sym, target);
   set_field(cx, refinement, "provider"_sym, provider);
   table_of(cx, provider)->set(cx, target, refinement);
@@ -79,17 +86,17 @@ void activate_refinements(Context& cx, Module& provider, const Frame& frame) {
   const Code& code = frame.env->code();
   const uint32_t end = code.iseq->kind == ISeq::Kind::Block ? code.iseq->position.range.end : UINT32_MAX;
   const uint32_t begin = code.iseq->positions[code.instruction_at(frame.pc)].range.end;
-  activate(cx, {&provider, &refinements, &code, {begin, end}, nullptr});
-}
-
-void activate_own_refinements(Context& cx, Module& provider, const Code& block) {
-  activate(cx, {&provider, nullptr, &block, block.iseq->position.range, nullptr});
+  auto& activation = heap::make<Activation>(&provider, &refinements, &code, SourceRange{begin, end}, nullptr);
+  activation.earlier = without_repeat_of(activation, code.scope->activations);
+  code.scope->activations = &activation;
+  cx.has_refinements = true;
 }
 
 Code& with_own_refinements(Module& provider, const Code& code) {
   auto& scope = heap::make<LexicalScope>(*code.scope);
   scope.activations = &heap::make<Activation>(&provider, nullptr, nullptr, SourceRange{}, scope.activations);
-  Code& copy = Code::create(*code.unit, *code.iseq, scope, nullptr);
+  Code& copy = Code::create(*code.unit, *code.iseq, scope, code.parent);
+  copy.definee = code.definee;
   copy.is_ruby2_keywords = code.is_ruby2_keywords;
   return copy;
 }

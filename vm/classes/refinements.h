@@ -24,9 +24,7 @@ Vector<Module*> refinements_in(Context& cx, Module& provider);
 
 // For `using`, from the frame's current instruction on.
 void activate_refinements(Context& cx, Module& provider, const Frame& frame);
-// For the block of `refine`.
-void activate_own_refinements(Context& cx, Module& provider, const Code& block);
-// A copy of a method's code, in which the provider's refinements count too.
+// A copy of a method's code, or of the block of `refine`, in which the provider's refinements count too.
 Code& with_own_refinements(Module& provider, const Code& code);
 // The refinements that count at the frame's current instruction, the latest first.
 Vector<Module*> active_refinements(Context& cx, const Frame& frame);

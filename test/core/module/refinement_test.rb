@@ -65,3 +65,18 @@ it "finds a method that a refinement gains after its name was first looked for" 
   LateRefinement.module_eval { refine(Integer) { def late = :late } }
   UsesLateRefinement.ask.should == [:late, [:late]]
 end
+
+# On CRuby the two share the cache of the call.
+if RUBY_ENGINE == "carmine"
+  it "keeps apart the refinements of modules that one block has made" do
+    modules = %w[one two].map do |word|
+      Module.new do
+        refine(String) do
+          define_method(:word) { word }
+          def relayed = word()
+        end
+      end
+    end
+    modules.map { _1.refinements[0].instance_method(:relayed).bind_call("") }.should == %w[one two]
+  end
+end
