@@ -6,10 +6,6 @@
 
 namespace carmine {
 
-void define_constants(Context& cx, Module& owner, std::span<const IntegerConstant> constants) {
-  for (const auto& [name, value] : constants) set_constant(cx, owner, name, make_integer(cx, value));
-}
-
 void define_text_constant(Context& cx, Module& owner, Symbol name, std::string_view text) {
   set_constant(cx, owner, name, String::ascii(cx, text).frozen_copy(cx));
 }

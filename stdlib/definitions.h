@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string_view>
 
 #include "vm/binding.h"
@@ -8,11 +7,6 @@
 // What extensions share when they set themselves up.
 namespace carmine {
 
-struct IntegerConstant {
-  Symbol name;
-  int64_t value;
-};
-void define_constants(Context& cx, Module& owner, std::span<const IntegerConstant> constants);
 // A frozen String.
 void define_text_constant(Context& cx, Module& owner, Symbol name, std::string_view text);
 

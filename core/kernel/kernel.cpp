@@ -8,6 +8,12 @@
 
 namespace carmine {
 
+String& open_description(Context& cx, Value object) {
+  String& text = default_to_string(cx, object);
+  text.resize(cx, text.size() - 1);
+  return text;
+}
+
 bool is_variable_name(std::string_view name, std::string_view prefix) {
   if (!name.starts_with(prefix) || name.size() == prefix.size()) return false;
   name.remove_prefix(prefix.size());
@@ -38,9 +44,12 @@ Value raise_unavailable(Context& cx, Value /*self*/, Arguments /*arguments*/, Bl
 
 void define_kernel(Context& cx) {
   define_object(cx);
+  define_copying(cx);
   define_control_flow(cx);
   define_evaluation(cx);
+  define_binding(cx);
   define_special_constants(cx);
+  define_top_level(cx);
   define_global_variables(cx);
   define_system_call(cx);
   define_comparable(cx);

@@ -6,12 +6,22 @@
 namespace carmine {
 
 void define_object(Context& cx);
+void define_copying(Context& cx);
 void define_control_flow(Context& cx);
 void define_evaluation(Context& cx);
+void define_binding(Context& cx);
 void define_special_constants(Context& cx);
+void define_top_level(Context& cx);
 void define_global_variables(Context& cx);
 void define_system_call(Context& cx);
 void define_comparable(Context& cx);
+
+// Bodies that several classes have.
+inline void ignore_hook(Context& /*cx*/, Value /*self*/, Value /*argument*/) {}
+inline bool is_same_object(Context& /*cx*/, Value self, Value other) { return self == other; }
+
+// `#<Name:0x…`, for `inspect` to add to and close.
+String& open_description(Context& cx, Value object);
 
 // Runs the `at_exit` blocks, last first. Returns the exception that should decide the exit status, if they raise one.
 Value run_exit_handlers(Context& cx, Value pending_exception);

@@ -77,17 +77,6 @@ class Binding
   alias irb irb # rubocop:disable Lint/DuplicateMethods
 end
 
-class NilClass
-  def to_a = []
-  def to_h = {}
-  def to_i = 0
-  def to_f = 0.0
-  def to_r = Rational(0, 1)
-  def to_c = Complex(0, 0)
-  def rationalize(_tolerance = nil) = Rational(0, 1)
-  def =~(_other) = nil
-end
-
 module Process
   module_function def argv0 = Primitive.get_field(Process, :argv0)
 end

@@ -14,8 +14,6 @@ namespace carmine {
 namespace {
 
 void do_nothing(Context& /*cx*/, Value /*self*/) {}
-void ignore_hook(Context& /*cx*/, Value /*self*/, Value /*argument*/) {}
-bool is_same(Context& /*cx*/, Value self, Value other) { return self == other; }
 bool negate(Context& /*cx*/, Value self) { return !self.is_truthy(); }
 bool is_different(Context& cx, Value self, Value other) { return !call(cx, self, "=="_sym, {other}).is_truthy(); }
 
@@ -51,13 +49,6 @@ Value compare_identity(Context& cx, Value self, Value other) { return equal(cx, 
 uint64_t hash(Context& cx, Value self) { return built_in_hash_code(cx, self); }
 String& to_s(Context& cx, Value self) { return default_to_string(cx, self); }
 
-Value freeze(Context& cx, Value self) {
-  if (self.is_frozen()) return self;
-  self.as_object().freeze();
-  if (Module& klass = cx.class_of(self); klass.is_singleton() && klass.attached == self) klass.freeze();
-  return self;
-}
-
 Module& as_class_or_module(Context& cx, Value value) {
   if (!value.is<Module>()) raise(cx, Builtin::TypeError, "class or module required");
   return value.as<Module>();
@@ -77,71 +68,6 @@ bool respond_to(Context& cx, Value self, Symbol name, std::optional<bool> includ
 }
 
 bool respond_to_missing(Context& /*cx*/, Value /*self*/, Value /*name*/, Value /*includes_all*/) { return false; }
-
-bool is_always_frozen(Value value) {
-  return !value.is_object() || value.is_integer() || value.is_float() || value.is_symbol();
-}
-
-void copy_belongings(Context& cx, Value original, Object& copy, Copying how) {
-  copy_fields(cx, original, copy);
-  copy_finalizers(cx, original, copy);
-  if (how == Copying::Clone && !original.is<Module>()) copy_singleton_class(cx, original.as_object(), copy);
-}
-
-Object& blank_like(Context& cx, Value original) {
-  return allocate_instance(cx, real_class_of(cx, original)).as_object();
-}
-
-// Skips a hook that would only call the next.
-void initialize_as_copy(Context& cx, Object& copy, Value original, Symbol hook) {
-  const Method* method = find_method(cx, cx.class_of(copy), hook);
-  call(cx, copy,
-       method != nullptr && method->owner == &cx.builtin(Builtin::Kernel) && method->is_built_in ? "initialize_copy"_sym
-                                                                                                 : hook,
-       {original});
-}
-
-Value dup(Context& cx, Value self) {
-  return is_always_frozen(self) ? self : complete_copy(cx, blank_like(cx, self), self, Copying::Dup);
-}
-
-Value clone(Context& cx, Value self, Keywords keywords) {
-  keywords.allow_only(cx, {"freeze"_sym});
-  const Value freezes = keywords.get(cx, "freeze"_sym, nil);
-  if (freezes.is_truthy() && freezes != true_value)
-    raise(cx, Builtin::ArgumentError, "unexpected value for freeze: ", real_class_of(cx, freezes));
-  if (is_always_frozen(self)) {
-    if (freezes == false_value) raise(cx, Builtin::ArgumentError, "can't unfreeze ", real_class_of(cx, self));
-    return self;
-  }
-  Object& copy = blank_like(cx, self);
-  if (freezes.is_nil()) {
-    complete_copy(cx, copy, self, Copying::Clone);
-    if (self.is<String>()) Value(copy).as<String>().take_chill_of(self.as<String>());
-    return copy;
-  }
-  copy_belongings(cx, self, copy, Copying::Clone);
-  const Value arguments[] = {self, *keywords.hash()};
-  call(cx, copy, "initialize_clone"_sym, {arguments, 2, true});
-  return freezes.is_truthy() ? freeze(cx, copy) : copy;
-}
-
-Value initialize_copy(Context& cx, Value self, Value original) {
-  if (self == original) return self;
-  check_frozen(cx, self);
-  if (&real_class_of(cx, self) != &real_class_of(cx, original))
-    raise(cx, Builtin::TypeError, "initialize_copy should take same class object");
-  return self;
-}
-
-Value initialize_dup(Context& cx, Value self, Value original) {
-  call(cx, self, "initialize_copy"_sym, {original});
-  return self;
-}
-
-Value initialize_clone(Context& cx, Value self, Value original, Keywords /*keywords*/) {
-  return initialize_dup(cx, self, original);
-}
 
 Array& instance_variables(Context& cx, Value self) {
   Array& names = Array::create(cx);
@@ -181,9 +107,8 @@ String& inspect_object(Context& cx, Value self) {
     return !name.text().starts_with('@') ||
            (chosen.is<Array>() && std::ranges::count(chosen.as<Array>().elements(), name) == 0);
   });
-  String& text = default_to_string(cx, self);
-  if (names.empty()) return text;
-  text.resize(cx, text.size() - 1);
+  if (names.empty()) return default_to_string(cx, self);
+  String& text = open_description(cx, self);
   const RecursionGuard guard(cx, "inspect"_sym, self);
   if (guard.is_recursive()) return join_text(cx, text, " ...>");
   for (const Symbol& name : names)
@@ -222,7 +147,7 @@ constexpr MethodDefinition basic_object_methods[] = {
     private_method<method_missing>("method_missing"),
     private_method<ignore_hook>("singleton_method_added", "singleton_method_removed"),
     private_method<ignore_hook>("singleton_method_undefined"),
-    method<is_same>("==", "equal?"),
+    method<is_same_object>("==", "equal?"),
     method<negate>("!"),
     method<is_different>("!="),
     method<object_id_of>("__id__"),
@@ -237,8 +162,7 @@ constexpr MethodDefinition kernel_methods[] = {
     method<itself>("itself"),
     method<is_nil>("nil?"),
     method<is_frozen>("frozen?"),
-    method<freeze>("freeze"),
-    method<is_same>("eql?"),
+    method<is_same_object>("eql?"),
     method<case_equal>("==="),
     method<does_not_match>("!~"),
     method<compare_identity>("<=>"),
@@ -253,11 +177,6 @@ constexpr MethodDefinition kernel_methods[] = {
     private_method<do_nothing>("instance_variables_to_inspect"),
     intrinsic<send>("send"),
     intrinsic<public_send>("public_send"),
-    method<dup>("dup"),
-    method<clone>("clone"),
-    private_method<initialize_copy>("initialize_copy"),
-    private_method<initialize_dup>("initialize_dup"),
-    private_method<initialize_clone>("initialize_clone"),
     method<instance_variables>("instance_variables"),
     method<instance_variable_get>("instance_variable_get"),
     method<instance_variable_set>("instance_variable_set"),
@@ -273,12 +192,6 @@ constexpr MethodDefinition kernel_methods[] = {
 };
 
 }  // namespace
-
-Value complete_copy(Context& cx, Object& copy, Value original, Copying how) {
-  copy_belongings(cx, original, copy, how);
-  initialize_as_copy(cx, copy, original, how == Copying::Dup ? "initialize_dup"_sym : "initialize_clone"_sym);
-  return how == Copying::Clone && original.is_frozen() ? freeze(cx, copy) : copy;
-}
 
 void define_object(Context& cx) {
   define_methods(cx, Builtin::BasicObject, basic_object_methods);

@@ -66,7 +66,6 @@ constexpr MethodDefinition primitives[] = {
     protocol<eql>("eql"),
     protocol<compare>("compare"),
     protocol<comparison_sign>("comparison_sign"),
-    protocol<stringify>("stringify"),
     protocol<inspect>("inspect"),
     protocol<default_to_string>("default_to_s"),
     protocol<type_name>("type_name"),

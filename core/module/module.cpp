@@ -14,7 +14,6 @@
 namespace carmine {
 namespace {
 
-void ignore_hook(Context& /*cx*/, Value /*self*/, Value /*argument*/) {}
 String* name(Context& /*cx*/, Module& self) { return self.name; }
 String& to_s(Context& cx, Module& self) { return display_name(cx, self).duplicate(cx); }
 bool is_singleton_class(Context& /*cx*/, Module& self) { return self.is_singleton(); }

@@ -1,4 +1,5 @@
 // ObjectSpace::WeakMap and ObjectSpace::WeakKeyMap.
+#include "core/kernel/kernel.h"
 #include "core/object_space/object_space.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
@@ -55,14 +56,8 @@ Value each(Context& cx, WeakMapObject& self, Block block) {
   return self;
 }
 
-String& opening_text(Context& cx, Value self) {
-  String& text = default_to_string(cx, self);
-  text.resize(cx, text.size() - 1);
-  return text;
-}
-
 String& inspect_map(Context& cx, WeakMapObject& self) {
-  String& text = opening_text(cx, self);
+  String& text = open_description(cx, self);
   const Array& contents = self.contents(cx);
   for (size_t i = 0; i < contents.size(); ++i) {
     const Value part = contents[i];
@@ -170,7 +165,7 @@ Value clear(Context& /*cx*/, WeakKeyMap& self) {
 }
 
 String& inspect_key_map(Context& cx, WeakKeyMap& self) {
-  return join_text(cx, opening_text(cx, self), " size=", self.prune(), ">");
+  return join_text(cx, open_description(cx, self), " size=", self.prune(), ">");
 }
 
 constexpr MethodDefinition map_methods[] = {

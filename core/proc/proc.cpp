@@ -77,8 +77,7 @@ Value copy(Context& cx, Proc& self) {
 }
 
 String& to_s(Context& cx, Proc& self) {
-  String* text = &default_to_string(cx, self);
-  text->resize(cx, text->size() - 1);
+  String* text = &open_description(cx, self);
   if (const Array* location = self.method == nullptr ? source_location(cx, self) : nullptr)
     text = &join_text(cx, *text, " ", (*location)[0].as<String>(), ":", (*location)[1].as_fixnum());
   if (self.code == nullptr && self.method == nullptr) text = &join_text(cx, *text, "(&", inspect(cx, self.self), ")");

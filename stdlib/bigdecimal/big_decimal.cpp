@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/io/file/file.h"
 #include "stdlib/bigdecimal/extension.h"
 #include "stdlib/definitions.h"
 #include "vm/calls/call.h"
@@ -292,7 +293,7 @@ constexpr MethodDefinition methods[] = {
     method<precision_and_scale>("precision_scale"),
 };
 
-constexpr IntegerConstant constants[] = {
+constexpr NamedNumber constants[] = {
     {"BASE"_sym, 1'000'000'000},       {"SIGN_NaN"_sym, 0},
     {"SIGN_POSITIVE_ZERO"_sym, 1},     {"SIGN_NEGATIVE_ZERO"_sym, -1},
     {"SIGN_POSITIVE_FINITE"_sym, 2},   {"SIGN_NEGATIVE_FINITE"_sym, -2},
@@ -308,7 +309,7 @@ void carmine::define_big_decimal(Context& cx) {
   cx.state<DecimalClass>().klass = &klass;
   undefine_new(cx, klass);
   define_methods(cx, klass, methods);
-  define_constants(cx, klass, constants);
+  define_numbers(cx, klass, constants);
   define_text_constant(cx, klass, "VERSION"_sym, "4.0.1");
   set_constant(cx, klass, "INFINITY"_sym, make_big_decimal(cx, Decimal::infinity(false)));
   set_constant(cx, klass, "NAN"_sym, make_big_decimal(cx, Decimal::not_a_number()));

@@ -35,7 +35,6 @@ Decimal quotient(Context& cx, const Decimal& dividend, const Decimal& divisor, i
 Decimal from_rational(Context& cx, const Rational& number, int64_t digits);
 // These two raise unless it is finite. `exponent` is not negative.
 Value rounded_integer(Context& cx, const Decimal& number, Rounding rounding, Exponent exponent = 0);
-Rational& exact_value(Context& cx, const Decimal& number);
 // Its digits in whole groups of nine either side of the point, as CRuby holds them. Some precisions depend on that.
 int64_t stored_digits(const Decimal& number);
 

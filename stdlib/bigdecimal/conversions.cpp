@@ -1,6 +1,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/io/file/file.h"
 #include "core/string/encodings.h"
 #include "stdlib/bigdecimal/big_decimal.h"
 #include "support/ascii.h"
@@ -11,8 +12,7 @@ namespace {
 
 Parsed parse_text(Context& cx, String& text) {
   require_ascii_compatible(cx, text);
-  if (text.view().find('\0') != std::string_view::npos) raise(cx, Builtin::ArgumentError, "string contains null byte");
-  return parse(cx, text.view());
+  return parse(cx, c_string(cx, text));
 }
 
 Value convert_to_big_decimal(Context& cx, Value self, Value value, std::optional<Value> precision, Keywords options) {
@@ -106,7 +106,13 @@ double to_float(Context& cx, BigDecimal& self) {
 }
 
 Value to_whole(Context& cx, BigDecimal& self) { return rounded_integer(cx, self.number, Rounding::Down); }
-Value to_ratio(Context& cx, BigDecimal& self) { return exact_value(cx, self.number); }
+
+Rational& to_ratio(Context& cx, BigDecimal& self) {
+  const Decimal& number = self.number;
+  if (require_finite(cx, number).exponent >= 0)
+    return Rational::create(cx, scaled(cx, number.coefficient, number.exponent));
+  return Rational::create(cx, number.coefficient, scaled(cx, one, -number.exponent));
+}
 
 constexpr MethodDefinition methods[] = {
     method<to_text>("to_s"),  method<describe>("inspect"),        method<dump>("_dump"),    method<split>("split"),
@@ -126,12 +132,6 @@ int64_t stored_digits(const Decimal& number) {
 Value rounded_integer(Context& cx, const Decimal& number, Rounding rounding, Exponent exponent) {
   const Decimal whole = round_at(cx, require_finite(cx, number), exponent, rounding);
   return scaled(cx, whole.coefficient, whole.exponent);
-}
-
-Rational& exact_value(Context& cx, const Decimal& number) {
-  if (require_finite(cx, number).exponent >= 0)
-    return Rational::create(cx, scaled(cx, number.coefficient, number.exponent));
-  return Rational::create(cx, number.coefficient, scaled(cx, one, -number.exponent));
 }
 
 Decimal from_rational(Context& cx, const Rational& number, int64_t digits) {

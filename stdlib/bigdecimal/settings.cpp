@@ -1,3 +1,4 @@
+#include "core/io/file/file.h"
 #include "stdlib/bigdecimal/big_decimal.h"
 #include "stdlib/definitions.h"
 #include "support/ascii.h"
@@ -77,7 +78,7 @@ int64_t digits_of_float(Context& /*cx*/, Value /*self*/) { return float_digits; 
 constexpr MethodDefinition functions[] = {method<mode>("mode"), method<limit>("limit"),
                                           method<digits_of_float>("double_fig")};
 
-constexpr IntegerConstant constants[] = {
+constexpr NamedNumber constants[] = {
     {"EXCEPTION_ALL"_sym, OnAll},
     {"EXCEPTION_INFINITY"_sym, OnInfinity},
     {"EXCEPTION_OVERFLOW"_sym, OnInfinity},
@@ -121,7 +122,7 @@ int64_t to_digit_count(Context& cx, Value count) {
 
 void define_settings(Context& cx, Module& klass) {
   define_singleton_methods(cx, klass, functions);
-  define_constants(cx, klass, constants);
+  define_numbers(cx, klass, constants);
 }
 
 }  // namespace carmine::decimal

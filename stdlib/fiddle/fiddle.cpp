@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "core/io/file/file.h"
 #include "support/version.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
@@ -26,10 +27,10 @@ constexpr MethodDefinition functions[] = {method<allocate_memory>("malloc"), met
                                           method<free_memory>("free"), method<wrap>("dlwrap"),
                                           method<unwrap>("dlunwrap")};
 
-constexpr IntegerConstant special_values[] = {{"Qtrue"_sym, true_value.bits()},
-                                              {"Qfalse"_sym, false_value.bits()},
-                                              {"Qnil"_sym, nil.bits()},
-                                              {"Qundef"_sym, undefined.bits()}};
+constexpr NamedNumber special_values[] = {{"Qtrue"_sym, true_value.bits()},
+                                          {"Qfalse"_sym, false_value.bits()},
+                                          {"Qnil"_sym, nil.bits()},
+                                          {"Qundef"_sym, undefined.bits()}};
 
 }  // namespace
 
@@ -42,7 +43,7 @@ extern "C" void define_fiddle(Context& cx) {
   Module& error = define_class(cx, fiddle, "Error"_sym, cx.builtin(Builtin::StandardError));
   for (Symbol name : {"DLError"_sym, "ClearedReferenceError"_sym}) define_class(cx, fiddle, name, error);
   define_module_functions(cx, fiddle, functions);
-  define_constants(cx, fiddle, special_values);
+  define_numbers(cx, fiddle, special_values);
   set_constant(cx, fiddle, "WINDOWS"_sym, false_value);
   set_constant(cx, fiddle, "RUBY_FREE"_sym, make_wide_integer(cx, reinterpret_cast<uint64_t>(&std::free)));
   define_text_constant(cx, fiddle, "BUILD_RUBY_PLATFORM"_sym, version::platform);

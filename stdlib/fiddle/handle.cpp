@@ -1,6 +1,7 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include "core/io/file/file.h"
 #include "stdlib/fiddle/fiddle.h"
 #include "support/scope_exit.h"
 #include "vm/calls/call.h"
@@ -19,11 +20,6 @@ struct Handle : NativeObject<Handle> {
   bool is_open = false;
   bool closes_when_collected = false;
 };
-
-const char* c_string(Context& cx, const String& text) {
-  if (text.view().find('\0') != std::string_view::npos) raise(cx, Builtin::ArgumentError, "string contains null byte");
-  return text.data();
-}
 
 int close_library(Context& cx, Handle& self) {
   if (!std::exchange(self.is_open, false)) raise_error(cx, "dlclose() called too many times");
@@ -87,7 +83,7 @@ constexpr MethodDefinition methods[] = {
     method<set_closing<false>>("disable_close"),
 };
 
-constexpr IntegerConstant flags[] = {
+constexpr NamedNumber flags[] = {
     {"RTLD_GLOBAL"_sym, RTLD_GLOBAL}, {"RTLD_LAZY"_sym, RTLD_LAZY}, {"RTLD_NOW"_sym, RTLD_NOW}};
 
 }  // namespace
@@ -98,7 +94,7 @@ void define_handle(Context& cx, Module& fiddle) {
   define_methods(cx, klass, methods);
   define_methods(cx, klass, lookups);
   define_singleton_methods(cx, klass, lookups);
-  define_constants(cx, klass, flags);
+  define_numbers(cx, klass, flags);
   for (const auto& [name, library] : {std::pair{"DEFAULT"_sym, RTLD_DEFAULT}, {"NEXT"_sym, RTLD_NEXT}}) {
     auto& handle = create_object<Handle>(cx, klass);
     handle.library = library;

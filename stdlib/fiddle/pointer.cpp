@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "core/kernel/kernel.h"
 #include "stdlib/fiddle/fiddle.h"
 #include "support/scope_exit.h"
 #include "vm/calls/call.h"
@@ -136,8 +137,7 @@ Value release_function(Context& cx, Pointer& self) {
 }
 
 String& inspect_pointer(Context& cx, Pointer& self) {
-  String& text = default_to_string(cx, self);
-  text.resize(cx, text.size() - 1);
+  String& text = open_description(cx, self);
   char details[96];
   std::snprintf(details, sizeof details, " ptr=0x%016" PRIx64 " size=%" PRId64 " free=0x%016" PRIx64 ">",
                 as_number(self.address), self.size, reinterpret_cast<uint64_t>(self.release));

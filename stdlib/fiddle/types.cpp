@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/io/file/file.h"
 #include "stdlib/fiddle/fiddle.h"
 #include "vm/calls/call.h"
 #include "vm/classes/constants.h"
@@ -67,9 +68,8 @@ Value read_integer(Context& cx, CType type, const void* place) {
 
 const char* keep_text(Context& cx, Value value, Array& kept) {
   String& text = to_str(cx, value).frozen_copy(cx);
-  if (text.view().find('\0') != std::string_view::npos) raise(cx, Builtin::ArgumentError, "string contains null byte");
   kept.push(cx, text);
-  return text.data();
+  return c_string(cx, text);
 }
 
 const void* keep_pointer(Context& cx, Value value, Array& kept) {

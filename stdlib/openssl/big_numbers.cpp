@@ -38,6 +38,13 @@ BigNumber& copy(Context& cx, BigNumber& self, Value other) {
   return self;
 }
 
+String& hexadecimal(Context& cx, BigNumber& self) {
+  const auto digits = own<free_memory>(BigNumber::check(cx, BN_bn2hex(self.get(cx))));
+  return binary(cx, digits.get(), std::strlen(digits.get()));
+}
+
+Value to_i(Context& cx, BigNumber& self) { return integer_from_digits(cx, hexadecimal(cx, self).view(), 16); }
+
 String& to_s(Context& cx, BigNumber& self, std::optional<int64_t> given) {
   const int64_t base = given.value_or(10);
   const BIGNUM* number = self.get(cx);
@@ -46,12 +53,13 @@ String& to_s(Context& cx, BigNumber& self, std::optional<int64_t> given) {
     (base == 0 ? BN_bn2mpi : BN_bn2bin)(number, writable_bytes(cx, bytes));
     return bytes;
   }
-  if (base != 10 && base != 16) raise(cx, Builtin::ArgumentError, "invalid radix: ", base);
-  const auto digits = own<free_memory>(BigNumber::check(cx, (base == 10 ? BN_bn2dec : BN_bn2hex)(number)));
-  return binary(cx, digits.get(), std::strlen(digits.get()));
+  if (base == 16) return hexadecimal(cx, self);
+  if (base != 10) raise(cx, Builtin::ArgumentError, "invalid radix: ", base);
+  // The library would take quadratic time.
+  const String& digits = integer_to_string(cx, to_i(cx, self));
+  return binary(cx, digits.data(), digits.size());
 }
 
-Value to_i(Context& cx, BigNumber& self) { return integer_from_digits(cx, to_s(cx, self, 16).view(), 16); }
 Value itself(Context& /*cx*/, Value self) { return self; }
 
 Array& coerce(Context& cx, BigNumber& self, Value other) {
@@ -79,16 +87,67 @@ BigNumber& operate(Context& cx, BigNumber& self, Operands... operands) {
   return computed(cx, compute, &real_class_of(cx, self));
 }
 
+using SharedNumber = std::shared_ptr<BIGNUM>;
+
+SharedNumber private_copy(Context& cx, Value number) {
+  return own<BN_clear_free>(BigNumber::check(cx, BN_dup(Number(cx, number))));
+}
+
+// `compute(result, is_abandoned)` is a LongCall in all but its first parameter. The result has the class of `model`.
+template <typename Compute>
+BigNumber& computed_aside(Context& cx, BigNumber& model, bool is_brief, Compute compute) {
+  const SharedNumber result = private_copy(cx, Value::fixnum(0));
+  auto call = [=](const std::atomic<bool>& is_abandoned) { return succeeded(compute(result.get(), is_abandoned)); };
+  BigNumber::check(cx, run_long_call(cx, is_brief, call));
+  return BigNumber::adopt(cx, BN_dup(result.get()), &real_class_of(cx, model));
+}
+
+// For an operation that takes more than linear time, so that large operands do not make it deaf to interrupts.
+template <auto Operation, typename... Operands>
+BigNumber& operate_at_length(Context& cx, BigNumber& self, Operands... operands) {
+  constexpr int most_brief_bits = 8192;
+  if (std::max({BN_num_bits(self.get(cx)), BN_num_bits(Number(cx, operands))...}) <= most_brief_bits)
+    return operate<Operation>(cx, self, operands...);
+  const std::tuple copies{private_copy(cx, self), private_copy(cx, operands)...};
+  return computed_aside(cx, self, false, [copies](BIGNUM* result, const auto& /*is_abandoned*/) {
+    return std::apply([&](const auto&... each) { return Operation(result, each.get()..., scratch_space().get()); },
+                      copies);
+  });
+}
+
+// As `BN_exp`, but it can stop between its steps.
+bool raise_to(BIGNUM* result, const BIGNUM* base, const BIGNUM* exponent, const std::atomic<bool>& is_abandoned) {
+  const auto scratch = scratch_space();
+  bool goes_on = BN_one(result) != 0;
+  for (int bit = BN_num_bits(exponent); goes_on && bit-- > 0;)
+    goes_on = !is_abandoned && BN_sqr(result, result, scratch.get()) != 0 &&
+              (BN_is_bit_set(exponent, bit) == 0 || BN_mul(result, result, base, scratch.get()) != 0);
+  return goes_on;
+}
+
+BigNumber& power(Context& cx, BigNumber& self, Value given) {
+  constexpr double most_bits = 0x1p29;  // The library's own limit, which it would take days to run into.
+  constexpr double most_brief_bits = 0x1p16;
+  const SharedNumber exponent = private_copy(cx, given);
+  const SharedNumber base = private_copy(cx, self);
+  const double least_bits = (BN_num_bits(base.get()) - 1) * static_cast<double>(BN_get_word(exponent.get()));
+  if (least_bits > most_bits) BigNumber::fail(cx, "bignum too long");
+  return computed_aside(cx, self, least_bits <= most_brief_bits, [=](BIGNUM* result, const auto& is_abandoned) {
+    return raise_to(result, base.get(), exponent.get(), is_abandoned);
+  });
+}
+
 int remainder(BIGNUM* result, const BIGNUM* dividend, const BIGNUM* divisor, BN_CTX* scratch) {
   return BN_div(nullptr, result, dividend, divisor, scratch);
 }
 
+int quotient(BIGNUM* result, const BIGNUM* dividend, const BIGNUM* divisor, BN_CTX* scratch) {
+  return BN_div(result, nullptr, dividend, divisor, scratch);
+}
+
 Array& divide(Context& cx, BigNumber& self, Value divisor) {
-  BigNumber& rest = BigNumber::adopt(cx, BN_new());
-  auto compute = [&](BIGNUM* result, BN_CTX* scratch) {
-    return BN_div(result, rest.get(cx), self.get(cx), Number(cx, divisor), scratch);
-  };
-  return Array::of(cx, {computed(cx, compute), rest});
+  return Array::of(cx,
+                   {operate_at_length<quotient>(cx, self, divisor), operate_at_length<remainder>(cx, self, divisor)});
 }
 
 template <bool WhenPositive, bool WhenNegative>
@@ -142,12 +201,6 @@ void set_flags(Context& cx, BigNumber& self, int64_t added) {
   BN_set_flags(self.modify(cx), narrow(cx, added) & BN_FLG_CONSTTIME);
 }
 
-using SharedNumber = std::shared_ptr<BIGNUM>;
-
-SharedNumber private_copy(Context& cx, Value number) {
-  return own<BN_clear_free>(number.is_nil() ? nullptr : BigNumber::check(cx, BN_dup(Number(cx, number))));
-}
-
 // The library asks it between the rounds of a search or a test.
 auto stopper(const std::atomic<bool>& is_abandoned) {
   auto callback = own<BN_GENCB_free>(BN_GENCB_new());
@@ -181,8 +234,8 @@ BigNumber& random_below(Context& cx, Value /*self*/, Value limit) {
 
 BigNumber& generate_prime(Context& cx, Value /*self*/, int64_t bits, std::optional<bool> is_safe,
                           std::optional<Value> modulus, std::optional<Value> residue) {
-  const SharedNumber step = private_copy(cx, modulus.value_or(nil));
-  const SharedNumber offset = private_copy(cx, residue.value_or(nil));
+  const SharedNumber step = modulus.value_or(nil).is_nil() ? nullptr : private_copy(cx, *modulus);
+  const SharedNumber offset = residue.value_or(nil).is_nil() ? nullptr : private_copy(cx, *residue);
   const SharedNumber prime = private_copy(cx, Value::fixnum(0));
   const int size = narrow(cx, bits);
   const int safety = is_safe.value_or(true) ? 1 : 0;
@@ -203,19 +256,19 @@ constexpr MethodDefinition methods[] = {
     method<coerce>("coerce"),
     method<operate<BN_add, Value>>("+"),
     method<operate<BN_sub, Value>>("-"),
-    method<operate<BN_mul, Value>>("*"),
+    method<operate_at_length<BN_mul, Value>>("*"),
     method<divide>("/"),
-    method<operate<remainder, Value>>("%"),
-    method<operate<BN_exp, Value>>("**"),
-    method<operate<BN_sqr>>("sqr"),
-    method<operate<BN_gcd, Value>>("gcd"),
-    method<operate<BN_mod_add, Value, Value>>("mod_add"),
-    method<operate<BN_mod_sub, Value, Value>>("mod_sub"),
-    method<operate<BN_mod_mul, Value, Value>>("mod_mul"),
-    method<operate<BN_mod_exp, Value, Value>>("mod_exp"),
-    method<operate<BN_mod_sqr, Value>>("mod_sqr"),
-    method<operate<BN_mod_sqrt, Value>>("mod_sqrt"),
-    method<operate<BN_mod_inverse, Value>>("mod_inverse"),
+    method<operate_at_length<remainder, Value>>("%"),
+    method<power>("**"),
+    method<operate_at_length<BN_sqr>>("sqr"),
+    method<operate_at_length<BN_gcd, Value>>("gcd"),
+    method<operate_at_length<BN_mod_add, Value, Value>>("mod_add"),
+    method<operate_at_length<BN_mod_sub, Value, Value>>("mod_sub"),
+    method<operate_at_length<BN_mod_mul, Value, Value>>("mod_mul"),
+    method<operate_at_length<BN_mod_exp, Value, Value>>("mod_exp"),
+    method<operate_at_length<BN_mod_sqr, Value>>("mod_sqr"),
+    method<operate_at_length<BN_mod_sqrt, Value>>("mod_sqrt"),
+    method<operate_at_length<BN_mod_inverse, Value>>("mod_inverse"),
     method<with_sign<false, true>>("+@"),
     method<with_sign<true, false>>("-@"),
     method<with_sign<false, false>>("abs"),
@@ -246,7 +299,7 @@ constexpr MethodDefinition methods[] = {
 constexpr MethodDefinition functions[] = {method<random_bits>("rand", "pseudo_rand"),
                                           method<random_below>("rand_range", "pseudo_rand_range"),
                                           method<generate_prime>("generate_prime")};
-constexpr NamedNumber numbers[] = {{"CONSTTIME", BN_FLG_CONSTTIME}};
+constexpr NamedNumber numbers[] = {{"CONSTTIME"_sym, BN_FLG_CONSTTIME}};
 
 }  // namespace
 

@@ -1,3 +1,4 @@
+#include "stdlib/openssl/long_calls.h"
 #include "stdlib/openssl/openssl.h"
 #include "support/scope_exit.h"
 
@@ -70,18 +71,23 @@ String& set_iv(Context& cx, Cipher& self, String& iv) {
 
 void derive_key_and_iv(Context& cx, Cipher& self, String& password, String* salt, std::optional<Value> rounds,
                        std::optional<Value> digest) {
-  const int count = rounds.value_or(nil).is_nil() ? 2048 : narrow(cx, to_int64(cx, *rounds));
+  const int count = rounds.value_or(nil).is_nil() ? 2048 : to_c_int(cx, *rounds);
   const EVP_MD* algorithm = digest.value_or(nil).is_nil() ? EVP_md5() : digest_algorithm(cx, *digest);
   if (salt != nullptr && salt->size() != PKCS5_SALT_LEN) Cipher::fail(cx, "salt must be an 8-octet string");
   if (count <= 0) raise(cx, Builtin::ArgumentError, "iterations must be a positive integer");
-  String& key = binary_of_size(cx, std::max(EVP_MAX_KEY_LENGTH, key_length(cx, self)));
-  String& iv = binary_of_size(cx, std::max<int64_t>(EVP_MAX_IV_LENGTH, iv_length(cx, self)));
-  for (String* part : {&key, &iv}) std::memset(part->mutable_data(cx), 0, part->size());
-  Cipher::check(cx, EVP_BytesToKey(algorithm_of(cx, self), algorithm, salt != nullptr ? bytes_of(*salt) : nullptr,
-                                   bytes_of(password), size_of(cx, password), count, writable_bytes(cx, key),
-                                   writable_bytes(cx, iv)));
-  restart(cx, self, bytes_of(key), bytes_of(iv), keeps_direction);
-  OPENSSL_cleanse(key.mutable_data(cx), key.size());
+  const Secret key = make_secret(std::string(std::max(EVP_MAX_KEY_LENGTH, key_length(cx, self)), '\0'));
+  const Secret iv = make_secret(std::string(std::max<int64_t>(EVP_MAX_IV_LENGTH, iv_length(cx, self)), '\0'));
+  const Secret its_salt = salt != nullptr ? copy_of_text(cx, *salt) : nullptr;
+  const Secret text = copy_of_text(cx, password);
+  auto settings = [&] { return std::tuple(algorithm_of(cx, self), key_length(cx, self), iv_length(cx, self)); };
+  const auto before = settings();
+  auto derive = [=, cipher = algorithm_of(cx, self)](const auto& /*is_abandoned*/) {
+    return EVP_BytesToKey(cipher, algorithm, its_salt != nullptr ? bytes_in(its_salt) : nullptr, bytes_in(text),
+                          size_in(text), count, bytes_in(key), bytes_in(iv));
+  };
+  Cipher::check(cx, run_long_call(cx, count < most_brief_hashes, derive));
+  if (settings() != before) Cipher::fail(cx, "cipher was changed by another thread");
+  restart(cx, self, bytes_in(key), bytes_in(iv), keeps_direction);
 }
 
 // Returns how many bytes it wrote. Without `output`, the text is only authenticated.

@@ -21,32 +21,13 @@ std::array<Value, Count> required(Context& cx, Keywords keywords, const Symbol (
   return values;
 }
 
-// It is wiped with its last owner, which may be a derivation that has outlived its caller.
-using Secret = std::shared_ptr<std::string>;
-
-Secret make_secret(std::string bytes) {
-  return {new std::string(std::move(bytes)), [](std::string* secret) {
-            OPENSSL_cleanse(secret->data(), secret->size());
-            delete secret;
-          }};
-}
-
-Secret copy_of_text(Context& cx, Value value) {
-  const String& text = to_str(cx, value);
-  return make_secret({text.data(), static_cast<size_t>(size_of(cx, text))});
-}
-
-unsigned char* bytes_in(const Secret& secret) { return reinterpret_cast<unsigned char*>(secret->data()); }
-int size_in(const Secret& secret) { return static_cast<int>(secret->size()); }
-
 // `derive(key)` fills the key, and returns whether it succeeded. `cost` is about how many hashes that takes.
 template <typename Derive>
 String& derived(Context& cx, Value length, double cost, std::string_view action, Derive derive) {
-  constexpr double brief_cost = 5000;
-  String& result = binary_of_size(cx, narrow(cx, to_int64(cx, length)));
+  String& result = binary_of_size(cx, to_c_int(cx, length));
   if (result.empty()) return result;
   const Secret key = make_secret(std::string(result.size(), '\0'));
-  const bool is_brief = cost * (1 + static_cast<double>(key->size()) / EVP_MAX_MD_SIZE) < brief_cost;
+  const bool is_brief = cost * (1 + static_cast<double>(key->size()) / EVP_MAX_MD_SIZE) < most_brief_hashes;
   if (run_long_call(cx, is_brief, [=](const auto& /*is_abandoned*/) { return derive(key); }) <= 0)
     raise_error(cx, "KDF::KDFError", action);
   key->copy(result.mutable_data(cx), key->size());
@@ -58,7 +39,7 @@ String& pbkdf2_hmac(Context& cx, Value /*self*/, Value given, Keywords keywords)
       required(cx, keywords, {"salt"_sym, "iterations"_sym, "length"_sym, "hash"_sym});
   const Secret password = copy_of_text(cx, given);
   const Secret salt = copy_of_text(cx, its_salt);
-  const int rounds = narrow(cx, to_int64(cx, iterations));
+  const int rounds = to_c_int(cx, iterations);
   const EVP_MD* digest = digest_algorithm(cx, hash);
   return derived(cx, length, rounds, "PKCS5_PBKDF2_HMAC", [=](const Secret& key) {
     return PKCS5_PBKDF2_HMAC(password->data(), size_in(password), bytes_in(salt), size_in(salt), rounds, digest,

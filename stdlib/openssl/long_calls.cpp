@@ -1,10 +1,7 @@
 #include "stdlib/openssl/long_calls.h"
 
-#include <openssl/err.h>
-
-#include <memory>
-
 #include "core/thread/interrupts.h"
+#include "stdlib/openssl/openssl.h"
 #include "support/scope_exit.h"
 
 namespace carmine::openssl {
@@ -28,6 +25,18 @@ int run_long_call(Context& cx, bool is_brief, LongCall call) {
   });
   if (progress->error != 0) ERR_raise(ERR_GET_LIB(progress->error), ERR_GET_REASON(progress->error));
   return progress->result;
+}
+
+Secret make_secret(std::string bytes) {
+  return {new std::string(std::move(bytes)), [](std::string* secret) {
+            OPENSSL_cleanse(secret->data(), secret->size());
+            delete secret;
+          }};
+}
+
+Secret copy_of_text(Context& cx, Value value) {
+  const String& text = to_str(cx, value);
+  return make_secret({text.data(), static_cast<size_t>(size_of(cx, text))});
 }
 
 }  // namespace carmine::openssl

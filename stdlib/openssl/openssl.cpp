@@ -2,8 +2,6 @@
 
 #include <openssl/ssl.h>
 
-#include <climits>
-
 #include "vm/classes/constants.h"
 
 namespace carmine::openssl {
@@ -91,10 +89,6 @@ Module& define_error(Context& cx, std::string_view path) {
   return define_class_named(cx, path, module_named(cx, "OpenSSLError"));
 }
 
-void define_numbers(Context& cx, Module& owner, std::span<const NamedNumber> numbers) {
-  for (const auto& [name, value] : numbers) set_constant(cx, owner, intern(cx, name), make_integer(cx, value));
-}
-
 void raise_error(Context& cx, std::string_view error_path, std::string_view action) {
   const char* data = nullptr;
   int flags = 0;
@@ -126,16 +120,7 @@ Value text_or_nil(Context& cx, const char* text) {
   return text != nullptr ? Value(binary(cx, text, std::strlen(text))) : nil;
 }
 
-const char* c_string(Context& cx, String& text) {
-  if (text.view().find('\0') != std::string_view::npos) raise(cx, Builtin::ArgumentError, "string contains null byte");
-  return text.data();
-}
-
-int narrow(Context& cx, int64_t number) {
-  if (number < INT_MIN || number > INT_MAX)
-    raise(cx, Builtin::RangeError, "integer ", number, " too ", number < 0 ? "small" : "big", " to convert to 'int'");
-  return static_cast<int>(number);
-}
+int narrow(Context& cx, int64_t number) { return to_c_int(cx, make_integer(cx, number)); }
 
 String& encoded_form(Context& cx, Value source) {
   if (source.is<String>()) return source.as<String>();

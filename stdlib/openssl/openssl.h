@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "core/io/file/file.h"
 #include "stdlib/callbacks.h"
 #include "stdlib/definitions.h"
 #include "vm/calls/call.h"
@@ -18,12 +19,6 @@ Module& module_named(Context& cx, std::string_view path);
 Module& define_module_named(Context& cx, std::string_view path);
 Module& define_class_named(Context& cx, std::string_view path, Module& superclass);
 Module& define_error(Context& cx, std::string_view path);
-
-struct NamedNumber {
-  std::string_view name;
-  int64_t value;
-};
-void define_numbers(Context& cx, Module& owner, std::span<const NamedNumber> numbers);
 
 // The message is `action` and the library's latest reason. It empties the library's queue of errors.
 [[noreturn]] void raise_error(Context& cx, std::string_view error_path, std::string_view action = {});
@@ -147,8 +142,6 @@ String& binary(Context& cx, const void* bytes, size_t size);
 String& binary_of_size(Context& cx, int64_t size);
 // Nil for null.
 Value text_or_nil(Context& cx, const char* text);
-// Raises ArgumentError if it holds a NUL.
-const char* c_string(Context& cx, String& text);
 // Raises RangeError if it is no `int`.
 int narrow(Context& cx, int64_t number);
 inline int size_of(Context& cx, const String& text) { return narrow(cx, static_cast<int64_t>(text.size())); }

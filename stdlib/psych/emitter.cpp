@@ -2,9 +2,12 @@
 
 #include <climits>
 
+#include "core/io/file/file.h"
 #include "core/numeric/numeric.h"
 #include "core/string/encodings.h"
+#include "stdlib/callbacks.h"
 #include "stdlib/psych/psych.h"
+#include "support/scope_exit.h"
 #include "vm/calls/call.h"
 
 namespace carmine {
@@ -14,22 +17,18 @@ struct Emitter : NativeObject<Emitter> {
   void finalize() { yaml_emitter_delete(&emitter); }
 
   yaml_emitter_t emitter = {};
-  Context* engine = nullptr;
   Value io;
-  Callback callback;
   bool is_writing = false;
 };
 
-int write_to_io(void* data, unsigned char* buffer, size_t size) {
-  auto& self = *static_cast<Emitter*>(data);
-  Context& cx = *self.engine;
-  return self.callback.run(
-      [&] { call(cx, self.io, "write"_sym, {String::create(cx, {reinterpret_cast<char*>(buffer), size})}); });
+int write_to_io(void* /*data*/, unsigned char* buffer, size_t size) {
+  return static_cast<int>(Callbacks::run([&](Context& cx, Value io) {
+    call(cx, io, "write"_sym, {String::create(cx, {reinterpret_cast<char*>(buffer), size})});
+  }));
 }
 
 Value allocate_emitter(Context& cx, Module& klass) {
   auto& self = create_object<Emitter>(cx, klass);
-  self.engine = &cx;
   if (yaml_emitter_initialize(&self.emitter) == 0) throw std::bad_alloc();
   heap::count_outside_bytes(size_t{48} << 10);  // Its buffers.
   yaml_emitter_set_unicode(&self.emitter, 1);
@@ -45,9 +44,9 @@ Emitter& emit(Context& cx, Emitter& self, Make make, Fields... fields) {
   yaml_event_t event;
   if (make(&event, fields...) == 0) raise(cx, Builtin::ArgumentError, "invalid byte sequence in UTF-8");
   self.is_writing = true;
-  const bool succeeded = yaml_emitter_emit(&self.emitter, &event) != 0;
-  self.is_writing = false;
-  self.callback.rethrow();
+  const ScopeExit done([&] { self.is_writing = false; });
+  bool succeeded = false;
+  Callbacks::allow(cx, self.io, [&] { succeeded = yaml_emitter_emit(&self.emitter, &event) != 0; });
   if (self.emitter.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
   if (!succeeded) raise(cx, Builtin::RuntimeError, self.emitter.problem);
   return self;
@@ -64,10 +63,7 @@ yaml_char_t* bytes_of(const String& text) { return reinterpret_cast<yaml_char_t*
 
 // An anchor or a tag.
 yaml_char_t* name_or_null(Context& cx, Value name) {
-  if (name.is_nil()) return nullptr;
-  const String& text = in_utf8(cx, name);
-  if (text.view().find('\0') != std::string_view::npos) raise(cx, Builtin::ArgumentError, "string contains null byte");
-  return bytes_of(text);
+  return name.is_nil() ? nullptr : reinterpret_cast<yaml_char_t*>(const_cast<char*>(c_string(cx, in_utf8(cx, name))));
 }
 
 Array& checked_array(Context& cx, Value list) {

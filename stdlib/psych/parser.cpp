@@ -1,6 +1,8 @@
 #include <yaml.h>
 
+#include "core/io/file/file.h"
 #include "core/string/encodings.h"
+#include "stdlib/callbacks.h"
 #include "stdlib/definitions.h"
 #include "stdlib/psych/psych.h"
 #include "support/scope_exit.h"
@@ -21,9 +23,7 @@ struct Reading : NativeObject<Reading> {
 
   yaml_parser_t parser = {};
   yaml_event_t event = {};
-  Context* engine = nullptr;
   Value source;
-  Callback callback;
   int depth = 0;
 };
 
@@ -41,21 +41,19 @@ std::optional<yaml_encoding_t> yaml_encoding_of(Encoding encoding) {
   }
 }
 
-int read_from_io(void* data, unsigned char* buffer, size_t size, size_t* size_read) {
-  auto& reading = *static_cast<Reading*>(data);
-  Context& cx = *reading.engine;
-  return reading.callback.run([&] {
-    const Value piece = call(cx, reading.source, "read"_sym, {Value::fixnum(static_cast<int64_t>(size))});
+int read_from_io(void* /*data*/, unsigned char* buffer, size_t size, size_t* size_read) {
+  return static_cast<int>(Callbacks::run([&](Context& cx, Value source) {
+    const Value piece = call(cx, source, "read"_sym, {Value::fixnum(static_cast<int64_t>(size))});
     const std::string_view bytes = piece.is_nil() ? "" : to_str(cx, piece).view();
     if (bytes.size() > size) raise(cx, Builtin::IOError, "read gave more than the ", size, " bytes asked for");
     *size_read = bytes.copy(reinterpret_cast<char*>(buffer), size);
-  });
+  }));
 }
 
 void set_source(Context& cx, Reading& reading, Value source) {
   if (responds_to(cx, source, "read"_sym)) {
     reading.source = source;
-    yaml_parser_set_input(&reading.parser, read_from_io, &reading);
+    yaml_parser_set_input(&reading.parser, read_from_io, nullptr);
     const auto* named = try_call(cx, source, "external_encoding"_sym).try_as<EncodingObject>();
     const Encoding encoding = named == nullptr                       ? Encoding::Binary
                               : named->encoding == Encoding::UsAscii ? Encoding::Utf8
@@ -139,15 +137,14 @@ bool track_depth(Reading& reading) {
 
 Parser& parse(Context& cx, Parser& self, Value handler, Value source, Value path) {
   auto& reading = create_object<Reading>(cx, cx.builtin(Builtin::Object));
-  reading.engine = &cx;
   if (yaml_parser_initialize(&reading.parser) == 0) throw std::bad_alloc();
   const ScopeExit release([&] { reading.finalize(); });
   set_source(cx, reading, source);
   while (reading.event.type != YAML_STREAM_END_EVENT) {
     yaml_event_delete(&reading.event);
-    const bool succeeded = yaml_parser_parse(&reading.parser, &reading.event) != 0;
+    bool succeeded = false;
+    Callbacks::allow(cx, reading.source, [&] { succeeded = yaml_parser_parse(&reading.parser, &reading.event) != 0; });
     self.mark = reading.parser.mark;
-    reading.callback.rethrow();
     if (!succeeded || !track_depth(reading)) raise_syntax_error(cx, reading.parser, path);
     announce(cx, handler, reading.event);
   }
@@ -160,10 +157,10 @@ Value mark(Context& cx, Parser& self) {
 }
 
 constexpr MethodDefinition methods[] = {private_method<parse>("_native_parse"), method<mark>("mark")};
-constexpr IntegerConstant constants[] = {{"ANY"_sym, YAML_ANY_ENCODING},
-                                         {"UTF8"_sym, YAML_UTF8_ENCODING},
-                                         {"UTF16LE"_sym, YAML_UTF16LE_ENCODING},
-                                         {"UTF16BE"_sym, YAML_UTF16BE_ENCODING}};
+constexpr NamedNumber constants[] = {{"ANY"_sym, YAML_ANY_ENCODING},
+                                     {"UTF8"_sym, YAML_UTF8_ENCODING},
+                                     {"UTF16LE"_sym, YAML_UTF16LE_ENCODING},
+                                     {"UTF16BE"_sym, YAML_UTF16BE_ENCODING}};
 
 }  // namespace
 
@@ -171,7 +168,7 @@ void define_yaml_parser(Context& cx, Module& psych) {
   Module& klass = define_class(cx, psych, "Parser"_sym, cx.builtin(Builtin::Object));
   klass.allocator = allocate<Parser>;
   define_methods(cx, klass, methods);
-  define_constants(cx, klass, constants);
+  define_numbers(cx, klass, constants);
 }
 
 }  // namespace carmine

@@ -1,6 +1,7 @@
 // What ractor.rb stands on.
 #include "stdlib/ractor/ractor.h"
 
+#include "stdlib/definitions.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/concurrency/fiber.h"
@@ -67,9 +68,7 @@ constexpr MethodDefinition functions[] = {method<can_share>("shareable?")};
 
 }  // namespace
 
-Module& ractor_class(Context& cx, Symbol name) {
-  return get_constant(cx, get_constant(cx, cx.builtin(Builtin::Object), "Ractor"_sym).as<Module>(), name).as<Module>();
-}
+Module& ractor_class(Context& cx, Symbol name) { return module_at(cx, {"Ractor"_sym, name}); }
 
 void define_ractor(Context& cx) {
   Module& ractor = define_class(cx, cx.builtin(Builtin::Object), "Ractor"_sym, cx.builtin(Builtin::Object));

@@ -231,18 +231,11 @@ int truncate(Context& cx, StringIO& self, int64_t size) {
   return 0;
 }
 
-String& deliver(Context& cx, std::string_view bytes, Encoding encoding, String* buffer) {
-  if (buffer == nullptr) return String::create(cx, bytes, encoding);
-  buffer->replace_bytes(cx, 0, buffer->size(), bytes);
-  return *buffer;
-}
-
 String* read(Context& cx, StringIO& self, std::optional<Value> length, String* buffer) {
   const std::optional<int64_t> limit = optional_integer(cx, length);
   if (limit.value_or(0) < 0) raise(cx, Builtin::ArgumentError, "negative length ", limit.value_or(0), " given");
   Cursor& cursor = self.for_reading(cx);
-  String& bytes =
-      deliver(cx, cursor.rest().substr(0, limit.value_or(-1)), limit ? Encoding::Binary : cursor.encoding(), buffer);
+  String& bytes = deliver(cx, cursor.rest().substr(0, limit.value_or(-1)), buffer);
   if (!limit) bytes.set_encoding(cx, cursor.encoding());
   cursor.position += bytes.size();
   return bytes.empty() && limit.value_or(0) > 0 ? nullptr : &bytes;
@@ -252,12 +245,12 @@ String& pread(Context& cx, StringIO& self, int64_t length, Value offset_argument
               std::optional<Value> buffer_argument) {
   if (length < 0) raise(cx, Builtin::ArgumentError, "negative string size (or size too big): ", length);
   String* buffer = buffer_argument.value_or(nil).is_nil() ? nullptr : &to_str(cx, buffer_argument.value_or(nil));
-  if (length == 0) return buffer != nullptr ? *buffer : deliver(cx, "", Encoding::Binary, nullptr);
+  if (length == 0) return buffer != nullptr ? *buffer : deliver(cx, "", nullptr);
   const int64_t offset = to_int64(cx, offset_argument);
   if (offset < 0) raise_system_error(cx, EINVAL, join_text(cx, "pread: Invalid offset argument: ", offset).view());
   const std::string_view all = self.for_reading(cx).all();
   if (std::cmp_greater_equal(offset, all.size())) raise(cx, Builtin::EOFError, "end of file reached");
-  return deliver(cx, all.substr(offset, length), Encoding::Binary, buffer);
+  return deliver(cx, all.substr(offset, length), buffer);
 }
 
 Value getbyte(Context& cx, StringIO& self) {

@@ -56,10 +56,13 @@ struct ZStream : NativeObject<ZStream> {
   bool supply_dictionary(Context& cx);
 };
 
+inline String& empty_bytes(Context& cx) { return String::create(cx, "", Encoding::Binary); }
+inline const Bytef* bytes_of(const String& string) { return reinterpret_cast<const Bytef*>(string.data()); }
+
 // Nil gives `otherwise`.
 int int_option(Context& cx, std::optional<Value> value, int otherwise);
 
+void define_errors(Context& cx, Module& zlib);
 void define_streams(Context& cx, Module& zlib);
-void define_gzip(Context& cx, Module& zlib);
 
 }  // namespace carmine

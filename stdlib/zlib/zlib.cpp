@@ -1,6 +1,7 @@
+#include "core/io/file/file.h"
 #include "stdlib/definitions.h"
 #include "stdlib/pieces.h"
-#include "stdlib/zlib/stream.h"
+#include "stdlib/zlib/gzip.h"
 #include "vm/calls/call.h"
 
 namespace carmine {
@@ -48,7 +49,7 @@ constexpr MethodDefinition functions[] = {
 };
 
 // clang-format off
-constexpr IntegerConstant constants[] = {
+constexpr NamedNumber constants[] = {
     {"BINARY"_sym, Z_BINARY}, {"ASCII"_sym, Z_ASCII}, {"TEXT"_sym, Z_TEXT}, {"UNKNOWN"_sym, Z_UNKNOWN},
     {"NO_COMPRESSION"_sym, Z_NO_COMPRESSION}, {"BEST_SPEED"_sym, Z_BEST_SPEED},
     {"BEST_COMPRESSION"_sym, Z_BEST_COMPRESSION}, {"DEFAULT_COMPRESSION"_sym, Z_DEFAULT_COMPRESSION},
@@ -70,10 +71,11 @@ extern "C" void define_zlib(Context& cx) {
   Module& zlib = define_module(cx, cx.builtin(Builtin::Object), "Zlib"_sym);
   define_text_constant(cx, zlib, "VERSION"_sym, "3.2.3");
   define_text_constant(cx, zlib, "ZLIB_VERSION"_sym, ZLIB_VERSION);
-  define_constants(cx, zlib, constants);
+  define_numbers(cx, zlib, constants);
   define_module_functions(cx, zlib, functions);
+  define_errors(cx, zlib);
   define_streams(cx, zlib);
-  define_gzip(cx, zlib);
+  gzip::define_files(cx, zlib);
 }
 
 }  // namespace carmine

@@ -43,4 +43,16 @@ if RUBY_ENGINE == "carmine"
     can_be_interrupted? { OpenSSL::BN.generate_prime(9000) }.should == true
     can_be_interrupted? { (2**44_497 - 1).to_bn.prime? }.should == true
   end
+
+  it "interrupts arithmetic on huge numbers, and a cipher's derivation of its key" do
+    huge = (3**700_000).to_bn
+    can_be_interrupted? { 7.to_bn**100_000_000 }.should == true
+    can_be_interrupted? { huge.mod_exp(huge, huge + 2) }.should == true
+    can_be_interrupted? { huge.gcd(huge + 2) }.should == true
+    can_be_interrupted? { OpenSSL::Cipher.new("aes-256-cbc").encrypt.pkcs5_keyivgen("a", nil, 2**31 - 1) }.should == true
+  end
+
+  it "refuses a power that is too large at once" do
+    -> { 7.to_bn**(2**62) }.should_raise OpenSSL::BNError, "bignum too long"
+  end
 end

@@ -93,7 +93,7 @@ module Sweep
       record("done")
       exit! 0
     rescue Exception => e # rubocop:disable Lint/RescueException
-      record("#{e.class} at #{e.backtrace&.first} after #{last_record}")
+      record("#{e.inspect} at #{e.backtrace&.first} after #{last_record}")
     ensure
       exit! 1
     end

@@ -208,8 +208,8 @@ constexpr MethodDefinition point_methods[] = {
 };
 
 constexpr MethodDefinition functions[] = {method<builtin_curves>("builtin_curves")};
-constexpr NamedNumber numbers[] = {{"NAMED_CURVE", OPENSSL_EC_NAMED_CURVE},
-                                   {"EXPLICIT_CURVE", OPENSSL_EC_EXPLICIT_CURVE}};
+constexpr NamedNumber numbers[] = {{"NAMED_CURVE"_sym, OPENSSL_EC_NAMED_CURVE},
+                                   {"EXPLICIT_CURVE"_sym, OPENSSL_EC_EXPLICIT_CURVE}};
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 
 #include <openssl/core_names.h>
 
+#include "core/kernel/kernel.h"
 #include "stdlib/openssl/big_numbers.h"
 
 namespace carmine::openssl {
@@ -29,8 +30,7 @@ Value oid(Context& cx, Key& self) {
 }
 
 String& inspect_key(Context& cx, Key& self) {
-  String& text = default_to_string(cx, self);
-  text.resize(cx, text.size() - 1);
+  String& text = open_description(cx, self);
   if (const int identifier = EVP_PKEY_get_id(self.get(cx)); identifier != EVP_PKEY_KEYMGMT)
     text.append(cx, join_text(cx, " oid=", OBJ_nid2sn(identifier)));
   const char* type = EVP_PKEY_get0_type_name(self.get(cx));

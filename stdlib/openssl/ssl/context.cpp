@@ -58,11 +58,11 @@ void apply_trust(Context& cx, TlsSettings& self) {
   apply_attribute(cx, self, "@ca_path"_sym,
                   [&](Value path) { return SSL_CTX_load_verify_dir(settings, c_string(cx, to_str(cx, path))); });
   apply_attribute(cx, self, "@verify_depth"_sym, [&](Value depth) {
-    SSL_CTX_set_verify_depth(settings, narrow(cx, to_int64(cx, depth)));
+    SSL_CTX_set_verify_depth(settings, to_c_int(cx, depth));
     return true;
   });
   const Value mode = get_field(cx, self, "@verify_mode"_sym);
-  SSL_CTX_set_verify(settings, mode.is_nil() ? SSL_VERIFY_NONE : narrow(cx, to_int64(cx, mode)),
+  SSL_CTX_set_verify(settings, mode.is_nil() ? SSL_VERIFY_NONE : to_c_int(cx, mode),
                      [](int is_valid, X509_STORE_CTX* verification) {
                        return decide_on_certificate("ssl_decide"_sym, is_valid, verification);
                      });
@@ -107,15 +107,15 @@ int64_t command(Context& cx, TlsSettings& self, int64_t number) {
 
 template <int Command>
 void set_version(Context& cx, TlsSettings& self, Value version) {
-  static constexpr NamedNumber versions[] = {{"SSL2", SSL2_VERSION},     {"SSL3", SSL3_VERSION},
-                                             {"TLS1", TLS1_VERSION},     {"TLS1_1", TLS1_1_VERSION},
-                                             {"TLS1_2", TLS1_2_VERSION}, {"TLS1_3", TLS1_3_VERSION}};
+  static constexpr NamedNumber versions[] = {{"SSL2"_sym, SSL2_VERSION},     {"SSL3"_sym, SSL3_VERSION},
+                                             {"TLS1"_sym, TLS1_VERSION},     {"TLS1_1"_sym, TLS1_1_VERSION},
+                                             {"TLS1_2"_sym, TLS1_2_VERSION}, {"TLS1_3"_sym, TLS1_3_VERSION}};
   int64_t number = version.is_fixnum() ? version.as_fixnum() : 0;
   if (!version.is_nil() && !version.is_fixnum()) {
-    const NamedNumber* found = std::ranges::find(versions, to_symbol(cx, version).text(), &NamedNumber::name);
+    const NamedNumber* found = std::ranges::find(versions, to_symbol(cx, version), &NamedNumber::name);
     if (found == std::end(versions))
       raise(cx, Builtin::ArgumentError, "unrecognized version ", inspect(cx, stringify(cx, version)));
-    number = found->value;
+    number = found->number;
   }
   TlsSettings::check(cx, SSL_CTX_ctrl(self.modify(cx), Command, narrow(cx, number), nullptr),
                      "SSL_CTX_set_proto_version");
@@ -225,14 +225,14 @@ constexpr MethodDefinition methods[] = {
 };
 
 constexpr NamedNumber numbers[] = {
-    {"SESSION_CACHE_OFF", SSL_SESS_CACHE_OFF},
-    {"SESSION_CACHE_CLIENT", SSL_SESS_CACHE_CLIENT},
-    {"SESSION_CACHE_SERVER", SSL_SESS_CACHE_SERVER},
-    {"SESSION_CACHE_BOTH", SSL_SESS_CACHE_BOTH},
-    {"SESSION_CACHE_NO_AUTO_CLEAR", SSL_SESS_CACHE_NO_AUTO_CLEAR},
-    {"SESSION_CACHE_NO_INTERNAL_LOOKUP", SSL_SESS_CACHE_NO_INTERNAL_LOOKUP},
-    {"SESSION_CACHE_NO_INTERNAL_STORE", SSL_SESS_CACHE_NO_INTERNAL_STORE},
-    {"SESSION_CACHE_NO_INTERNAL", SSL_SESS_CACHE_NO_INTERNAL},
+    {"SESSION_CACHE_OFF"_sym, SSL_SESS_CACHE_OFF},
+    {"SESSION_CACHE_CLIENT"_sym, SSL_SESS_CACHE_CLIENT},
+    {"SESSION_CACHE_SERVER"_sym, SSL_SESS_CACHE_SERVER},
+    {"SESSION_CACHE_BOTH"_sym, SSL_SESS_CACHE_BOTH},
+    {"SESSION_CACHE_NO_AUTO_CLEAR"_sym, SSL_SESS_CACHE_NO_AUTO_CLEAR},
+    {"SESSION_CACHE_NO_INTERNAL_LOOKUP"_sym, SSL_SESS_CACHE_NO_INTERNAL_LOOKUP},
+    {"SESSION_CACHE_NO_INTERNAL_STORE"_sym, SSL_SESS_CACHE_NO_INTERNAL_STORE},
+    {"SESSION_CACHE_NO_INTERNAL"_sym, SSL_SESS_CACHE_NO_INTERNAL},
 };
 
 }  // namespace

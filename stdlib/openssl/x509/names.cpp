@@ -70,11 +70,11 @@ constexpr MethodDefinition methods[] = {
 constexpr MethodDefinition primitives[] = {method<read_der>("x509_read_name"),
                                            method<add_entry>("x509_add_name_entry")};
 
-constexpr NamedNumber numbers[] = {{"DEFAULT_OBJECT_TYPE", V_ASN1_UTF8STRING},
-                                   {"COMPAT", XN_FLAG_COMPAT},
-                                   {"RFC2253", XN_FLAG_RFC2253},
-                                   {"ONELINE", XN_FLAG_ONELINE},
-                                   {"MULTILINE", XN_FLAG_MULTILINE}};
+constexpr NamedNumber numbers[] = {{"DEFAULT_OBJECT_TYPE"_sym, V_ASN1_UTF8STRING},
+                                   {"COMPAT"_sym, XN_FLAG_COMPAT},
+                                   {"RFC2253"_sym, XN_FLAG_RFC2253},
+                                   {"ONELINE"_sym, XN_FLAG_ONELINE},
+                                   {"MULTILINE"_sym, XN_FLAG_MULTILINE}};
 
 }  // namespace
 

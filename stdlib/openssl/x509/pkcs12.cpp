@@ -11,7 +11,7 @@ using Bundle = Handle<PKCS12, PKCS12_free, "PKCS12", "PKCS12::PKCS12Error">;
 
 const char* optional_text(Context& cx, String* text) { return text != nullptr ? c_string(cx, *text) : nullptr; }
 int optional_number(Context& cx, std::optional<Value> number) {
-  return number.value_or(nil).is_nil() ? 0 : narrow(cx, to_int64(cx, *number));
+  return number.value_or(nil).is_nil() ? 0 : to_c_int(cx, *number);
 }
 
 int algorithm_named(Context& cx, String* name) {
@@ -76,7 +76,7 @@ constexpr MethodDefinition methods[] = {private_method<initialize>("initialize")
                                         private_method<copy>("initialize_copy"),
                                         method<to_der<Bundle, i2d_PKCS12>>("to_der"), method<set_mac>("set_mac")};
 constexpr MethodDefinition functions[] = {method<create>("create")};
-constexpr NamedNumber numbers[] = {{"KEY_EX", KEY_EX}, {"KEY_SIG", KEY_SIG}};
+constexpr NamedNumber numbers[] = {{"KEY_EX"_sym, KEY_EX}, {"KEY_SIG"_sym, KEY_SIG}};
 
 }  // namespace
 

@@ -19,7 +19,7 @@ constexpr std::pair<Symbol, int> types[] = {{"signed"_sym, NID_pkcs7_signed},
                                             {"digest"_sym, NID_pkcs7_digest}};
 
 int flags_of(Context& cx, std::optional<Value> flags) {
-  return flags.value_or(nil).is_nil() ? 0 : narrow(cx, to_int64(cx, *flags));
+  return flags.value_or(nil).is_nil() ? 0 : to_c_int(cx, *flags);
 }
 Stream optional_stream(Context& cx, Value source) {
   return source.is_nil() ? nullptr : stream_of(cx, encoded_form(cx, source));
@@ -306,11 +306,11 @@ constexpr MethodDefinition recipient_methods[] = {
     method<serial<Recipient>>("serial"), method<encrypted_key>("enc_key")};
 
 constexpr NamedNumber numbers[] = {
-    {"TEXT", PKCS7_TEXT},         {"NOCERTS", PKCS7_NOCERTS},
-    {"NOSIGS", PKCS7_NOSIGS},     {"NOCHAIN", PKCS7_NOCHAIN},
-    {"NOINTERN", PKCS7_NOINTERN}, {"NOVERIFY", PKCS7_NOVERIFY},
-    {"DETACHED", PKCS7_DETACHED}, {"BINARY", PKCS7_BINARY},
-    {"NOATTR", PKCS7_NOATTR},     {"NOSMIMECAP", PKCS7_NOSMIMECAP},
+    {"TEXT"_sym, PKCS7_TEXT},         {"NOCERTS"_sym, PKCS7_NOCERTS},
+    {"NOSIGS"_sym, PKCS7_NOSIGS},     {"NOCHAIN"_sym, PKCS7_NOCHAIN},
+    {"NOINTERN"_sym, PKCS7_NOINTERN}, {"NOVERIFY"_sym, PKCS7_NOVERIFY},
+    {"DETACHED"_sym, PKCS7_DETACHED}, {"BINARY"_sym, PKCS7_BINARY},
+    {"NOATTR"_sym, PKCS7_NOATTR},     {"NOSMIMECAP"_sym, PKCS7_NOSMIMECAP},
 };
 
 }  // namespace

@@ -89,3 +89,28 @@ it "digests a text of several pieces" do
     state.dup.update(text).digest.should == text.unpack("a900000" * 3).inject(state, :update).digest
   end
 end
+
+it "computes with small and with large numbers as Integer does" do
+  [7, -12, 3**9000].each do |number|
+    big = number.to_bn
+    [0, 1, 11].each { (big**_1).to_i.should == number**_1 }
+    [(big * big).to_i, big.sqr.to_i, big.gcd(36).to_i].should == [number**2, number**2, number.gcd(36)]
+    (big / 5).map(&:to_i).should == [(number - number.remainder(5)) / 5, number.remainder(5)]
+    big.mod_exp(3, 1001).to_i.should == number.pow(3, 1001)
+    big.to_s.should == number.to_s
+    -> { big % 0 }.should_raise OpenSSL::BNError
+  end
+  [0, 1, -1].map { (_1.to_bn**(2**70 + 1)).to_i }.should == [0, 1, -1]
+end
+
+it "derives a cipher's key from a password in few rounds or many" do
+  [1, 6000].each do |rounds|
+    hashed = ->(text) { (1..rounds).reduce(text) { |last, _| OpenSSL::Digest.digest("MD5", last) } }
+    key = hashed.call("secretsaltsalt")
+    derived, given = Array.new(2) { OpenSSL::Cipher.new("aes-128-cbc").encrypt }
+    derived.pkcs5_keyivgen("secret", "saltsalt", rounds)
+    given.key = key
+    given.iv = hashed.call("#{key}secretsaltsalt")
+    derived.final.should == given.final
+  end
+end

@@ -15,7 +15,7 @@ reflect_on_modules "Date DateTime", extras: dates, keywords: "limit"
 reflect "BigDecimal", 'BigDecimal("1.25") ; BigDecimal("-0") ; BigDecimal("NaN") ; BigDecimal("-Infinity") ; BigDecimal("1e400") ; BigDecimal("7e-99")',
         extras: 'BigDecimal("3") ; BigDecimal("1e9999999999") ; :half_even ; "5F"'
 list "BigDecimal.", "BigDecimal", "_load interpret_loosely save_limit save_rounding_mode", extras: '"9:0.1e1"'
-reflect "Monitor", "Monitor.new ; Monitor.new.tap(&:enter)", except: "wait_for_cond"
+reflect "Monitor", "Monitor.new ; Monitor.new.tap(&:enter)"
 reflect "Digest", "Digest::SHA256.new ; Digest::MD5.new << 'a' ; Digest::SHA512.allocate ; Class.new(Digest::Base).allocate"
 list "CGI.", "CGI", "escape escapeHTML escapeURIComponent unescape unescapeHTML unescapeURIComponent", extras: '"&#x110000;&#99999999999;&amp" ; "%e9%"'
 list "ERB::Escape.", "ERB::Escape", "html_escape"
@@ -37,9 +37,9 @@ reflect "Inflate", 'Zlib::Inflate.new ; Zlib::Inflate.new << Zlib.deflate("a" * 
 reflect "GzipReader", 'Zlib::GzipReader.new(StringIO.new(Zlib.gzip("one\ntwo é\n")))'
 reflect "GzipWriter", "Zlib::GzipWriter.new(StringIO.new)"
 
-reflect "OpenSSL::BN", "OpenSSL::BN.new(7) ; OpenSSL::BN.new(0) ; OpenSSL::BN.new(-2**70)", except: "** prime? prime_fasttest?" # Slow in libcrypto, where nothing interrupts.
+reflect "OpenSSL::BN", "OpenSSL::BN.new(7) ; OpenSSL::BN.new(0) ; OpenSSL::BN.new(-2**70)"
 reflect "OpenSSL::Cipher", 'OpenSSL::Cipher.new("aes-128-cbc") ; OpenSSL::Cipher.new("aes-128-gcm").encrypt.tap { _1.key = "a" * 16 }',
-        except: "pkcs5_keyivgen", extras: '"a" * 16'
+        extras: '"a" * 16'
 reflect "OpenSSL::Digest", 'OpenSSL::Digest.new("SHA1")'
 reflect "OpenSSL::HMAC", 'OpenSSL::HMAC.new("a", "SHA1")'
 reflect "OpenSSL::Name", 'OpenSSL::X509::Name.new([["CN", "a"]])', extras: '"CN"'
@@ -48,7 +48,7 @@ reflect "OpenSSL::Name", 'OpenSSL::X509::Name.new([["CN", "a"]])', extras: '"CN"
 end
 reflect "OpenSSL::Extension", 'OpenSSL::X509::Extension.new("basicConstraints", "0\0")'
 reflect "OpenSSL::ASN1", "OpenSSL::ASN1::Sequence.new([OpenSSL::ASN1::Integer.new(1)])"
-reflect "OpenSSL::EC", 'OpenSSL::PKey::EC.generate("prime256v1") ; OpenSSL::PKey::EC.new', except: "export to_pem to_s private_to_pem private_to_der"
+reflect "OpenSSL::EC", 'OpenSSL::PKey::EC.generate("prime256v1") ; OpenSSL::PKey::EC.new', except: "export to_pem to_s private_to_pem private_to_der" # They would ask the terminal for a password.
 reflect "OpenSSL::Point", 'OpenSSL::PKey::EC::Group.new("prime256v1").generator', extras: "OpenSSL::BN.new(3) ; :compressed"
 reflect "OpenSSL::Group", 'OpenSSL::PKey::EC::Group.new("prime256v1")', extras: "OpenSSL::BN.new(3) ; :compressed"
 reflect "OpenSSL::Attribute", 'OpenSSL::X509::Attribute.new("challengePassword", OpenSSL::ASN1::Set.new([OpenSSL::ASN1::UTF8String.new("a")]))'
