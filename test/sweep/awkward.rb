@@ -33,6 +33,8 @@ module Awkward
     QUESTIONS.each { |name| define_method(name) { |*| @effect&.call.then { @answer } } }
   end
 
+  KEY = OpenSSL::PKey::RSA.new(1024)
+
   singleton_class.attr_accessor :calls
   self.calls = 0
 
@@ -100,6 +102,16 @@ module Awkward
 
   def own_pipe = IO.pipe.then { |reader, writer| reader.tap { writer.write("one\ntwo é") && writer.close } }
   def own_socket(kind, *options) = kind.pair(*options).then { |near, far| near.tap { far.write("one\ntwo") && far.close } }
+  def own_key = KEY.dup
+
+  def own_certificate
+    OpenSSL::X509::Certificate.new.tap do |certificate|
+      certificate.subject = certificate.issuer = OpenSSL::X509::Name.new([%w[CN a]])
+      certificate.not_before = certificate.not_after = Time.at(0)
+      certificate.public_key = KEY
+      certificate.sign(KEY, "SHA256")
+    end
+  end
 end
 
 include Awkward

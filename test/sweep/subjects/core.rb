@@ -86,3 +86,12 @@ list "Object", 'Object.new ; 1 ; :a ; nil ; 2.5 ; "a" ; [1] ; Class.new ; proc {
 NAMES
 list "Ractor::Port", "Ractor::Port.new << 1 ; Ractor::Port.new.tap(&:close)", "<< close closed? inspect receive"
 reflect "Enumerable", "Class.new { include Enumerable; def each = [yield, yield(1), yield(2, 3), yield([4])] }.new"
+list "Module, privately", "Module.new { def a = 1 } ; Class.new { const_set(:A, 1) } ; Module.new.freeze", <<~NAMES, extras: ":A ; Module.new ; Class.new"
+  append_features extend_object initialize_clone module_function prepend_features private protected public refine remove_const ruby2_keywords using
+NAMES
+list "Refinement", "Module.new { refine(Class.new) { def a = 1 } }.refinements[0] ; Refinement.new", <<~NAMES, extras: "Module.new { def a = 1 } ; Comparable"
+  alias_method ancestors clone define_method dup import_methods inspect instance_method instance_methods remove_method target undef_method
+NAMES
+list "Object, evaluating", 'Object.new ; 1 ; "a" ; Class.new', "instance_eval loop protected_methods public_methods"
+list "Warning.", "Warning", "[] []= categories warn", keywords: "category", extras: ":deprecated ; :performance"
+reflect "Comparable", "Class.new { include Comparable; def <=>(other) = other }.new"

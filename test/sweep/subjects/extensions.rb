@@ -53,3 +53,28 @@ reflect "OpenSSL::Point", 'OpenSSL::PKey::EC::Group.new("prime256v1").generator'
 reflect "OpenSSL::Group", 'OpenSSL::PKey::EC::Group.new("prime256v1")', extras: "OpenSSL::BN.new(3) ; :compressed"
 reflect "OpenSSL::Attribute", 'OpenSSL::X509::Attribute.new("challengePassword", OpenSSL::ASN1::Set.new([OpenSSL::ASN1::UTF8String.new("a")]))'
 list "OpenSSL::ASN1.", "OpenSSL::ASN1", "decode decode_all traverse", extras: '"0\x80\2\1\1\0\0" ; "0\x84\xFF\xFF\xFF\xFF" ; "\x17\1a"'
+
+# Whatever could ask the terminal for a password, or read the system's certificates, is left out.
+signing = 'own_key ; own_certificate ; [own_certificate] ; OpenSSL::X509::Store.new ; "SHA256" ; "aes-128-cbc" ; OpenSSL::BN.new(3)'
+list "OpenSSL::BN.", "OpenSSL::BN", "generate_prime new rand rand_range"
+list "OpenSSL::Random.", "OpenSSL::Random", "random_add random_bytes seed status?"
+list "OpenSSL::RSA", "own_key ; own_key.public_key ; OpenSSL::PKey::RSA.allocate", <<~NAMES, extras: signing, keywords: "salt_length mgf1_hash rsa_padding_mode"
+  compare? d decrypt derive dup e encrypt initialize_copy inspect n oid params private? private_decrypt private_encrypt public? public_decrypt
+  public_encrypt public_to_der public_to_pem raw_private_key raw_public_key sign sign_pss sign_raw to_der to_text verify verify_pss verify_raw verify_recover
+NAMES
+reflect "OpenSSL::Certificate, signed", "own_certificate", extras: signing
+reflect "OpenSSL::PKCS7", <<~RUBY, extras: signing
+  OpenSSL::PKCS7.sign(own_certificate, own_key, "a") ; OpenSSL::PKCS7.encrypt([own_certificate], "a", "aes-128-cbc") ; OpenSSL::PKCS7.new
+  OpenSSL::PKCS7.new.tap { _1.type = :signedAndEnveloped } ; OpenSSL::PKCS7.new.tap { _1.type = :digest } ; OpenSSL::PKCS7.new.tap { _1.type = :encrypted }
+RUBY
+list "OpenSSL::PKCS7.", "OpenSSL::PKCS7", "encrypt read_smime sign write_smime", extras: "#{signing} ; OpenSSL::PKCS7.new"
+reflect "OpenSSL::SignerInfo", 'OpenSSL::PKCS7::SignerInfo.new(own_certificate, own_key, "SHA256")', extras: signing
+list "OpenSSL::Store", "OpenSSL::X509::Store.new ; OpenSSL::X509::Store.new.add_cert(own_certificate) ; OpenSSL::X509::Store.allocate",
+     "add_cert add_crl chain error flags= initialize purpose= time= trust= verify verify_callback=", extras: "#{signing} ; OpenSSL::X509::CRL.new"
+reflect "OpenSSL::StoreContext", "OpenSSL::X509::StoreContext.new(OpenSSL::X509::Store.new, own_certificate)", extras: signing
+list "OpenSSL::SSLContext", "OpenSSL::SSL::SSLContext.new ; OpenSSL::SSL::SSLContext.new.tap(&:setup) ; OpenSSL::SSL::SSLContext.allocate", <<~NAMES, extras: signing
+  add_certificate alpn_protocols= cert= cert_store= ciphers ciphers= ciphersuites= client_ca= ecdh_curves= extra_chain_cert= flush_sessions key=
+  max_version= min_version= options options= security_level= session_cache_mode= session_cache_size= session_cache_stats session_id_context=
+  setup timeout= verify_depth= verify_mode=
+NAMES
+reflect "OpenSSL::Config", 'OpenSSL::Config.parse("a = 1\n[b]\nc = $a")', extras: '"default"'

@@ -54,3 +54,10 @@ list "Socket::Option", 'Socket::Option.linger(true, 1) ; Socket::Option.new(:INE
      "bool byte data family initialize inspect int level linger optname unpack", extras: ":INET ; :SOCKET ; :LINGER"
 list "Etc.", "Etc", "confstr nprocessors sysconf uname"
 list "ObjectSpace.", "ObjectSpace", "count_objects memsize_of reachable_objects_from internal_class_of undefine_finalizer"
+list "ObjectSpace., finalizing", "ObjectSpace", "_id2ref define_finalizer", extras: "Object.new ; Object.new.object_id ; :a.object_id"
+list "ARGF", 'own_file.close || ARGF.class.new(+"a", +"a") ; own_file.close || ARGF.class.new(+"a").tap(&:getc)', <<~NAMES, keywords: io_keywords
+  argv binmode close closed? each_byte each_char each_line eof? external_encoding file filename getbyte getc gets lineno lineno= pos pos= read
+  read_nonblock readchar readline readlines readpartial rewind seek set_encoding skip to_a
+NAMES
+list "Socket::AncillaryData", 'Socket::AncillaryData.int(:UNIX, :SOCKET, :RIGHTS, 1) ; Socket::AncillaryData.new(:UNIX, :SOCKET, :TIMESTAMP, "a" * 16)',
+     "cmsg_is? data family initialize inspect int level timestamp type unix_rights", extras: ":UNIX ; :SOCKET ; :TIMESTAMP"
