@@ -27,15 +27,22 @@ BIGNUM* parse(Context& cx, String& text, int64_t base) {
   return number;
 }
 
+// Its digits lie outside the heap, and can be of any size.
+BigNumber& counted(Context& cx, BigNumber& number) {
+  heap::count_outside_bytes(BN_num_bytes(number.get(cx)));
+  return number;
+}
+
 void initialize(Context& cx, BigNumber& self, Value source, std::optional<int64_t> base) {
   if (source.is_nil()) raise(cx, Builtin::TypeError, "invalid value");
   const bool is_number = source.is_integer() || source.is<BigNumber>();
   self.reset(cx, is_number ? BN_dup(Number(cx, source)) : parse(cx, to_str(cx, source), base.value_or(10)));
+  counted(cx, self);
 }
 
 BigNumber& copy(Context& cx, BigNumber& self, Value other) {
   BigNumber::check(cx, BN_copy(self.modify(cx), Number(cx, other)));
-  return self;
+  return counted(cx, self);
 }
 
 String& hexadecimal(Context& cx, BigNumber& self) {
@@ -72,7 +79,7 @@ template <typename Compute>
 BigNumber& computed(Context& cx, Compute compute, Module* klass = nullptr) {
   BigNumber& result = BigNumber::adopt(cx, BN_new(), klass);
   BigNumber::check(cx, compute(result.get(cx), scratch_space().get()));
-  return result;
+  return counted(cx, result);
 }
 
 // `Operation(result, self, operands…)`, with scratch space after those if it wants that.
@@ -99,7 +106,7 @@ BigNumber& computed_aside(Context& cx, BigNumber& model, bool is_brief, Compute 
   const SharedNumber result = private_copy(cx, Value::fixnum(0));
   auto call = [=](const std::atomic<bool>& is_abandoned) { return succeeded(compute(result.get(), is_abandoned)); };
   BigNumber::check(cx, run_long_call(cx, is_brief, call));
-  return BigNumber::adopt(cx, BN_dup(result.get()), &real_class_of(cx, model));
+  return counted(cx, BigNumber::adopt(cx, BN_dup(result.get()), &real_class_of(cx, model)));
 }
 
 // For an operation that takes more than linear time, so that large operands do not make it deaf to interrupts.
@@ -154,7 +161,7 @@ template <bool WhenPositive, bool WhenNegative>
 BigNumber& with_sign(Context& cx, BigNumber& self) {
   BigNumber& result = BigNumber::adopt(cx, BN_dup(self.get(cx)), &real_class_of(cx, self));
   BN_set_negative(result.get(cx), BN_is_negative(self.get(cx)) != 0 ? WhenNegative : WhenPositive);
-  return result;
+  return counted(cx, result);
 }
 
 template <auto Shift>
@@ -165,12 +172,14 @@ BigNumber& shifted(Context& cx, BigNumber& self, int64_t bits) {
 template <auto Shift>
 BigNumber& shift(Context& cx, BigNumber& self, int64_t bits) {
   BigNumber::check(cx, Shift(self.modify(cx), self.get(cx), narrow(cx, bits)));
-  return self;
+  return counted(cx, self);
 }
 
 template <auto Change>
 BigNumber& change_bit(Context& cx, BigNumber& self, int64_t bit) {
+  const int former_size = BN_num_bytes(self.get(cx));
   BigNumber::check(cx, Change(self.modify(cx), narrow(cx, bit)));
+  heap::count_outside_bytes(std::max(0, BN_num_bytes(self.get(cx)) - former_size));
   return self;
 }
 

@@ -123,10 +123,12 @@ Value text_or_nil(Context& cx, const char* text) {
 int narrow(Context& cx, int64_t number) { return to_c_int(cx, make_integer(cx, number)); }
 
 String& encoded_form(Context& cx, Value source) {
-  if (source.is<String>()) return source.as<String>();
-  const Value converted =
-      is_kind_of(cx, source, Builtin::IO) ? call(cx, source, "read"_sym) : try_call(cx, source, "to_der"_sym);
-  return to_str(cx, converted.is_undefined() ? source : converted);
+  const Value converted = source.is<String>()                   ? source
+                          : is_kind_of(cx, source, Builtin::IO) ? call(cx, source, "read"_sym)
+                                                                : try_call(cx, source, "to_der"_sym);
+  String& bytes = to_str(cx, converted.is_undefined() ? source : converted);
+  heap::count_outside_bytes(bytes.size());  // What the library makes of them is about as large.
+  return bytes;
 }
 
 Stream stream_of(Context& cx, const String& text) {

@@ -9,7 +9,7 @@ def peak_megabytes = File.read("/proc/self/status")[/VmHWM:\s*(\d+)/, 1].to_i / 
 
 $stdout.sync = true
 puts "kind                         N   at N  at 10 N"
-Churn::KINDS.select { |name, _| name.match?(ARGV[0] || "") }.each do |name, kind|
+Churn::KINDS.merge(Churn::OUTSIDE_KINDS).select { |name, _| name.match?(ARGV[0] || "") }.each do |name, kind|
   child = fork do
     kind.count.times(&kind.step)
     early = peak_megabytes

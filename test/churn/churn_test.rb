@@ -29,6 +29,15 @@ Churn::KINDS.each do |name, kind|
   end
 end
 
+it "collects for the sake of memory outside the heap" do
+  [->(_) { IO::Buffer.new(1 << 20) }, Churn::OUTSIDE_KINDS[:big_numbers].step].each do |step|
+    GC.start
+    before = GC.count
+    150.times(&step)
+    GC.count.should > before
+  end
+end
+
 it "closes the files that a program has dropped" do
   before = Dir.children("/proc/self/fd").size
   churn(Churn::KINDS[:files], 0..1)

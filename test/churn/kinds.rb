@@ -1,9 +1,12 @@
 # frozen_string_literal: true
 
+require "openssl"
 require "weakref"
 
 # Ways to make something and drop it again.
 module Churn
+  Warning[:experimental] = false
+
   Kind = Struct.new(:count, :step) # rubocop:disable Lint/StructNewOverride
 
   class Holder; end
@@ -17,6 +20,7 @@ module Churn
   end
 
   FINALIZER = proc {}
+  HUGE_NUMBER = OpenSSL::BN.new(1) << 8_000_000
   WEAK_KEYS = ObjectSpace::WeakKeyMap.new
 
   # Each count is about what fills the heap twice.
@@ -42,4 +46,10 @@ module Churn
     threads: [4000, ->(_) { Thread.new { Thread.current[:a] = 1 }.join }],
     files: [20_000, ->(_) { File.new(__FILE__).gets }]
   }.transform_values { Kind.new(*_1) }.freeze
+
+  # Each is a small object that owns a megabyte outside the heap.
+  OUTSIDE_KINDS = {
+    buffers: Kind.new(100, ->(_) { IO::Buffer.new(1 << 20).tap { |buffer| 256.times { buffer.set_value(:U8, _1 << 12, 1) } } }),
+    big_numbers: Kind.new(100, ->(i) { HUGE_NUMBER + i })
+  }.freeze
 end

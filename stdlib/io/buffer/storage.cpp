@@ -65,6 +65,7 @@ Mapping& map(Context& cx, Value /*self*/, int64_t size, bool is_shared, bool is_
   if (start == MAP_FAILED) raise_system_error(cx, errno, "mmap");
   mapping.bytes = {static_cast<char*>(start), static_cast<size_t>(size)};
   mapping.is_writable = is_writable;
+  heap::count_outside_bytes(size);
   return mapping;
 }
 

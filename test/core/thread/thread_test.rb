@@ -76,7 +76,7 @@ end
 # CRuby leaves the second until the thread next blocks.
 if RUBY_ENGINE == "carmine"
   it "delivers an interrupt that came together with a signal whose handler raises" do
-    former = trap(:USR2) { [1].each { raise "from the handler" } }
+    former = trap(:USR2) { 1.then { raise "from the handler" } }
     main = Thread.current
     sender = Thread.new do
       Thread.pass until main.stop?
