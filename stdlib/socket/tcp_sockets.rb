@@ -1,36 +1,6 @@
 # frozen_string_literal: true
 
 # rubocop:disable Lint/MissingSuper -- BasicSocket has no `initialize`.
-class IPSocket < BasicSocket
-  Primitive.adopt def socket_parts(address, wish) = Primitive.socket_address_parts(address, Primitive.socket_looks_up_names(wish, !@skips_lookup))
-  Primitive.adopt def socket_fail_for(error, call, host, port) = Primitive.socket_fail(error, "#{call}(2) for #{host.inspect} port #{port}")
-
-  # Yields each address until the block gives no error number.
-  Primitive.adopt def socket_try_each(entries, call, host, port)
-    error = 0
-    entries.each { |entry| return 0 if (error = yield entry[0], entry[1]) == 0 }
-    Primitive.socket_fail_for(error, call, host, port)
-  end
-
-  undef_method :getpeereid
-
-  def self.getaddress(host) = Primitive.socket_numeric_host(Primitive.socket_resolve(host, nil, nil, Socket::SOCK_STREAM)[0][0])
-
-  def addr(reverse_lookup = nil) = Primitive.socket_parts(Primitive.socket_own_address(self), reverse_lookup)
-  def peeraddr(reverse_lookup = nil) = Primitive.socket_parts(Primitive.socket_peer_address(self), reverse_lookup)
-
-  def recvfrom(length, flags = nil, buffer = nil)
-    Primitive.socket_receive_from(length, flags, buffer, nil) { |address| Primitive.socket_parts(address, nil) unless address.empty? }
-  end
-
-  def inspect
-    family, port, _, number = Primitive.socket_address_parts(Primitive.socket_own_address(self), false)
-    "#{super.chop}, #{family}, #{number}, #{port}>"
-  rescue IOError, SystemCallError, SocketError
-    super
-  end
-end
-
 class TCPSocket < IPSocket
   # Tries a host's addresses in turn. With a head start, the next is tried beside one that is slow (RFC 8305).
   class Dialer
@@ -147,30 +117,5 @@ class TCPServer < TCPSocket
   def accept = Primitive.socket_accept(self, nil) { |descriptor, _| Primitive.socket_wrap(TCPSocket, descriptor) }
   def sysaccept = Primitive.socket_accept(self, nil) { |descriptor, _| descriptor }
   private def __accept_nonblock(exception) = Primitive.socket_accept(self, !!exception) { |descriptor, _| Primitive.socket_wrap(TCPSocket, descriptor) }
-end
-
-class UDPSocket < IPSocket
-  Primitive.adopt def socket_try_datagram_addresses(call, host, port, &)
-    Primitive.socket_try_each(Primitive.socket_resolve(host, port, Primitive.socket_own_family(self), Socket::SOCK_DGRAM), call, host, port, &)
-  end
-
-  def initialize(family = Socket::AF_INET) = Primitive.socket_create(self, Primitive.socket_family(family), Socket::SOCK_DGRAM, 0)
-  def bind(host, port) = Primitive.socket_try_datagram_addresses("bind", host, port) { |address, _| Primitive.socket_bind(self, address) }
-  def connect(host, port) = Primitive.socket_try_datagram_addresses("connect", host, port) { |address, _| Primitive.socket_connect(self, address) }
-
-  def send(message, flags, *destination)
-    return super if destination.size < 2
-
-    Primitive.check_arity(destination.size + 2, 4, 4)
-    message = Primitive.to_str(message)
-    Primitive.socket_try_datagram_addresses("sendto", *destination) do |address, _|
-      count = Primitive.socket_send(self, message, flags, address, nil) { |error| -error }
-      count < 0 ? -count : (return count)
-    end
-  end
-
-  private def __recvfrom_nonblock(length, flags, buffer, exception)
-    Primitive.socket_receive_from(length, flags, buffer, !!exception) { |address| Primitive.socket_parts(address, nil) unless address.empty? }
-  end
 end
 # rubocop:enable Lint/MissingSuper
