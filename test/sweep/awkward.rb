@@ -45,9 +45,10 @@ module Awkward
   def encoded(bytes, encoding) = bytes.dup.force_encoding(encoding)
 
   # Makes one call, and uses its result as a program would.
-  def try
+  def try(&call)
     Awkward.calls += 1
     @turns = 0
+    @call = call
     catch(:out) do
       result = yield
       result.inspect unless (String === result || Array === result) && result.size > 10_000
@@ -82,6 +83,21 @@ module Awkward
     when IO::Buffer then object.resize(100_000)
     end
   end
+
+  # Changes how the object holds its contents, rather than how many there are.
+  def twist(object)
+    case turn(object)
+    when String then object.force_encoding(%w[UTF-32LE BINARY UTF-16BE Shift_JIS UTF-8][@turns % 5])
+    when Array then object.replace(object.rotate).push(object.shift)
+    when Hash, Set then object.compare_by_identity
+    when StringIO, StringScanner then twist(object.string)
+    when IO then object.set_encoding("UTF-16LE:UTF-8").ungetbyte("a" * 99)
+    when Enumerator then object.next
+    end
+  end
+
+  # Makes the running call once more, from inside it.
+  def again = turn(@call).call
 
   def renew(object)
     return if Module === turn(object)

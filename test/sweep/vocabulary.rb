@@ -40,6 +40,7 @@ module Sweep
       like(1) { shrink r } ; like(30) { shrink r } ; like(-1) { shrink r } ; like(2) { grow r } ; like(1) { raise "no" } ; like(1) { throw :out }
       like("a") { shrink r } ; like("a") { grow r } ; like("a") { throw :out } ; like([1, 2]) { shrink r } ; like({ 1 => 2 }) { shrink r }
       like(1) { renew r } ; like("a") { renew r } ; liar(1) { renew r } ; like(1) { turn(r).freeze unless Module === r }
+      like(1) { twist r } ; like("a") { twist r } ; liar(1) { twist r } ; like(1) { again if @turns < 2 } ; like("a") { again if @turns < 2 }
       liar(nil) ; liar(1) ; liar(-2**62) ; liar("a") ; liar([1, 2]) ; liar(r) ; liar(0) { shrink r } ; liar(true) { shrink r } ; liar(nil) { grow r }
       [liar(1) { shrink r }] * 20 ; [like("a") { shrink r }] * 3 ; Range.new(liar(-1) { turn }, liar(1) { shrink r })
     RUBY
@@ -47,6 +48,7 @@ module Sweep
     BLOCKS = lines(<<~'RUBY')
       { |a| turn a } ; { |*a| turn a } ; { turn } ; { turn 1 } ; { turn(-1) } ; { turn "a" } ; { turn r } ; { turn Float::NAN } ; { turn "\xFF".b }
       { |a| shrink r; a } ; { shrink r; 0 } ; { shrink r; nil } ; { shrink r; "é" } ; { |a| grow r; a } ; { grow r; nil } ; { |a| shrink a; a }
+      { |a| twist r; a } ; { twist r; "é" } ; { |a| again if @turns < 2; turn a } ; { |a| turn(r).freeze unless Module === r; a }
       { |a| renew r; a } ; { raise "no" } ; { throw :out } ; { break 1 } ; { turn BasicObject.new } ; { turn liar(1) { shrink r } }
     RUBY
 
