@@ -1,6 +1,5 @@
 #include "vm/memory/weak_table.h"
 
-#include <algorithm>
 #include <mutex>
 
 #include "vm/memory/collector.h"
@@ -24,13 +23,21 @@ void run_after_each_marking() {
 WeakSlots& WeakSlots::create(size_t count) {
   static std::once_flag once;
   std::call_once(once, run_after_each_marking<clear_dead_of_all>);
-  auto& fresh = *new (allocate_bytes(sizeof(WeakSlots) + count * sizeof(WeakSlot))) WeakSlots;
-  fresh.count_ = count;
-  std::ranges::fill(fresh.slots(), WeakSlot{});
+  auto& fresh = *new (allocate_bytes(sizeof(WeakSlots))) WeakSlots;
+  on_collection(&fresh, [](void* block, void* /*unused*/) { static_cast<WeakSlots*>(block)->release(); });
+  fresh.slots_ = {new WeakSlot[count](), count};
   CollectorLock collector;
   const std::scoped_lock guard(collector);
   fresh.next_ = std::exchange(first_of_all(), &fresh);
   return fresh;
+}
+
+void WeakSlots::release() {
+  CollectorLock collector;
+  std::unique_lock guard(collector);
+  const WeakSlot* former = std::exchange(slots_, {}).data();
+  guard.unlock();
+  delete[] former;
 }
 
 WeakSlots*& WeakSlots::first_of_all() {

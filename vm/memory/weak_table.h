@@ -13,14 +13,16 @@ struct WeakSlot {
   void* block;
 };
 
-// A block of pointers that keep nothing alive: each collection clears those whose blocks it finds dead. Unlike many
-// WeakCells, it is read without a lock, and is no live data by which the collector would let the heap grow.
+// Pointers that keep nothing alive: each collection clears those whose blocks it finds dead, so they are read without a
+// lock. They lie outside the heap, or their room would count as live data, let the heap grow, and so their number.
 class WeakSlots {
  public:
   // They start as zeros.
   static WeakSlots& create(size_t count);
 
-  std::span<WeakSlot> slots() { return {reinterpret_cast<WeakSlot*>(this + 1), count_}; }
+  std::span<WeakSlot> slots() const { return slots_; }
+  // Frees the slots sooner than a collection would.
+  void release();
 
  private:
   // The collector's lock guards the list.
@@ -28,7 +30,7 @@ class WeakSlots {
   static void clear_dead_of_all();
 
   WeakSlots* next_ = nullptr;
-  size_t count_ = 0;
+  std::span<WeakSlot> slots_;
 };
 
 // A hash table of such slots. A dead block's slot keeps its tag, so that a search goes on past it.
@@ -64,12 +66,13 @@ class WeakTable {
   }
 
   void rebuild() {
-    const std::span<const WeakSlot> former = slots();
-    const size_t alive = std::ranges::count_if(former, [](WeakSlot slot) { return slot.block != nullptr; });
+    WeakSlots& former = *storage_;
+    const size_t alive = std::ranges::count_if(slots(), [](WeakSlot slot) { return slot.block != nullptr; });
     storage_ = &WeakSlots::create(std::bit_ceil(5 * alive / 2 + least_slots));
     used_ = 0;
-    for (const WeakSlot slot : former)
+    for (const WeakSlot slot : former.slots())
       if (slot.block != nullptr) place(slot);
+    former.release();
   }
 
   WeakSlots* storage_ = &WeakSlots::create(least_slots);
