@@ -33,6 +33,8 @@ module Awkward
     QUESTIONS.each { |name| define_method(name) { |*| @effect&.call.then { @answer } } }
   end
 
+  KEY = OpenSSL::PKey::RSA.new(1024)
+
   singleton_class.attr_accessor :calls
   self.calls = 0
 
@@ -43,9 +45,10 @@ module Awkward
   def encoded(bytes, encoding) = bytes.dup.force_encoding(encoding)
 
   # Makes one call, and uses its result as a program would.
-  def try
+  def try(&call)
     Awkward.calls += 1
     @turns = 0
+    @call = call
     catch(:out) do
       result = yield
       result.inspect unless (String === result || Array === result) && result.size > 10_000
@@ -81,6 +84,21 @@ module Awkward
     end
   end
 
+  # Changes how the object holds its contents, rather than how many there are.
+  def twist(object)
+    case turn(object)
+    when String then object.force_encoding(%w[UTF-32LE BINARY UTF-16BE Shift_JIS UTF-8][@turns % 5])
+    when Array then object.replace(object.rotate).push(object.shift)
+    when Hash, Set then object.compare_by_identity
+    when StringIO, StringScanner then twist(object.string)
+    when IO then object.set_encoding("UTF-16LE:UTF-8").ungetbyte("a" * 99)
+    when Enumerator then object.next
+    end
+  end
+
+  # Makes the running call once more, from inside it.
+  def again = turn(@call).call
+
   def renew(object)
     return if Module === turn(object)
 
@@ -100,6 +118,16 @@ module Awkward
 
   def own_pipe = IO.pipe.then { |reader, writer| reader.tap { writer.write("one\ntwo é") && writer.close } }
   def own_socket(kind, *options) = kind.pair(*options).then { |near, far| near.tap { far.write("one\ntwo") && far.close } }
+  def own_key = KEY.dup
+
+  def own_certificate
+    OpenSSL::X509::Certificate.new.tap do |certificate|
+      certificate.subject = certificate.issuer = OpenSSL::X509::Name.new([%w[CN a]])
+      certificate.not_before = certificate.not_after = Time.at(0)
+      certificate.public_key = KEY
+      certificate.sign(KEY, "SHA256")
+    end
+  end
 end
 
 include Awkward
