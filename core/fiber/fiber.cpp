@@ -1,6 +1,7 @@
 #include "core/core.h"
 #include "core/exception/exception.h"
 #include "core/fiber/scheduler.h"
+#include "core/kernel/kernel.h"
 #include "vm/binding.h"
 #include "vm/calls/call.h"
 #include "vm/concurrency/thread.h"
@@ -144,8 +145,7 @@ Fiber& current(Context& cx, Value /*self*/) { return *cx.fiber; }
 
 String& to_s(Context& cx, Fiber& self) {
   static constexpr std::string_view states[] = {"created", "resumed", "suspended", "terminated"};
-  String* text = &default_to_string(cx, self);
-  text->resize(cx, text->size() - 1);
+  String* text = &open_description(cx, self);
   const Proc* block = get_field(cx, self, "block"_sym).try_as<Proc>();
   if (block != nullptr && block->code != nullptr)
     text = &join_text(cx, *text, " ", *block->code->unit->path, ":", block->code->iseq->position.line);

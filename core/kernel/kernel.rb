@@ -76,7 +76,3 @@ class Binding
   end
   alias irb irb # rubocop:disable Lint/DuplicateMethods
 end
-
-module Process
-  module_function def argv0 = Primitive.get_field(Process, :argv0)
-end

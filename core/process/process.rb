@@ -1,6 +1,8 @@
 # frozen_string_literal: true
 
 module Process
+  module_function def argv0 = Primitive.get_field(Process, :argv0)
+
   Tms = Struct.new(:utime, :stime, :cutime, :cstime)
 
   # Wraps the bits that waitpid(2) gives.

@@ -132,7 +132,7 @@ void start_break(Context& cx, Value value) {
   Frame* target = block->parent != nullptr ? frame_running(cx, *block->parent) : nullptr;
   auto passes_block = [&](const CatchEntry& entry) {
     return entry.kind == CatchEntry::Kind::Break &&
-           operands<CallSite>(target->env->code().address_of(entry.begin)).info->block == &block->code();
+           operands<CallSite>(target->env->code().address_of(entry.begin)).info->block->iseq == block->code().iseq;
   };
   const CatchEntry* landing = target != nullptr ? find_entry(*target, passes_block) : nullptr;
   if (landing == nullptr) raise_local_jump(cx, "break from proc-closure", "break"_sym, value);

@@ -25,12 +25,15 @@ struct Directory : NativeObject<Directory> {
   bool is_initialized = false;
 };
 
+constexpr size_t stream_size = 32 << 10;  // The C library's buffer.
+
 void initialize(Context& cx, Directory& self, Value target, Keywords options) {
   options.allow_only(cx, {"encoding"_sym});
   const Value encoding = options.get(cx, "encoding"_sym, nil);
   self.encoding = encoding.is_nil() ? default_external(cx) : to_encoding(cx, encoding);
   self.path = &to_path(cx, target);
   self.finalize();
+  heap::count_outside_bytes(stream_size);
   if (open_descriptor(cx, [&] { return (self.stream = opendir(self.path->data())) != nullptr ? 0 : -1; }) < 0)
     raise_errno(cx, "dir_initialize", *self.path);
   self.is_initialized = true;

@@ -80,3 +80,13 @@ if RUBY_ENGINE == "carmine"
     modules.map { _1.refinements[0].instance_method(:relayed).bind_call("") }.should == %w[one two]
   end
 end
+it "lets the block of refine set outer variables and break" do
+  seen = result = nil
+  Module.new do
+    result = refine(String) do
+      seen = self
+      break :left
+    end
+  end
+  [seen.target, result].should == [String, :left]
+end
