@@ -130,8 +130,8 @@ void* recycle(size_t size, size_t overwritten) {
   store().catch_up();
   const size_t block_size = block_size_for(size);
   if (block_size == 0) return nullptr;
-  // The collector knows nothing of what came from the shelves, and would let that much more garbage build up.
-  const bool is_due = GC_get_bytes_since_gc() + store().recycled >= allowance();
+  // The collector knows nothing of what came from the shelves. It counts half, since it is used up so much faster.
+  const bool is_due = GC_get_bytes_since_gc() + store().recycled / 2 >= allowance();
   if (store().handed_out >= budget || (is_due && store().shelf_for(IsScanned, block_size).is_empty())) {
     guard.unlock();
     collect_if_cheap();
