@@ -55,7 +55,7 @@ Pattern& Pattern::parse(Context& cx, String& source, Encoding encoding, unsigned
   regexp::Tree& tree = pattern.tree_ = regexp::parse(pattern.source_, encoding, pattern.options_);
   // Only Oniguruma can tell whether a recursion ends.
   if (tree.error.empty() && tree.has_calls)
-    compile_with_oniguruma(pattern, tree.fixed_encoding.value_or(Encoding::UsAscii), tree.error);
+    compile_with_oniguruma(pattern, Alphabet::of(cx, tree.fixed_encoding.value_or(Encoding::UsAscii)), tree.error);
   if (tree.error.empty()) entry = {&source.frozen_copy(cx), &pattern, encoding, options};
   return pattern;
 }
@@ -81,9 +81,9 @@ const regexp::GroupName* Pattern::find_name(std::string_view name) const {
 Matcher& Pattern::compile(Context& cx, Encoding encoding) {
   if (tree_.depth > affordable_depth(cx)) raise_stack_overflow(cx);
   std::string error;
-  const Encoding target = tree_.fixed_encoding.value_or(encoding);
-  std::unique_ptr<Matcher> matcher = compile_backtracker(*this, target);
-  if (matcher == nullptr) matcher = compile_with_oniguruma(*this, target, error);
+  const Alphabet& alphabet = Alphabet::of(cx, tree_.fixed_encoding.value_or(encoding));
+  std::unique_ptr<Matcher> matcher = compile_backtracker(*this, alphabet);
+  if (matcher == nullptr) matcher = compile_with_oniguruma(*this, alphabet, error);
   if (matcher == nullptr) raise(cx, Builtin::RegexpError, error);
   matchers_.push_back({encoding, std::move(matcher)});
   drop_root();

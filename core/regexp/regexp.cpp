@@ -206,7 +206,7 @@ Value union_of(Context& cx, Value self, Arguments arguments) {
 
 bool is_linear(Context& cx, Value /*self*/, Value source, std::optional<Value> options, Keywords keywords) {
   Regexp& regexp = initialize(cx, create_object<Regexp>(cx, cx.builtin(Builtin::Regexp)), source, options, keywords);
-  return backtracks_in_linear_time(regexp.pattern->whole_tree());
+  return backtracks_in_linear_time(cx, regexp.pattern->whole_tree());
 }
 
 std::optional<double> default_timeout(Context& cx, Value /*self*/) {

@@ -37,11 +37,11 @@ class Starts {
  public:
   explicit Starts(const Program& program)
       : table_(to_table(program.code.front().starts)), required_(required_bytes(program)) {
+    if (program.alphabet.layout() == Alphabet::Layout::Other) stepped_ = program.alphabet.encoding();
     const Instruction* first = program.code.data();
-
     while (first->operation == Operation::Open) ++first;
     if (first->operation == Operation::Anchor) anchor_ = first->anchor;
-    if (first->operation == Operation::Bytes)
+    if (first->operation == Operation::Bytes && !stepped_)
       prefix_ = std::string_view(program.literals).substr(first->index, first->least);
     if (first->operation == Operation::Run && first->most == no_limit && !program.has_back_references) run_ = first;
   }
@@ -59,38 +59,63 @@ class Starts {
       // From further inside a leading run, the rest would only be tried at positions where it has just failed.
       Position shortest = nullptr;
       const Position run_end = run_ != nullptr ? machine.run_forward(*run_, start, shortest) : nullptr;
-      start = run_end != nullptr && run_end > start ? run_end : start + 1;
+      start = run_end != nullptr && run_end > start ? run_end : after(start, end);
     }
     return false;
   }
 
  private:
+  Position after(Position position, Position end) const {
+    return position + (stepped_ ? character_step(*stepped_, text_between(position, end)) : 1);
+  }
+
   Position next_candidate(Position position, Position begin, Position end) const {
     if (!prefix_.empty()) return find_bytes(position, end, prefix_);
     if (anchor_ == Anchor::LineStart && position > begin) {
       const Position newline = find_bytes(position - 1, end, "\n");
       return newline != nullptr ? newline + 1 : nullptr;
     }
-    while (position < end && !table_[*position]) ++position;
+    if (stepped_)
+      while (position < end && !table_[*position]) position = after(position, end);
+    else
+      while (position < end && !table_[*position]) ++position;
     return position < end || table_[end_of_text] ? position : nullptr;
   }
 
   ByteTable table_;
+  std::optional<Encoding> stepped_;  // The encoding, if the search must go from character to character.
   std::optional<Anchor> anchor_;
   std::string_view prefix_;
   std::string_view required_;
   const Instruction* run_ = nullptr;
 };
 
+bool has_node(const Node& node, bool (*test)(const Node&)) {
+  return test(node) || std::ranges::any_of(node.children, [&](const Node& child) { return has_node(child, test); });
+}
+
+// Whether it has a choice inside a loop, and so may try exponentially many ways.
+bool repeats_a_choice(const Node& node) {
+  const auto is_choice = [](const Node& part) {
+    return part.least != part.most || part.kind == regexp::Kind::Alternation || part.kind == regexp::Kind::Call;
+  };
+  return node.kind == regexp::Kind::Repeat && (node.most == regexp::unbounded || node.most > 1) &&
+         has_node(node.child(), is_choice);
+}
+
+// With back-references it is slower, and saves nothing in a search that is merely quadratic.
+bool gains_by_memoising(const regexp::Tree& tree) {
+  return !tree.has_back_references || has_node(tree.root, repeats_a_choice);
+}
+
 // Memoising costs more than it saves until a search has gone back over its text several times, so it starts only then.
 class Backtracker : public Matcher {
  public:
-  Backtracker(Pattern& pattern, Encoding encoding, std::unique_ptr<Program> program)
+  Backtracker(Pattern& pattern, std::unique_ptr<Program> program)
       : pattern_(pattern),
-        encoding_(encoding),
         quick_(std::move(program)),
         starts_(*quick_),
-        can_memoise_(!pattern.tree().has_back_references) {}
+        can_memoise_(gains_by_memoising(pattern.whole_tree())) {}
 
   bool search(Context& cx, const SearchRequest& request) override {
     Machine<false> machine(cx, *quick_, request, can_memoise_);
@@ -100,7 +125,7 @@ class Backtracker : public Matcher {
 
  private:
   [[gnu::noinline]] bool search_with_memory(Context& cx, const SearchRequest& request) {
-    if (plain_ == nullptr) plain_ = compile(pattern_.whole_tree(), encoding_, Style::Plain);
+    if (plain_ == nullptr) plain_ = compile(pattern_.whole_tree(), quick_->alphabet, Style::Plain);
     can_memoise_ = plain_ != nullptr;
     if (!can_memoise_) return search(cx, request);
     Machine<true> machine(cx, *plain_, request, false);
@@ -108,16 +133,11 @@ class Backtracker : public Matcher {
   }
 
   Pattern& pattern_;
-  Encoding encoding_;
   std::unique_ptr<Program> quick_;
   std::unique_ptr<Program> plain_;
   Starts starts_;
   bool can_memoise_;
 };
-
-bool has_node(const Node& node, bool (*test)(const Node&)) {
-  return test(node) || std::ranges::any_of(node.children, [&](const Node& child) { return has_node(child, test); });
-}
 
 // Where such a part succeeded is not remembered, so its loops may cover the same text again and again.
 bool forgets_a_loop(const Node& node) {
@@ -132,18 +152,18 @@ bool forgets_a_loop(const Node& node) {
 
 }  // namespace
 
-std::unique_ptr<Matcher> compile_backtracker(Pattern& pattern, Encoding encoding) {
-  std::unique_ptr<Program> program = compile(pattern.whole_tree(), encoding, Style::Quick);
-  return program != nullptr ? std::make_unique<Backtracker>(pattern, encoding, std::move(program)) : nullptr;
+std::unique_ptr<Matcher> compile_backtracker(Pattern& pattern, const Alphabet& alphabet) {
+  std::unique_ptr<Program> program = compile(pattern.whole_tree(), alphabet, Style::Quick);
+  return program != nullptr ? std::make_unique<Backtracker>(pattern, std::move(program)) : nullptr;
 }
 
-bool backtracks_in_linear_time(const regexp::Tree& tree) {
+bool backtracks_in_linear_time(Context& cx, const regexp::Tree& tree) {
   // A cluster can be as long as the text, and is read anew from each of its characters.
   const auto is_unbounded = [](const Node& node) {
     return node.kind == regexp::Kind::Grapheme || forgets_a_loop(node);
   };
   return !tree.has_back_references && !has_node(tree.root, is_unbounded) &&
-         compile(tree, tree.fixed_encoding.value_or(Encoding::Utf8), Style::Plain) != nullptr;
+         compile(tree, Alphabet::of(cx, tree.fixed_encoding.value_or(Encoding::Utf8)), Style::Plain) != nullptr;
 }
 
 }  // namespace carmine

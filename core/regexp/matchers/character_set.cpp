@@ -13,8 +13,8 @@ using regexp::Node;
 
 // Calls `visit` for the other characters that fold as this one does, until it gives true.
 template <typename Visit>
-bool any_other_case(uint32_t code, Visit visit) {
-  for (uint32_t other = code; (other = unicode::next_in_case_ring(other)) != code;)
+bool any_other_case(const Alphabet& alphabet, uint32_t code, Visit visit) {
+  for (uint32_t other = code; (other = alphabet.next_in_case_ring(other)) != code;)
     if (visit(other)) return true;
   return false;
 }
@@ -28,6 +28,10 @@ uint32_t lead_byte(uint32_t code) {
   return code < 0x800 ? 0xc0 | code >> 6 : code < 0x10000 ? 0xe0 | code >> 12 : 0xf0 | code >> 18;
 }
 
+uint32_t first_lead_byte_in(Encoding encoding) {
+  return is_single_byte(encoding) ? end_of_text : is_ascii_compatible(encoding) ? 0x80 : 0;
+}
+
 }  // namespace
 
 ByteTable to_table(const ByteSet& bytes) {
@@ -38,22 +42,24 @@ ByteTable to_table(const ByteSet& bytes) {
   return table;
 }
 
-CharacterSet::Member::Member(const Node& node, bool is_utf8)
+CharacterSet::Member::Member(const Node& node, const Alphabet& alphabet)
     : kind(node.kind),
       is_negated(node.is_negated),
-      is_ascii_only(node.is_ascii_only || !is_utf8),
+      is_ascii_only(node.is_ascii_only || alphabet.knows_only_ascii()),
       first(node.code),
-      last(node.kind == Kind::Range ? node.last_code : node.code) {
-  if (kind == Kind::Property) property = *regexp::Property::find(node.name);
-  for (const Node& child : node.children) children.emplace_back(child, is_utf8);
+      last(node.kind == Kind::Range ? node.last_code : node.code),
+      alphabet(&alphabet) {
+  if (kind == Kind::Property) property = alphabet.class_named(node.name);
+  for (const Node& child : node.children) children.emplace_back(child, alphabet);
 }
 
 ByteSet CharacterSet::Member::low_codes(uint32_t limit) const {
   const auto span = [&](uint32_t from, uint32_t to) { return byte_span(from, std::min(to, limit)); };
   if (kind == Kind::Character || kind == Kind::Range) return span(first, last + 1);
   ByteSet codes = kind == Kind::Intersection ? span(0, limit) : ByteSet();
-  for (size_t i = 0; i < property.boundaries.size() && property.boundaries[i] < 0x80; i += 2)
-    codes |= span(property.boundaries[i], std::min(property.boundaries[i + 1], 0x80U));
+  const std::span<const uint32_t> boundaries = property.in_unicode.boundaries;
+  for (size_t i = 0; i < boundaries.size() && boundaries[i] < 0x80; i += 2)
+    codes |= span(boundaries[i], std::min(boundaries[i + 1], 0x80U));
   for (const Member& child : children)
     codes = kind == Kind::Set ? codes | child.low_codes(limit) : codes & child.low_codes(limit);
   return is_negated ? codes ^ span(0, limit) : codes;
@@ -64,7 +70,8 @@ bool CharacterSet::Member::contains(uint32_t code) const {
   switch (kind) {
     case Kind::Set: return std::ranges::any_of(children, child_contains) != is_negated;
     case Kind::Intersection: return std::ranges::all_of(children, child_contains);
-    case Kind::Property: return ((code < 0x80 || !is_ascii_only) && property.contains(code)) != is_negated;
+    case Kind::Property:
+      return ((code < 0x80 || !is_ascii_only) && alphabet->is_in_class(code, property)) != is_negated;
     default: return code >= first && code <= last;
   }
 }
@@ -92,27 +99,29 @@ ByteSet CharacterSet::Member::lead_bytes() const {
   return bytes;
 }
 
-CharacterSet::Member CharacterSet::members_of(const Node& node, bool is_utf8) {
-  if (node.kind == Kind::Set) return {node, is_utf8};
+CharacterSet::Member CharacterSet::members_of(const Node& node, const Alphabet& alphabet) {
+  if (node.kind == Kind::Set) return {node, alphabet};
   Member set(Kind::Set, 0);
   set.is_negated = node.kind == Kind::Any;
   if (!node.matches_newline) set.children.emplace_back(Kind::Character, set.is_negated ? '\n' : node.code);
   return set;
 }
 
-CharacterSet::CharacterSet(const Node& node, Encoding encoding)
-    : members_(members_of(node, encoding == Encoding::Utf8)), is_utf8_(encoding == Encoding::Utf8) {
+CharacterSet::CharacterSet(const Node& node, const Alphabet& alphabet)
+    : first_lead_byte_(first_lead_byte_in(alphabet.encoding())),
+      alphabet_(alphabet),
+      members_(members_of(node, alphabet)) {
   if (node.ignores_case) add_other_cases();
   fill_tables();
 }
 
-std::vector<const unicode::CaseExpansion*> CharacterSet::long_foldings_in(const Node& set) {
-  const Member members(set, true);
+std::vector<const unicode::CaseExpansion*> CharacterSet::long_foldings_in(const Node& set, const Alphabet& alphabet) {
+  const Member members(set, alphabet);
   std::vector<const unicode::CaseExpansion*> found;
   if (members.coverage() == Coverage::None) return found;
-  for (const unicode::CaseExpansion& each : unicode::long_foldings()) {
+  for (const unicode::CaseExpansion& each : alphabet.long_foldings()) {
     const auto is_found = [&](uint32_t other) { return other < each.code && members.lists(other); };
-    if (members.lists(each.code) && !any_other_case(each.code, is_found)) found.push_back(&each);
+    if (members.lists(each.code) && !any_other_case(alphabet, each.code, is_found)) found.push_back(&each);
   }
   return found;
 }
@@ -125,14 +134,14 @@ void CharacterSet::add_other_cases() {
   ByteSet low;
   for (const Member& member : members_.children) {
     low |= member.low_codes(0x80);
-    if (!is_utf8_ || member.coverage() != Coverage::Some) continue;
+    if (alphabet_.knows_only_ascii() || member.coverage() != Coverage::Some) continue;
     if (member.kind != Kind::Character)
       folds_ = true;
     else
-      for (uint32_t other = member.first; (other = unicode::next_in_case_ring(other)) != member.first;)
+      for (uint32_t other = member.first; (other = alphabet_.next_in_case_ring(other)) != member.first;)
         others.push_back(other);
   }
-  for (auto [letter, code] : std::span(distant_cases, is_utf8_ ? 2 : 0))
+  for (auto [letter, code] : std::span(distant_cases, alphabet_.is_unicode() ? 2 : 0))
     if (members_.lists(letter) || members_.lists(ascii::to_upper(letter)) || members_.lists(code))
       others.insert(others.end(),
                     {code, static_cast<uint32_t>(letter), static_cast<uint32_t>(ascii::to_upper(letter))});
@@ -142,16 +151,22 @@ void CharacterSet::add_other_cases() {
 }
 
 bool CharacterSet::contains(uint32_t code) const {
-  if (folds_ && any_other_case(code, [&](uint32_t other) { return members_.lists(other); }))
+  if (folds_ && any_other_case(alphabet_, code, [&](uint32_t other) { return members_.lists(other); }))
     return !members_.is_negated;
   return members_.contains(code);
 }
 
 void CharacterSet::fill_tables() {
-  bytes_ = members_.low_codes(is_utf8_ ? 0x80 : 0x100);
-  if (is_utf8_) coverage_ = members_.coverage();
-  if (coverage_ != Coverage::None)
-    bytes_ |= coverage_ == Coverage::All || folds_ ? byte_span(0x80, end_of_text) : members_.lead_bytes();
+  bytes_ = members_.low_codes(first_lead_byte_);
+  if (alphabet_.layout() != Alphabet::Layout::SingleByte) {
+    coverage_ = first_lead_byte_ == 0 ? Coverage::Some : members_.coverage();
+  } else if (!alphabet_.knows_only_ascii()) {
+    for (uint32_t code = 0x80; code < end_of_text; ++code) bytes_[code] = contains(code);
+  }
+  if (coverage_ == Coverage::Some && !folds_ && alphabet_.layout() == Alphabet::Layout::Utf8)
+    bytes_ |= members_.lead_bytes();
+  else if (coverage_ != Coverage::None)
+    bytes_ |= byte_span(first_lead_byte_, end_of_text);
   table_ = to_table(bytes_);
   if (bytes_.count() == end_of_text - 1)
     only_missing_byte_ = static_cast<int>(std::ranges::find(table_, false) - table_.begin());
@@ -159,12 +174,14 @@ void CharacterSet::fill_tables() {
 
 size_t CharacterSet::match_multibyte(const uint8_t* position, const uint8_t* end) const {
   const std::string_view rest(reinterpret_cast<const char*>(position), end - position);
-  const size_t length = utf8::character_length(rest);
+  const bool is_utf8 = alphabet_.layout() == Alphabet::Layout::Utf8;
+  const size_t length = is_utf8 ? utf8::character_length(rest) : character_length(alphabet_.encoding(), rest);
   if (length == 0 || coverage_ == Coverage::All) return length;
-  const uint32_t code = utf8::decode(rest.substr(0, length));
-  if (answers_ == nullptr) answers_ = std::make_unique<uint32_t[]>(answer_count);
-  uint32_t& answer = answers_[code % answer_count];
-  if (answer / 2 != code) answer = 2 * code + (contains(code) ? 1 : 0);
+  const std::string_view character = rest.substr(0, length);
+  const uint32_t code = is_utf8 ? utf8::decode(character) : decode_character(alphabet_.encoding(), character);
+  if (answers_ == nullptr) answers_ = std::make_unique<uint64_t[]>(answer_count);
+  uint64_t& answer = answers_[code % answer_count];
+  if (answer / 2 != code + uint64_t{1}) answer = 2 * (code + uint64_t{1}) + (contains(code) ? 1 : 0);
   return answer % 2 * length;
 }
 

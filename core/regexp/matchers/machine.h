@@ -1,31 +1,37 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 #include "core/regexp/matchers/matcher.h"
-#include "core/regexp/matchers/program.h"
+#include "core/regexp/matchers/memo.h"
 #include "support/ascii.h"
 
 namespace carmine::backtracking {
 
-using Position = const uint8_t*;
+inline std::string_view text_between(Position from, Position to) {
+  return {reinterpret_cast<const char*>(from), static_cast<size_t>(to - from)};
+}
 
-// Of two UTF-8 texts, the second of which may end inside a character.
-inline bool folds_alike(std::string_view left, std::string_view right) {
-  const auto take_folded = [](std::string_view& text) {
-    const std::string_view character = text.substr(0, character_step(Encoding::Utf8, text));
-    text.remove_prefix(character.size());
-    return unicode::map_case(unicode::Case::Fold, character.size() > 1 ? utf8::decode(character) : character[0]);
-  };
-  while (!left.empty() && !right.empty())
-    if (!std::ranges::equal(take_folded(left).codes, take_folded(right).codes)) return false;
+// Removes the character that starts `text`. Nothing if it is cut short.
+inline std::optional<uint32_t> take_character(Encoding encoding, std::string_view& text) {
+  const std::string_view character = text.substr(0, character_length(encoding, text));
+  text.remove_prefix(character.size());
+  return character.empty() ? std::nullopt : std::optional(decode_character(encoding, character));
+}
+
+// The second text may end inside a character.
+inline bool folds_alike(const Alphabet& alphabet, std::string_view left, std::string_view right) {
+  if (alphabet.knows_only_ascii()) return ascii::equal_ignoring_case(left, right);
+  while (!left.empty() && !right.empty()) {
+    const std::optional<uint32_t> one = take_character(alphabet.encoding(), left);
+    const std::optional<uint32_t> other = take_character(alphabet.encoding(), right);
+    if (!one || !other || !std::ranges::equal(alphabet.fold(*one).codes, alphabet.fold(*other).codes)) return false;
+  }
   return left.empty() && right.empty();
 }
 
-// Runs a Program on one text. If it `Memoises`, it remembers how each Fork turned out at each position, and so
-// never tries anything twice; that takes Plain code without back-references.
+// Runs a Program on one text. If it `Memoises`, which takes Plain code, it does not try anything twice.
 template <bool Memoises>
 class Machine {
  public:
@@ -42,10 +48,7 @@ class Machine {
     if (program.slot_count > std::size(inline_slots_))
       slots_ = (more_slots_ = std::make_unique<Position[]>(program.slot_count)).get();
     std::fill_n(slots_, program.slot_count, nullptr);
-    if constexpr (Memoises) {
-      outcomes_.reset(static_cast<uint8_t*>(std::calloc((request.text.size() + 1) * program.fork_count / 4 + 1, 1)));
-      if (outcomes_ == nullptr) throw std::bad_alloc();
-    }
+    if constexpr (Memoises) memo_ = std::make_unique<Memo>(program, request.text, slots_);
   }
 
   Position begin() const { return begin_; }
@@ -86,7 +89,7 @@ class Machine {
   static constexpr uint64_t passes = 16;
   static constexpr uint64_t least_length = 1024;
 
-  enum class Outcome : uint8_t { Unknown, Fails, Succeeds };
+  using Outcome = Memo::Outcome;
 
   // Something to do on the way back.
   struct Entry {
@@ -138,7 +141,7 @@ class Machine {
           const Instruction* other = code + current.target;
           if (current.is_lazy) std::swap(instruction, other);
           if constexpr (Memoises) {
-            const Outcome known = outcome(current.index, position);
+            const Outcome known = memo_->recall(current.index, position);
             if (known == Outcome::Succeeds) return position;
             if (known == Outcome::Fails) {
               position = nullptr;
@@ -211,7 +214,7 @@ class Machine {
         return entry.first;
       }
       if constexpr (Memoises) {
-        remember(origin.index, entry.first, Outcome::Fails);
+        memo_->remember(origin.index, entry.first, Outcome::Fails);
       } else if (const Position shorter = choose_end_of_run(entry.index, entry.first - 1, entry.second)) {
         return shorter;
       }
@@ -236,7 +239,7 @@ class Machine {
     if (finish == nullptr) return opening.is_negated && !has_given_up_ ? position : nullptr;
     if (Memoises && is_look_around && !opening.has_captures)
       for (const Entry& entry : std::span(stack_ + base, top_))
-        if (!entry.restores()) remember(program_.code[entry.index].index, entry.first, Outcome::Succeeds);
+        if (!entry.restores()) memo_->remember(program_.code[entry.index].index, entry.first, Outcome::Succeeds);
     top_ = std::remove_if(stack_ + base, top_, [](const Entry& entry) { return !entry.restores(); });
     return opening.is_negated ? nullptr : is_look_around ? position : finish;
   }
@@ -253,24 +256,19 @@ class Machine {
     const Position* group = slots_ + 2 * reference.index;
     if (group[1] == nullptr || group[1] - group[0] > end_ - position) return nullptr;
     const size_t length = group[1] - group[0];
-    const std::string_view wanted(reinterpret_cast<const char*>(group[0]), length);
-    const std::string_view found(reinterpret_cast<const char*>(position), length);
+    const std::string_view wanted = text_between(group[0], group[1]);
+    const std::string_view found = text_between(position, position + length);
     fuel_ -= static_cast<int64_t>(length / 16);
-    if (reference.ignores_case && program_.is_utf8)
-      return wanted == found || folds_alike(wanted, found) ? position + length : nullptr;
-    return (reference.ignores_case ? ascii::equal_ignoring_case(wanted, found) : wanted == found) ? position + length
-                                                                                                  : nullptr;
+    const bool matches = wanted == found || (reference.ignores_case && folds_alike(program_.alphabet, wanted, found));
+    return matches ? position + length : nullptr;
   }
 
   [[gnu::noinline]] Position match_grapheme(Position start) {
     unicode::GraphemeSegmenter segmenter;
     Position position = start;
-    while (position < end_) {
-      const std::string_view rest(reinterpret_cast<const char*>(position), end_ - position);
-      const size_t length = program_.is_utf8 ? character_step(Encoding::Utf8, rest) : 1;
-      if (segmenter.starts_cluster(length > 1 ? utf8::decode(rest.substr(0, length)) : *position) && position > start)
-        break;
-      position += length;
+    for (std::string_view rest = text_between(start, end_); !rest.empty(); position = end_ - rest.size()) {
+      const std::optional<uint32_t> code = take_character(program_.alphabet.encoding(), rest);
+      if (!code || (segmenter.starts_cluster(*code) && position > start)) break;
     }
     spend(start, position);
     return position > start ? position : nullptr;
@@ -314,7 +312,11 @@ class Machine {
     for (; count > 0; --count) {
       if (position == begin_) return nullptr;
       --position;
-      while (program_.is_utf8 && position > begin_ && utf8::is_continuation(static_cast<char>(*position))) --position;
+      if (program_.alphabet.layout() == Alphabet::Layout::Other) [[unlikely]]
+        position =
+            begin_ + character_start(program_.alphabet.encoding(), text_between(begin_, end_), position - begin_);
+      else if (program_.alphabet.layout() == Alphabet::Layout::Utf8)
+        while (position > begin_ && utf8::is_continuation(static_cast<char>(*position))) --position;
     }
     return position;
   }
@@ -346,17 +348,6 @@ class Machine {
     return false;
   }
 
-  Outcome outcome(uint32_t fork, Position position) const {
-    const size_t cell = (position - begin_) * program_.fork_count + fork;
-    return static_cast<Outcome>(outcomes_.get()[cell / 4] >> cell % 4 * 2 & 3);
-  }
-
-  void remember(uint32_t fork, Position position, Outcome result) {
-    const size_t cell = (position - begin_) * program_.fork_count + fork;
-    if (outcome(fork, position) == Outcome::Unknown)
-      outcomes_.get()[cell / 4] |= static_cast<int>(result) << cell % 4 * 2;
-  }
-
   void push(const Entry& entry) {
     if (top_ == stack_end_) [[unlikely]]
       grow_stack();
@@ -385,10 +376,6 @@ class Machine {
     watchdog_.check();
   }
 
-  struct Free {
-    void operator()(void* block) const { std::free(block); }
-  };
-
   const Program& program_;
   Position begin_;
   Position end_;
@@ -406,7 +393,7 @@ class Machine {
   Entry* stack_end_ = std::end(inline_stack_);
   std::unique_ptr<Position[]> more_slots_;
   std::unique_ptr<Entry[]> grown_stack_;
-  std::unique_ptr<uint8_t, Free> outcomes_;  // Two bits each. Pages that are never touched cost nothing.
+  std::unique_ptr<Memo> memo_;
   Position inline_slots_[32];
   Entry inline_stack_[64];
 };

@@ -13,12 +13,6 @@
 namespace carmine {
 namespace {
 
-// Oniguruma puts the half-width katakana in no class.
-int is_shift_jis_of_type(OnigCodePoint code, OnigCtype type) {
-  if (code < 0xa1 || code > 0xdf) return ONIG_ENCODING_SJIS->is_code_ctype(code, type);
-  return type == ONIGENC_CTYPE_WORD || type == ONIGENC_CTYPE_GRAPH || type == ONIGENC_CTYPE_PRINT;
-}
-
 // Oniguruma's settings, and its tables of encodings, belong to the process and have no lock.
 struct Library {
   Library() {
@@ -27,54 +21,18 @@ struct Library {
     onig_set_subexp_call_max_nest_level(INT_MAX);
     onig_set_retry_limit_in_match(ULONG_MAX);
     onig_set_parse_depth_limit(UINT_MAX);
-    shift_jis.is_code_ctype = is_shift_jis_of_type;
     onig_copy_syntax(&syntax, ONIG_SYNTAX_RUBY);
     syntax.op2 = (syntax.op2 & ~ONIG_SYN_OP2_OPTION_RUBY) | ONIG_SYN_OP2_OPTION_ONIGURUMA |
                  ONIG_SYN_OP2_QMARK_BRACE_CALLOUT_CONTENTS;
   }
 
   OnigSyntaxType syntax{};
-  OnigEncodingType shift_jis = *ONIG_ENCODING_SJIS;
   std::mutex mutex;
 };
 
 Library& library() {
   static Library instance;
   return instance;
-}
-
-OnigEncoding single_byte_encoding(Encoding encoding) {
-  for (OnigEncoding candidate :
-       {ONIG_ENCODING_ISO_8859_1, ONIG_ENCODING_ISO_8859_2, ONIG_ENCODING_ISO_8859_3, ONIG_ENCODING_ISO_8859_4,
-        ONIG_ENCODING_ISO_8859_5, ONIG_ENCODING_ISO_8859_6, ONIG_ENCODING_ISO_8859_7, ONIG_ENCODING_ISO_8859_8,
-        ONIG_ENCODING_ISO_8859_9, ONIG_ENCODING_ISO_8859_10, ONIG_ENCODING_ISO_8859_11, ONIG_ENCODING_ISO_8859_13,
-        ONIG_ENCODING_ISO_8859_14, ONIG_ENCODING_ISO_8859_15, ONIG_ENCODING_ISO_8859_16, ONIG_ENCODING_KOI8_R,
-        ONIG_ENCODING_CP1251})
-    if (find_encoding(candidate->name) == encoding) return candidate;
-  return ONIG_ENCODING_ASCII;
-}
-
-// One whose characters have the same lengths. Null if there is none.
-OnigEncoding matching_encoding(Encoding encoding) {
-  if (encoding == Encoding::Binary || encoding == Encoding::UsAscii) return ONIG_ENCODING_ASCII;
-  switch (scheme_of(encoding)) {
-    case Scheme::Utf8: return ONIG_ENCODING_UTF8;
-    case Scheme::Utf16Be: return ONIG_ENCODING_UTF16_BE;
-    case Scheme::Utf16Le: return ONIG_ENCODING_UTF16_LE;
-    case Scheme::Utf32Be: return ONIG_ENCODING_UTF32_BE;
-    case Scheme::Utf32Le: return ONIG_ENCODING_UTF32_LE;
-    case Scheme::EucJp: return ONIG_ENCODING_EUC_JP;
-    case Scheme::EucKr: return ONIG_ENCODING_EUC_KR;
-    case Scheme::EucTw: return ONIG_ENCODING_EUC_TW;
-    case Scheme::ShiftJis: return &library().shift_jis;
-    case Scheme::Big5:
-    case Scheme::Cp949:
-    case Scheme::Gbk:
-    case Scheme::Gb18030: return ONIG_ENCODING_GB18030;
-    case Scheme::Cesu8:
-    case Scheme::EmacsMule: return nullptr;
-    default: return single_byte_encoding(encoding);
-  }
 }
 
 std::string widen(std::string_view ascii, Encoding encoding) {
@@ -99,15 +57,16 @@ using Program = std::unique_ptr<OnigRegexType, decltype(&onig_free)>;
 // or has a time limit, it runs on a slower copy of the pattern whose loops call out.
 class OnigurumaMatcher : public Matcher {
  public:
-  OnigurumaMatcher(Pattern& pattern, Encoding encoding) : pattern_(pattern), encoding_(encoding) {}
+  OnigurumaMatcher(Pattern& pattern, const Alphabet& alphabet) : pattern_(pattern), alphabet_(alphabet) {}
 
   bool compile(bool has_callouts, std::string& error) {
-    const std::string text = widen(print_for_oniguruma(pattern_.whole_tree(), encoding_, has_callouts), encoding_);
+    const std::string text =
+        widen(print_for_oniguruma(pattern_.whole_tree(), alphabet_, has_callouts), alphabet_.encoding());
     const std::lock_guard lock(library().mutex);
     OnigRegex program = nullptr;
     OnigErrorInfo details;
     const int status = onig_new(&program, bytes_of(text), bytes_of(text) + text.size(), ONIG_OPTION_NONE,
-                                matching_encoding(encoding_), &library().syntax, &details);
+                                alphabet_.for_oniguruma(), &library().syntax, &details);
     if (status != ONIG_NORMAL) error = describe(status, &details);
     (has_callouts ? watched_ : plain_).reset(program);
     return status == ONIG_NORMAL;
@@ -173,19 +132,19 @@ class OnigurumaMatcher : public Matcher {
   }
 
   Pattern& pattern_;
-  Encoding encoding_;
+  const Alphabet& alphabet_;
   Program plain_{nullptr, onig_free};
   Program watched_{nullptr, onig_free};
 };
 
 }  // namespace
 
-std::unique_ptr<Matcher> compile_with_oniguruma(Pattern& pattern, Encoding encoding, std::string& error) {
-  if (matching_encoding(encoding) == nullptr) {
-    error = "matching " + std::string(name_of(encoding)) + " text outside ASCII is not supported";
+std::unique_ptr<Matcher> compile_with_oniguruma(Pattern& pattern, const Alphabet& alphabet, std::string& error) {
+  if (alphabet.for_oniguruma() == nullptr) {
+    error = "this pattern is not supported for " + std::string(name_of(alphabet.encoding())) + " text";
     return nullptr;
   }
-  auto matcher = std::make_unique<OnigurumaMatcher>(pattern, encoding);
+  auto matcher = std::make_unique<OnigurumaMatcher>(pattern, alphabet);
   return matcher->compile(false, error) ? std::move(matcher) : nullptr;
 }
 

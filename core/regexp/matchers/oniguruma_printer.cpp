@@ -22,25 +22,10 @@ bool is_ascii_class(const Node& node) {
   return node.kind == Kind::Property && node.is_ascii_only && node.name != "lower" && node.name != "upper";
 }
 
-// Letters of the Japanese encodings whose cases Oniguruma does not know: full-width Latin, Greek and Cyrillic.
-struct CasedRun {
-  Scheme scheme;
-  uint32_t upper;
-  uint32_t lower;
-  uint32_t length;
-};
-
-constexpr CasedRun cased_runs[] = {
-    {Scheme::EucJp, 0xa3c1, 0xa3e1, 26},    {Scheme::EucJp, 0xa6a1, 0xa6c1, 24},
-    {Scheme::EucJp, 0xa7a1, 0xa7d1, 33},    {Scheme::ShiftJis, 0x8260, 0x8281, 26},
-    {Scheme::ShiftJis, 0x839f, 0x83bf, 24}, {Scheme::ShiftJis, 0x8440, 0x8470, 15},
-    {Scheme::ShiftJis, 0x844f, 0x8480, 18},
-};
-
 class Printer {
  public:
-  Printer(Encoding encoding, bool has_callouts)
-      : scheme_(scheme_of(encoding)), is_unicode_(is_unicode(encoding)), has_callouts_(has_callouts) {}
+  Printer(const Alphabet& alphabet, bool has_callouts)
+      : alphabet_(alphabet), is_unicode_(alphabet.is_unicode()), has_callouts_(has_callouts) {}
 
   std::string print_all(const Node& root) {
     print(root);
@@ -91,11 +76,11 @@ class Printer {
     text_ += ']';
   }
 
+  // Those that Oniguruma does not know.
   void print_other_cases(uint32_t first, uint32_t last) {
-    for (const CasedRun& run : cased_runs)
-      for (const auto& [from, to] : {std::pair(run.upper, run.lower), std::pair(run.lower, run.upper)})
-        if (run.scheme == scheme_ && first < from + run.length && last >= from)
-          print_range(to + std::max(first, from) - from, to + std::min(last - from, run.length - 1));
+    if (is_unicode_) return;
+    for (uint32_t code = std::max(first, 0x100U); code <= std::min(last, 0xffffU); ++code)
+      if (const uint32_t other = alphabet_.next_in_case_ring(code); other != code) print_code(other);
   }
 
   // Neighbouring letters share one group, since two of them can be the other case of one character.
@@ -236,7 +221,7 @@ class Printer {
     text_ += ']';
   }
 
-  Scheme scheme_;
+  const Alphabet& alphabet_;
   bool is_unicode_;
   bool has_callouts_;
   std::string text_;
@@ -246,8 +231,8 @@ class Printer {
 
 }  // namespace
 
-std::string print_for_oniguruma(const regexp::Tree& tree, Encoding encoding, bool has_callouts) {
-  return Printer(encoding, has_callouts).print_all(tree.root);
+std::string print_for_oniguruma(const regexp::Tree& tree, const Alphabet& alphabet, bool has_callouts) {
+  return Printer(alphabet, has_callouts).print_all(tree.root);
 }
 
 }  // namespace carmine

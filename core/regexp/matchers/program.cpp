@@ -42,15 +42,17 @@ bool has_captures(const Node& node) {
          std::ranges::any_of(node.children, has_captures);
 }
 
+Node tree_of(std::string_view source) { return regexp::parse(source, Encoding::Utf8).root; }
+
 class Compiler {
  public:
-  Compiler(Program& program, Encoding encoding, Style style)
-      : program_(program), code_(program.code), encoding_(encoding), style_(style) {}
+  Compiler(Program& program, Style style)
+      : program_(program), code_(program.code), alphabet_(program.alphabet), style_(style) {}
 
   bool compile_all(const Node& root) {
     code_.reserve(16);
     captures_.resize(program_.group_count);
-    find_captures(root);
+    find_groups(root);
     compile(root);
     emit({Operation::Accept});
     return is_supported_;
@@ -71,7 +73,7 @@ class Compiler {
   // Has the instruction at `address` go to what comes next.
   void land(uint32_t address) { code_[address].target = here(); }
 
-  const CharacterSet* add_set(const Node& node) { return &program_.sets.emplace_front(node, encoding_); }
+  const CharacterSet* add_set(const Node& node) { return &program_.sets.emplace_front(node, alphabet_); }
 
   // Unrolled loops, and equal letters, share their sets.
   const CharacterSet* set_of(const Node& node) {
@@ -107,7 +109,7 @@ class Compiler {
       case Kind::BackReference: return compile_back_reference(node);
       case Kind::Conditional: return compile_conditional(node);
       case Kind::LineBreak: return compile_line_break();
-      case Kind::Grapheme: emit({Operation::Grapheme}); return;
+      case Kind::Grapheme: return compile_grapheme();
       case Kind::Keep: emit({.operation = Operation::Mark, .index = 0}); return;
       default: is_supported_ = false;
     }
@@ -125,7 +127,7 @@ class Compiler {
         if (!continues_bytes)
           emit({.operation = Operation::Bytes, .index = static_cast<uint32_t>(program_.literals.size())});
         char bytes[longest_character];
-        const size_t length = encode_character(encoding_, node.code, bytes);
+        const size_t length = encode_character(alphabet_.encoding(), node.code, bytes);
         program_.literals.append(bytes, length);
         code_.back().least += length;
       }
@@ -153,12 +155,23 @@ class Compiler {
     }
   }
 
-  void find_captures(const Node& node) {
+  void find_groups(const Node& node) {
     if (node.kind == Kind::Capture) captures_[node.group] = &node;
-    for (const Node& child : node.children) find_captures(child);
+    if (node.kind == Kind::BackReference || node.kind == Kind::Conditional)
+      program_.referenced_groups.insert(program_.referenced_groups.end(), node.groups.begin(), node.groups.end());
+    for (const Node& child : node.children) find_groups(child);
   }
 
   void compile_anchor(const Node& node) {
+    // Where a newline is more than a byte.
+    if (!is_ascii_compatible(alphabet_.encoding())) {
+      static const Node line_start = tree_of(R"((?>\A|(?<=\n)(?!\z)))");
+      static const Node line_end = tree_of(R"((?=\n|\z))");
+      static const Node last_line_end = tree_of(R"((?=\n?\z))");
+      if (node.anchor == Anchor::LineStart) return compile(line_start);
+      if (node.anchor == Anchor::LineEnd) return compile(line_end);
+      if (node.anchor == Anchor::LastLineEnd) return compile(last_line_end);
+    }
     const CharacterSet*& word = word_sets_[node.is_ascii_only ? 1 : 0];
     if (node.anchor == Anchor::WordBoundary && word == nullptr)
       word = add_set({.kind = Kind::Set,
@@ -179,9 +192,13 @@ class Compiler {
     for (uint32_t exit : exits) land(exit);
   }
 
-  bool is_run(const Node& node) const {
-    return style_ == Style::Quick && node.kind == Kind::Repeat && !node.is_lazy && is_one_character(node.child());
+  // Whether a loop over it may move by bytes, which takes being able to tell from a byte that a character starts.
+  bool loops_by_bytes(const Node& body) {
+    return style_ == Style::Quick && is_one_character(body) &&
+           (alphabet_.layout() != Alphabet::Layout::Other || set_of(body)->coverage() == CharacterSet::Coverage::None);
   }
+
+  bool is_run(const Node& node) { return node.kind == Kind::Repeat && !node.is_lazy && loops_by_bytes(node.child()); }
 
   void compile_repeat(const Node& node) {
     if (is_run(node)) {
@@ -208,7 +225,7 @@ class Compiler {
     const Node& body = node.child();
     if (enters_body) emit({.operation = Operation::Jump, .target = here() + 2});
     const uint32_t head = here();
-    const CharacterSet* set = style_ == Style::Quick && is_one_character(body) ? set_of(body) : nullptr;
+    const CharacterSet* set = loops_by_bytes(body) ? set_of(body) : nullptr;
     if (set != nullptr && set->coverage() != CharacterSet::Coverage::Some)
       emit({.operation = Operation::SkipIdle, .set = set});
     const uint32_t fork = emit_fork(node.is_lazy);
@@ -274,14 +291,20 @@ class Compiler {
   }
 
   void compile_line_break() {
-    static const Node narrow = regexp::parse(R"((?>\r\n|[\n-\r]))", Encoding::Utf8).root;
-    static const Node wide = regexp::parse(R"((?>\r\n|[\n-\r\u0085\u2028\u2029]))", Encoding::Utf8).root;
-    compile(program_.is_utf8 ? wide : narrow);
+    static const Node narrow = tree_of(R"((?>\r\n|[\n-\r]))");
+    static const Node wide = tree_of(R"((?>\r\n|[\n-\r\u0085\u2028\u2029]))");
+    compile(alphabet_.is_unicode() ? wide : narrow);
+  }
+
+  void compile_grapheme() {
+    static const Node simple = tree_of(R"((?>\r\n|(?m:.)))");
+    if (!alphabet_.is_unicode()) return compile(simple);
+    emit({Operation::Grapheme});
   }
 
   Program& program_;
   std::vector<Instruction>& code_;
-  Encoding encoding_;
+  const Alphabet& alphabet_;
   Style style_;
   std::map<uintptr_t, const CharacterSet*> sets_;
   const CharacterSet* word_sets_[2] = {};
@@ -318,9 +341,9 @@ ByteSet starts_of(const Program& program, const Instruction& instruction) {
   }
 }
 
-// No set has the later bytes of a character, so whatever skips by these sets stops only between characters.
+// No set has the later bytes of a UTF-8 character, so whatever skips by these sets stops only between characters.
 void find_starts(Program& program) {
-  const ByteSet boundaries = ~(ByteSet(program.is_utf8 ? UINT64_MAX : 0) << 0x80);
+  const ByteSet boundaries = ~(ByteSet(program.alphabet.layout() == Alphabet::Layout::Utf8 ? UINT64_MAX : 0) << 0x80);
   for (bool changed = true; std::exchange(changed, false);) {
     for (auto instruction = program.code.rbegin(); instruction != program.code.rend(); ++instruction) {
       const ByteSet starts = starts_of(program, *instruction) & boundaries;
@@ -334,16 +357,16 @@ void find_starts(Program& program) {
 
 }  // namespace
 
-std::unique_ptr<Program> compile(const regexp::Tree& tree, Encoding encoding, Style style) {
-  if (encoding > Encoding::UsAscii) return nullptr;
-  auto program = std::make_unique<Program>();
+std::unique_ptr<Program> compile(const regexp::Tree& tree, const Alphabet& alphabet, Style style) {
+  auto program = std::make_unique<Program>(Program{alphabet});
   program->group_count = tree.group_count + 1;
   program->slot_count = 2 * program->group_count;
-  program->is_utf8 = encoding == Encoding::Utf8;
   program->has_back_references = tree.has_back_references;
   std::optional<Node> spelled_out;
-  if (program->is_utf8 && tree.ignores_case && !spell_out_long_foldings(spelled_out.emplace(tree.root))) return nullptr;
-  if (!Compiler(*program, encoding, style).compile_all(spelled_out ? *spelled_out : tree.root)) return nullptr;
+  if (tree.ignores_case && !alphabet.long_foldings().empty() &&
+      !spell_out_long_foldings(spelled_out.emplace(tree.root), alphabet))
+    return nullptr;
+  if (!Compiler(*program, style).compile_all(spelled_out ? *spelled_out : tree.root)) return nullptr;
   find_starts(*program);
   return program;
 }

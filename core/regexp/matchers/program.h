@@ -5,8 +5,10 @@
 
 #include "core/regexp/matchers/character_set.h"
 
-// The code that our own backtracking matcher runs, on the bytes of UTF-8 or single-byte text.
+// The code that our own backtracking matcher runs.
 namespace carmine::backtracking {
+
+using Position = const uint8_t*;
 
 // Unless it says otherwise, an instruction goes on to the next, or fails.
 enum class Operation : uint8_t {
@@ -25,7 +27,7 @@ enum class Operation : uint8_t {
   IfUnmatched,    // To `target` if group `index` has not matched.
   Atomic,         // Runs what follows up to its Accept, once, and goes on at `target`.
   LookAround,     // Likewise, from the same position; `is_negated`.
-  Grapheme,       // One cluster.
+  Grapheme,       // One cluster of Unicode text.
   StepBack,       // By `least` characters.
   Accept,
 };
@@ -49,13 +51,14 @@ struct Instruction {
 inline constexpr uint32_t no_limit = UINT32_MAX;
 
 struct Program {
+  const Alphabet& alphabet;
   std::vector<Instruction> code;
   std::forward_list<CharacterSet> sets;
   std::string literals;
+  std::vector<uint32_t> referenced_groups;
   uint32_t group_count = 0;  // Group 0 included. Group n has slots 2n and 2n + 1.
   uint32_t slot_count = 0;
   uint32_t fork_count = 0;
-  bool is_utf8 = false;
   bool has_back_references = false;
 };
 
@@ -63,6 +66,6 @@ struct Program {
 enum class Style : uint8_t { Quick, Plain };
 
 // Null if the tree needs something that only Oniguruma has, or unrolls to too much code.
-std::unique_ptr<Program> compile(const regexp::Tree& tree, Encoding encoding, Style style);
+std::unique_ptr<Program> compile(const regexp::Tree& tree, const Alphabet& alphabet, Style style);
 
 }  // namespace carmine::backtracking

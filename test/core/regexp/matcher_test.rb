@@ -20,18 +20,57 @@ end
 def random_text(random) = Array.new(random.rand(8)) { ["a", "b", "A", " ", "\n", "é"].sample(random:) }.join
 def offsets(match) = match && Array.new(match.size) { |group| match.offset(group) }
 
-# UTF-8 goes to our backtracker, and UTF-16 to Oniguruma.
-it "matches alike in UTF-8 and UTF-16" do
+it "matches alike in every encoding" do
   random = Random.new(1)
-  600.times do
+  600.times do |round|
     source = random_pattern(random)
-    narrow = Regexp.new(source)
-    wide = Regexp.new(source.encode("UTF-16LE"))
+    encoding = %w[UTF-16LE UTF-16BE UTF-32BE ISO-8859-1 Windows-1252 CESU-8][round % 6]
+    usual = Regexp.new(source)
+    other = Regexp.new(source.encode(encoding))
     4.times do
       text = random_text(random)
-      [source, text, offsets(narrow.match(text))].should == [source, text, offsets(wide.match(text.encode("UTF-16LE")))]
+      [source, text, offsets(usual.match(text))].should == [source, text, offsets(other.match(text.encode(encoding)))]
     end
   end
+end
+
+# `(?~…)` sends a pattern to Oniguruma.
+it "matches alike in both matchers" do
+  random = Random.new(3)
+  600.times do
+    source = random_pattern(random)
+    own = Regexp.new(source)
+    other = Regexp.new("(?:#{source})(?:(?!)(?~a))?")
+    4.times do
+      text = random_text(random)
+      [source, text, offsets(own.match(text))].should == [source, text, offsets(other.match(text))]
+    end
+  end
+end
+
+it "never takes the last byte of a character for a character" do
+  text = "表ソa\\".encode("Windows-31J") # Both of the first two end in the byte of a backslash.
+  [text.index(/\\/), text.index(/(?<=\\)./), text[/.*(?=[^a]\z)/].size, text.index(/[\\a]+/)].should == [3, nil, 3, 2]
+  "aé".encode("EUC-JP").index(Regexp.new("(?<=é)$".encode("EUC-JP"))).should == 2
+  "\u0a00\u0100\n\u0a0a".encode("UTF-16LE").index(Regexp.new("$".encode("UTF-16LE"))).should == 2
+end
+
+it "knows the letters of code pages" do
+  { "Windows-1252" => "œÉ", "Windows-1250" => "łŽ", "Windows-1253" => "λΩ", "KOI8-U" => "їЖ", "ISO-8859-13" => "šĀ" }.each do |encoding, word|
+    text = "-#{word}-".encode(encoding)
+    text[/[[:lower:]][[:upper:]]/].should == word.encode(encoding)
+    text.index(Regexp.new(word[1].swapcase.encode(encoding), "i")).should == 2
+  end
+  "STRASSE".encode("ISO-8859-1").should.match? Regexp.new("straße".encode("ISO-8859-1"), "i")
+end
+
+it "does not try every way to match nothing before a back-reference" do
+  next unless RUBY_ENGINE == "carmine"
+
+  pattern = Regexp.new('((k?.?+){2}|(\1{1,2}|\w|s{,2}){1,3}?a*+([^z]*))+?[^\w]k')
+  pattern.match("eabsz").should == nil
+  /\A(a|aa)*(?:\1b|c)/.match("#{'a' * 200}!").should == nil
+  /\A(?:(?:a|aa)*!|(a|aa)*\1b)/.match("#{'a' * 200}b").offset(1).should == [198, 199]
 end
 
 # The first branch fails in so many ways that the search starts to memoise.
