@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "restatement"
+
 # Where Carmine differs from CRuby on purpose, each with its reason. docs/compatibility.md lists them for users.
 module KnownDifferences
   STRING_LITERAL = /text\("(?:\\.|[^"])*", "[^"]+"\)|\(\+"(?:\\.|[^"])*"\)/
@@ -18,6 +20,7 @@ module KnownDifferences
 
   class << self
     attr_reader :rules
+    attr_accessor :cruby # An Evaluation.
 
     def reason_for(disagreement)
       rules.find { |rule| rule.explains?(disagreement) }&.reason unless %w[crashed hung].include?(disagreement.actual)
@@ -42,22 +45,21 @@ module KnownDifferences
     def ignores_case(disagreement) = disagreement.source.match?(/\), 1\)/) || texts_in(disagreement, PATTERN).any?(/\(\?i/)
     def is_malformed(disagreement) = !strings_in(disagreement).all?(&:valid_encoding?)
 
-    def counts_empty_passes(pattern)
-      pattern.scan(/(?=(\((?:[^()]|\g<1>)*\))[{*+])/).flatten.any? do |group|
-        "".match?(group.gsub(/\(\?<?[=!]/, "(?:|").gsub(/\\[\dbBG]/, ""))
-      rescue RegexpError
-        false
+    # CRuby is asked again, with the pattern written in those other ways, and must then answer as Carmine did.
+    def restatement_rule(reason, *ways)
+      rule(reason, source: PATTERN) do |it|
+        restated = with_pattern(it.source) { |pattern| ways.inject(pattern) { |text, way| Restatement.send(way, text) } }
+        restated && cruby.outcomes_of([restated]) == [it.actual]
       end
     end
 
-    def refers_to_open_group(pattern)
-      count = 0
-      pattern.scan(/\\.|\(\??|\)/).each_with_object([]) do |token, open|
-        open << (token == "(" ? "\\#{count += 1}" : nil) if token.start_with?("(")
-        open.pop if token == ")"
-        return true if open.include?(token)
-      end
-      false
+    # The case with its pattern as the block changes it. Nil if that is malformed or stays the same.
+    def with_pattern(source)
+      pattern = binding.eval(source[PATTERN])
+      changed = yield(pattern.encoding == Encoding::BINARY ? pattern : pattern.encode("UTF-8")).encode(pattern.encoding) if pattern.valid_encoding?
+      source.sub(PATTERN) { "text(#{changed.b.dump}, #{pattern.encoding.name.dump})" } if changed && changed != pattern
+    rescue EncodingError
+      nil
     end
 
     # Whether Carmine gives what rounding the Float, or the decimal that it prints as, exactly would.
@@ -106,7 +108,7 @@ module KnownDifferences
   rule "CRuby calls Infinity NaN when it rounds it to even", source: /INFINITY.*half: :even/, cruby: /FloatDomainError: "NaN"/, carmine: /FloatDomainError/
   rule "CRuby gives 0 for a power of 0 modulo 0", source: /\A\(?-?0\)?\.pow\(.*, \(?-?0\)?\)/, cruby: /\A0\z/
   rule "CRuby takes a bare point, or half an exponent, for part of a number",
-       source: /(?=.*(?:Rational\("|Complex\("|"[ +-]*0x\.|"\.to_[rc])).*".*(?:(?<!\d)\.|\.(?!\d)|[eE](?!\d)).*"/
+       source: /(?=.*(?:Rational\("|Complex\("|"\.to_[rc])).*".*(?:(?<!\d)\.|\.(?!\d)|[eE](?!\d)).*"/
   rule "an error about a range without ends is worded differently", source: /\(\.+nil/, cruby: /\Araises ArgumentError/, carmine: /\Araises ArgumentError/
   rule "CRuby's Time.new with a zone does not carry a day or second that overflows",
        source: /Time\.new\(\d+, (?:(?:2, (?:29|30)|(?:[2469]|11), 31),|(?:\d+, ){4}60, "(?:UTC|-00:00))/, cruby: RESULT, carmine: RESULT
@@ -172,9 +174,11 @@ module KnownDifferences
 
   # Regexps.
   rule("CRuby refuses a look-behind that ignores case and could match a character such as ß", cruby: /in look-behind/) { ignores_case(_1) }
-  rule("Oniguruma refuses such a look-behind outside UTF-8", source: /Regexp\.new\(text/, carmine: /in look-behind/) { ignores_case(_1) }
   rule "CRuby gives a group an end before its start", source: /Regexp/, cruby: /negative string size/, carmine: RESULT
   rule "CRuby cannot read a back-reference of two digits in UTF-16", source: /\\\\\\x00\d\\x00\d.*UTF-16/, cruby: /too short multibyte/
+  rule("CRuby checks no escapes in UTF-16, though it refuses the same pattern in UTF-8", source: /UTF-16/, cruby: RESULT, carmine: /RegexpError.*escape/) do
+    cruby.outcomes_of(["Regexp.new(#{texts_in(_1, PATTERN).first.dump})"]).first.start_with?(_1.actual[/\A.*?escape/])
+  end
   rule "CRuby takes an escaped byte outside ASCII for ASCII", source: /(?=.*(?:union|inspect)).*Regexp.*\\\\\\x[89A-F]/, cruby: /US-ASCII (?:broken|and)/
   rule "CRuby takes `[:` and a stray byte for a POSIX bracket", source: /\[:[a-z^]*\\x[89A-F]/, cruby: /invalid POSIX bracket/
   rule("of several faults in a pattern, another is named", cruby: /\Araises RegexpError/, carmine: /\Araises RegexpError/) do
@@ -184,13 +188,12 @@ module KnownDifferences
   match_rule("CRuby matches ß with \"ss\" in other places when it ignores case", /\(\?<[=!][^)]*ß|s\{|\[s+\]|sß|ßs|\[[^\]]*\\[WDS]/) do
     ignores_case(_1) && texts_in(_1).any?(/ß|ss/)
   end
-  match_rule("CRuby does not search backwards from every place for a pattern that starts with `.`", /\A(?:[(^]|\?[\w-]*:)*\./) { _1.source.include?(".rindex") }
-  match_rule "CRuby tries only the start of a line for a pattern that begins with an anchor and `.*`",
-             /\A(?:\(|\?[\w-]*:)*(?:\\[zZbB]|\$)(?:\(|\?[\w-]*:)*\.[*+]/
-  match_rule "CRuby looks at the wrong character for a word boundary after a back-reference that matched nothing",
-             /\\\d(?:[*+?]|\{[\d,]+\})*(?:[()]|\\z|\([^()]*\|)*\\[bB]/
-  match_rule("CRuby leaves a counted loop, or one around it, once a pass matches nothing", /\)\{/) { counts_empty_passes(texts_in(_1, PATTERN).first) }
-  match_rule("CRuby lets a back-reference inside its own group match what is left of an earlier attempt", /\\\d/) { refers_to_open_group(texts_in(_1, PATTERN).first) }
-  match_rule("Oniguruma cannot find `\\G` after the start of a match when searching backwards", /\\G/) { _1.source.match?(/rindex\(Regexp\.new\(text/) }
-  match_rule("Oniguruma cannot look behind at EUC-JP's longest characters", /\(\?<[=!]/) { _1.source.match?(/\(\?<[=!][^)]*\\x8F.*"EUC-JP"/) }
+  restatement_rule "CRuby misses a match because it skips places where it does not expect one", :unoptimised
+  restatement_rule "CRuby looks at the wrong character after a back-reference that matched nothing", :with_settled_references
+  restatement_rule "CRuby lets a back-reference inside its own group match what is left of an earlier attempt", :without_inner_references
+  restatement_rule "CRuby leaves a counted loop once a pass matches nothing", :without_counts
+  restatement_rule "CRuby leaves the loop around a `+` whose first pass matches nothing", :without_pluses
+  restatement_rule "CRuby ignores `(?a)` for `[:punct:]` outside Unicode", :with_listed_punctuation
+  restatement_rule "CRuby has several of those faults in one pattern",
+                   :without_inner_references, :with_settled_references, :without_counts, :without_pluses, :unoptimised
 end

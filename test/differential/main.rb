@@ -54,6 +54,6 @@ end.parse(ARGV, into: options)
 
 abort "There is no subject #{(subjects - SUBJECTS).join(', ')}." unless (subjects - SUBJECTS).empty?
 abort "There is no Ruby at #{CRUBY}. Set CRUBY to the path of CRuby 4.0.6." unless File.executable?(CRUBY)
+KnownDifferences.cruby = Evaluation.new(CRUBY)
 $stdout.sync = true
-$VERBOSE = nil # The rules compile parts of odd patterns.
 exit (subjects.empty? ? SUBJECTS : subjects).map { |subject| compare(subject, **options) }.all?
