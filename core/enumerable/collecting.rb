@@ -16,10 +16,12 @@ module Enumerable
   def map(&block)
     return Primitive.sized_enumerator unless block_given?
 
-    # `each` can see its block's arity, and a Hash's yields two values if that is 2.
+    # `each` can see its block's arity, and a Hash's yields two values if that is 2 or more.
     result = []
     if Primitive.takes_pair(&block)
       each { |first, second| Primitive.array_append(result, yield(first, second)); nil }
+    elsif Primitive.requires_several(&block)
+      each(&Primitive.with_arity(Primitive.block_arity(&block)) { |element| Primitive.array_append(result, Primitive.yield_unpacked(element)); nil })
     else
       each { |element| Primitive.array_append(result, Primitive.yield_unpacked(element)); nil }
     end

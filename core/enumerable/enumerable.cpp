@@ -18,22 +18,38 @@ void adopt(Context& cx, Module& self, Symbol name) {
   self.methods.erase(name);
 }
 
-// Whether the block has exactly two parameters, both required.
-bool takes_pair(Context& /*cx*/, Value /*self*/, Block block) {
-  const Value value = block.value();
-  const Proc* proc = value.try_as<Proc>();
-  const Code* code = value.is_frame_block() ? frame_of(value).block_code : proc != nullptr ? proc->code : nullptr;
-  return arity_of(block) == 2 && (code == nullptr || code->iseq->signature.optional == 0);
+bool is_lambda(Block block) { return block.value().is<Proc>() && block.value().as<Proc>().is_lambda; }
+
+// Whether the block has two or more required parameters.
+bool requires_several(Context& /*cx*/, Value /*self*/, Block block) {
+  const int arity = arity_of(block);
+  return arity > 1 || arity < -2;
 }
 
 // Whether it makes no difference to the block if it gets two values instead of a pair. To a lambda it does.
 bool spreads_pair(Context& cx, Value self, Block block) {
-  return takes_pair(cx, self, block) && !(block.value().is<Proc>() && block.value().as<Proc>().is_lambda);
+  return !is_lambda(block) && requires_several(cx, self, block);
 }
 
-// Directly inside a block with one parameter: whether that holds several values, and whether it stands for none.
+// Whether the block has exactly two parameters, both required, and is no lambda.
+bool takes_pair(Context& /*cx*/, Value /*self*/, Block block) {
+  const Value value = block.value();
+  const Proc* proc = value.try_as<Proc>();
+  const Code* code = value.is_frame_block() ? frame_of(value).block_code : proc != nullptr ? proc->code : nullptr;
+  if (code == nullptr || is_lambda(block)) return false;
+  const Signature& signature = code->iseq->signature;
+  return signature.required == 2 && signature.optional == 0 && arity_of(block) == 2;
+}
+
+// The prelude's block, passing for one of that arity: a Hash's `each` yields two values to a block that requires them.
+Proc& with_arity(Context& cx, Value /*self*/, int64_t arity, Block block) {
+  Proc& proc = *to_proc(cx, block);
+  proc.borrowed_arity = static_cast<int32_t>(arity);
+  return proc;
+}
+
+// Directly inside a block with one parameter: whether that holds several values.
 bool packed_several(Context& cx, Value /*self*/) { return cx.frame->env->has(Env::PackedSeveral); }
-bool packed_none(Context& cx, Value /*self*/) { return cx.frame->env->has(Env::PackedNone); }
 
 // The block, if it is a lambda that as a plain block would spread an Array over its parameters.
 Proc* spreading_lambda(Context& /*cx*/, Value /*self*/, Block block) {
@@ -206,7 +222,8 @@ constexpr MethodDefinition primitives[] = {
     method<is_plain_array>("is_plain_array"),
     method<takes_pair>("takes_pair"),
     method<packed_several>("packed_several"),
-    method<packed_none>("packed_none"),
+    method<requires_several>("requires_several"),
+    method<with_arity>("with_arity"),
     method<spreading_lambda>("spreading_lambda"),
     method<call_spreading>("call_spreading"),
     method<call_unpacking>("call_unpacking"),

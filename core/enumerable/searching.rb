@@ -55,11 +55,11 @@ module Enumerable
   def find(if_none = nil, &block)
     return if_none ? Primitive.enumerator(if_none) : Primitive.enumerator unless block_given?
 
-    # As with `map`, a Hash gives its key and value to a lambda that takes two.
-    spreading = Primitive.spreading_lambda(&block)
-    spreads_all = spreading && Primitive.takes_pair(&block)
-    each do |element|
-      return element if spreads_all ? Primitive.call_spreading(spreading, element) : (spreading ? Primitive.call_unpacking(spreading, element) : yield(element))
+    # A Hash gives its key and value to a lambda that can take both.
+    if (spreading = Primitive.spreading_lambda(&block))
+      each(&Primitive.with_arity(2) { |element| return element if Primitive.call_unpacking(spreading, element) })
+    else
+      each { |element| return element if yield(element) }
     end
     if_none&.call
   end

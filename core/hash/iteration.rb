@@ -58,7 +58,7 @@ class Hash
     return true if none && !block_given?
 
     Primitive.warn("given block not used") if !none && block_given?
-    spreads = none && Primitive.block_arity(&block) > 1 && !Primitive.spreading_lambda(&block)
+    spreads = none && Primitive.spreads_pair(&block)
     Primitive.hash_each_entry(self) do |key, value, _index|
       return true if spreads ? yield(key, value) : none ? yield([key, value]) : pattern === [key, value]
     end

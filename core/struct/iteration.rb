@@ -13,7 +13,7 @@ class Struct
   def each_pair(&block)
     return Primitive.enumerator { Primitive.record_size } unless block_given?
 
-    spreads = Primitive.block_arity(&block) > 1
+    spreads = Primitive.spreads_pair(&block)
     Primitive.record_members.each_with_index do |name, index|
       spreads ? yield(name, Primitive.record_value_at(index)) : yield([name, Primitive.record_value_at(index)])
     end

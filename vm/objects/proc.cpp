@@ -53,6 +53,7 @@ Proc& Proc::duplicate(Context& cx, Module& of_class) const {
   copy.self = self;
   copy.refinements = refinements;
   copy.is_lambda = is_lambda;
+  copy.borrowed_arity = borrowed_arity;
   return copy;
 }
 
@@ -80,6 +81,7 @@ int arity_of(const Method& method) {
 }
 
 int arity_of(const Proc& proc) {
+  if (proc.borrowed_arity != 0) return proc.borrowed_arity;
   if (proc.code != nullptr) return arity_of(*proc.code->iseq, proc.is_lambda);
   return proc.method != nullptr ? arity_of(*proc.method) : -2;
 }

@@ -19,6 +19,7 @@ struct Proc : ObjectOfType<Type::Proc> {
   Value self;                                    // The Symbol, if it has neither code nor a method.
   const Vector<Module*>* refinements = nullptr;  // For the Symbol.
   bool is_lambda = false;
+  int32_t borrowed_arity = 0;  // Unless it is 0, the prelude has it pass for a block with this arity.
 };
 
 // Null if no block was given.

@@ -86,3 +86,15 @@ it "finds the least of many in an order that makes every pivot a bad one" do
   list.min(1500).should == list.sort.first(1500)
   list.max(900) { |left, right| right <=> left }.should == list.sort.first(900)
 end
+
+it "gives a lambda several values only where the source has several" do
+  sum = ->(left, right) { left + right }
+  [{ 1 => 2 }, { 1 => 2 }.each, Rows.new([1, 2]), [3].each_with_index].map { |source| source.map(&sum) }.should == [[3]] * 4
+  { 1 => 2 }.map(&->(key, value, *rest) { [key, value, rest] }).should == [[1, 2, []]]
+  { 1 => 2 }.find(&->(_key, value = nil) { value }).should == [1, 2]
+  [Set[[1, 2]], [[1, 2]].each, Rows.new([[1, 2]])].product(%i[map find select]) do |source, name|
+    -> { source.send(name, &sum) }.should_raise ArgumentError, "wrong number of arguments (given 1, expected 2)"
+  end
+  -> { Rows.new([1, 2, 3]).map(&sum) }.should_raise ArgumentError, "wrong number of arguments (given 3, expected 2)"
+  -> { Struct.new(:name).new(1).each_pair(&sum) }.should_raise ArgumentError, "wrong number of arguments (given 1, expected 2)"
+end
