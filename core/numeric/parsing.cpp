@@ -50,7 +50,8 @@ class NumberReader {
     const bool hexadecimal = may_be_hexadecimal && read_prefix('x');
     const std::optional<Decimal> decimal = read_decimal(hexadecimal ? 16 : 10, true);
     if (!decimal && !hexadecimal) return std::nullopt;
-    if (!decimal) return is_strict ? std::nullopt : std::optional(0.0);
+    if (!decimal || (hexadecimal && decimal->exponent.empty() && accept("pP")))
+      return is_strict ? std::nullopt : std::optional(0.0);
     const double magnitude = to_double(*decimal, hexadecimal);
     return negative ? -magnitude : magnitude;
   }
@@ -123,10 +124,11 @@ class NumberReader {
   }
 
   // decimal := (digits ("." digits?)? | "." digits) ("e" sign? digits)?
-  // Only in a Float may an exponent follow the point directly.
+  // Only in a Float may an exponent follow the point directly. A hexadecimal one needs no digit beside its point.
   std::optional<Decimal> read_decimal(int radix, bool is_float = false) {
     Decimal decimal;
-    if (read_digits(decimal.digits, radix) == 0 && (peek() != '.' || ascii::digit_value(peek(1)) >= radix))
+    if (radix == 16 && peek() == '.') decimal.digits = "0";
+    if (read_digits(decimal.digits, radix) == 0 && (peek() != '.' || (radix != 16 && !ascii::is_digit(peek(1)))))
       return std::nullopt;
     if (accept(".")) {
       decimal.fraction_digits = static_cast<int64_t>(read_digits(decimal.digits, radix));

@@ -39,3 +39,8 @@ end
 it "takes an exponent straight after the point only in a Float" do
   ["5.e2".to_f, "5.e2".to_r, "5.e2".to_c].should == [500.0, 5r, Complex(5, 0)]
 end
+
+it "reads a hexadecimal Float that has only a point" do
+  %w[-0x. -0x.p1 -0x.g -0x -0x1p -0x.8].map { |text| text.to_f.to_s }.should == %w[-0.0 -0.0 -0.0 0.0 0.0 -0.5]
+  %w[0x. -0x.p1 0x.g 0x1p].map { |text| Float(text, exception: false)&.to_s }.should == ["0.0", "-0.0", nil, nil]
+end
