@@ -12,6 +12,8 @@ namespace carmine {
 namespace {
 
 constexpr size_t max_capacity = size_t{1} << 30;
+// Beside the `HashFlag`s. Only a new key changes the index, and many copies never get one.
+constexpr uint8_t shares_index = 0x80;
 
 bool is_compared_by_bits(Value key) { return !key.is_object() || key.as_object().type == Type::Symbol; }
 
@@ -20,6 +22,16 @@ size_t free_slot(const uint32_t* index, size_t capacity, uint64_t hash) {
   size_t slot = hash >> 1 & mask;
   while (index[slot] != 0) slot = (slot + 1) & mask;
   return slot;
+}
+
+uint32_t* allocate_index(size_t capacity) {
+  return static_cast<uint32_t*>(heap::allocate_bytes(2 * capacity * sizeof(uint32_t)));
+}
+
+uint32_t* copy_index(const uint32_t* index, size_t capacity) {
+  uint32_t* const copy = allocate_index(capacity);
+  std::copy_n(index, 2 * capacity, copy);
+  return copy;
 }
 
 Hash::Entry* allocate_entries(Context& cx, size_t count, size_t overwritten) {
@@ -108,6 +120,10 @@ inline void Hash::add_new(Context& cx, Entry entry) {
     rebuild(cx,
             std::bit_ceil(std::max<size_t>(4, kept >= most_unindexed && kept <= 128 ? 3 * kept : kept + kept / 2 + 1)));
   }
+  if ((flags & shares_index) != 0) [[unlikely]] {
+    index_ = copy_index(index_, capacity_);
+    flags &= ~shares_index;
+  }
   add(entry);
 }
 
@@ -136,13 +152,14 @@ void Hash::rebuild(Context& cx, size_t capacity) {
   uint32_t* index = nullptr;
   if (capacity > most_unindexed) {
     capacity = std::bit_ceil(capacity);
-    index = static_cast<uint32_t*>(heap::allocate_bytes(2 * capacity * sizeof(uint32_t)));
+    index = allocate_index(capacity);
     std::fill_n(index, 2 * capacity, 0);
   }
   const std::span<const Entry> old(entries_, used_);
   entries_ = allocate_entries(cx, capacity, size_);
   entries_[0].key = undefined;
   index_ = index;
+  flags &= ~shares_index;
   capacity_ = static_cast<uint32_t>(capacity);
   uint32_t count = 0;
   Entry* const entries = entries_;
@@ -187,6 +204,7 @@ void Hash::clear(Context& cx) {
   size_ = first_ = used_ = capacity_ = 0;
   entries_ = nullptr;
   index_ = nullptr;
+  flags &= ~shares_index;
 }
 
 void Hash::assign(Context& cx, const Hash& other) {
@@ -202,11 +220,12 @@ void Hash::assign(Context& cx, const Hash& other) {
     return;
   }
   const size_t capacity = other.size_ > most_unindexed ? other.capacity_ : other.size_;
-  auto* index = static_cast<uint32_t*>(capacity > most_unindexed ? heap::allocate_bytes(2 * capacity * sizeof(uint32_t))
-                                                                 : nullptr);
   entries_ = allocate_entries(cx, capacity, other.used_);
-  index_ = index;
-  if (index != nullptr) std::copy_n(other.index_, 2 * capacity, index);
+  if (capacity > most_unindexed) {
+    index_ = other.index_;
+    flags |= shares_index;
+    const_cast<Hash&>(other).flags |= shares_index;
+  }
   std::copy_n(other.entries_, other.used_, entries_);
   capacity_ = static_cast<uint32_t>(capacity);
   size_ = used_ = other.used_;
@@ -230,6 +249,7 @@ void Hash::rehash(Context& cx) {
   capacity_ = fresh.capacity_;
   entries_ = fresh.entries_;
   index_ = fresh.index_;
+  flags &= ~shares_index;
 }
 
 }  // namespace carmine

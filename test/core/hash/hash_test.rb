@@ -123,3 +123,15 @@ end
 it "gives the first key that is == from assoc" do
   { 1.0 => :float, 1 => :integer }.assoc(1).should == [1.0, :float]
 end
+
+it "keeps a large Hash and its copies apart" do
+  original = (1..40).to_h { |number| [number, number] }
+  copies = [original.dup, original.except(1), original.transform_values(&:itself)]
+  original.delete(2)
+  [original, *copies].each_with_index { |table, index| 5.times { |step| table[100 * (index + 1) + step] = index } }
+  [original, *copies].each_with_index do |table, index|
+    table.keys.all? { |key| table.key?(key) }.should == true
+    (100..500).select { |key| table.key?(key) }.should == Array.new(5) { |step| 100 * (index + 1) + step }
+  end
+  copies.map { |table| table[2] }.should == [2, 2, 2]
+end
