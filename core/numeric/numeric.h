@@ -47,8 +47,6 @@ inline bool is_exact_zero(Context& cx, Value number) { return !number.is_float()
 
 // As `Float#to_s`.
 String& float_to_string(Context& cx, double number);
-// How many values a Float progression has, allowing for rounding errors. It may be infinite.
-double float_step_count(double first, double limit, double step, bool excludes_limit);
 
 // By `to_int`. Raises RangeError unless it fits C's `int`.
 int to_int32(Context& cx, Value value);

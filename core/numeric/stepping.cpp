@@ -33,6 +33,20 @@ Value direction_of_fixnums(Context& /*cx*/, Value self, Value limit, Value step,
   return step.as_fixnum() > 0 ? true_value : false_value;
 }
 
+// How many values a Float progression has, allowing for rounding errors. It may be infinite.
+double float_step_count(double first, double limit, double step, bool excludes_limit) {
+  if (step == 0) return HUGE_VAL;
+  if (std::isinf(step)) return (step > 0 ? first <= limit : first >= limit) ? 1 : 0;
+  const double steps = (limit - first) / step;
+  const double error =
+      std::min((std::abs(first) + std::abs(limit) + std::abs(limit - first)) / std::abs(step) * DBL_EPSILON, 0.5);
+  if (std::isnan(steps) || steps < 0 || (excludes_limit && steps == 0)) return 0;
+  const double last = excludes_limit ? std::max(std::floor(steps - error), 0.0) : std::floor(steps + error);
+  const double beyond = (last + 1) * step + first;
+  const bool also_fits = beyond == limit ? !excludes_limit && first != limit : (beyond < limit) == (step > 0);
+  return last + (also_fits ? 2 : 1);
+}
+
 double float_count(Context& /*cx*/, Value /*self*/, double first, double limit, double step, bool excludes_limit) {
   return float_step_count(first, limit, step, excludes_limit);
 }
@@ -53,19 +67,6 @@ constexpr MethodDefinition primitives[] = {
 };
 
 }  // namespace
-
-double float_step_count(double first, double limit, double step, bool excludes_limit) {
-  if (step == 0) return HUGE_VAL;
-  if (std::isinf(step)) return (step > 0 ? first <= limit : first >= limit) ? 1 : 0;
-  const double steps = (limit - first) / step;
-  const double error =
-      std::min((std::abs(first) + std::abs(limit) + std::abs(limit - first)) / std::abs(step) * DBL_EPSILON, 0.5);
-  if (std::isnan(steps) || steps < 0 || (excludes_limit && steps == 0)) return 0;
-  const double last = excludes_limit ? std::max(std::floor(steps - error), 0.0) : std::floor(steps + error);
-  const double beyond = (last + 1) * step + first;
-  const bool also_fits = beyond == limit ? !excludes_limit && first != limit : (beyond < limit) == (step > 0);
-  return last + (also_fits ? 2 : 1);
-}
 
 void define_stepping(Context& cx) { define_primitives(cx, primitives); }
 

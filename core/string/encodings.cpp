@@ -97,6 +97,10 @@ Hash& aliases(Context& cx, Value /*self*/) {
   return table;
 }
 
+Value encoding_or_nil(Context& cx, std::optional<Encoding> encoding) {
+  return encoding ? Value(encoding_object(cx, *encoding)) : nil;
+}
+
 Value find(Context& cx, Value /*self*/, Value name) {
   if (name.is<EncodingObject>()) return name;
   String& text = to_str(cx, name);
@@ -204,10 +208,6 @@ EncodingObject& encoding_object(Context& cx, Encoding encoding) {
     object->freeze();
   }
   return *object;
-}
-
-Value encoding_or_nil(Context& cx, std::optional<Encoding> encoding) {
-  return encoding ? Value(encoding_object(cx, *encoding)) : nil;
 }
 
 std::optional<Encoding> find_encoding(Context& cx, std::string_view name) {

@@ -12,8 +12,6 @@ struct EncodingObject : NativeObject<EncodingObject> {
 };
 
 EncodingObject& encoding_object(Context& cx, Encoding encoding);
-// Nil for none.
-Value encoding_or_nil(Context& cx, std::optional<Encoding> encoding);
 // By name or alias, or as "external", "internal", "locale" or "filesystem".
 std::optional<Encoding> find_encoding(Context& cx, std::string_view name);
 // Of an Encoding, or of a name by `to_str`. Raises ArgumentError if there is no such encoding.

@@ -30,7 +30,6 @@ String& quote_string(Context& cx, String& string);
 String& dump_string(Context& cx, String& string);
 // Whether `inspect` leaves all its characters beyond ASCII as they are, and it has no control characters.
 bool is_displayable(Context& cx, String& string);
-String& inspect_symbol(Context& cx, Symbol symbol);
 // Whether `name: value` can be written without quotes.
 bool is_plain_label(Context& cx, Symbol symbol);
 
@@ -39,8 +38,6 @@ String& format_string(Context& cx, String& pattern, Arguments arguments);
 // As `scrub`: a new String. With no replacement and no block, it uses the encoding's replacement character.
 String& scrub_string(Context& cx, String& string, String* replacement = nullptr, Block block = {});
 
-// The size of the line ending that `chomp` would remove.
-size_t chomped_size(Context& cx, String& string, String& separator);
 // ASCII text in another encoding. It differs only for UTF-16 and UTF-32.
 String& ascii_in(Context& cx, std::string_view text, Encoding encoding);
 // The last 64 bits of an Integer in two's complement.

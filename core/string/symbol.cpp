@@ -92,6 +92,16 @@ Symbol changed(Context& cx, Symbol self, Arguments options) {
 
 Array& list_all(Context& cx, Value /*self*/) { return all_symbols(cx); }
 
+String& inspect_symbol(Context& cx, Symbol symbol) {
+  String& text = name(cx, symbol);
+  const bool is_plain = is_displayable(cx, text) && is_plain_name(text.encoding(), text.view());
+  String& body = is_plain ? text : quote_string(cx, text);
+  String& result = String::with_capacity(cx, body.size() + 1, body.encoding());
+  result.append_bytes(cx, ":", CodeRange::Ascii);
+  result.append(cx, body);
+  return result;
+}
+
 constexpr MethodDefinition singleton_methods[] = {method<list_all>("all_symbols")};
 
 constexpr MethodDefinition methods[] = {
@@ -118,16 +128,6 @@ constexpr MethodDefinition methods[] = {
 };
 
 }  // namespace
-
-String& inspect_symbol(Context& cx, Symbol symbol) {
-  String& text = name(cx, symbol);
-  const bool is_plain = is_displayable(cx, text) && is_plain_name(text.encoding(), text.view());
-  String& body = is_plain ? text : quote_string(cx, text);
-  String& result = String::with_capacity(cx, body.size() + 1, body.encoding());
-  result.append_bytes(cx, ":", CodeRange::Ascii);
-  result.append(cx, body);
-  return result;
-}
 
 bool is_plain_label(Context& cx, Symbol symbol) {
   String& text = name(cx, symbol);

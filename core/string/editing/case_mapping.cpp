@@ -59,17 +59,27 @@ uint64_t lowered_word(const char* bytes) {
   return word | capitals >> 2;
 }
 
-void map_ascii_bytes(Case target, std::span<char> bytes) {
+void change_ascii_case_in_place(Context& cx, String& string, CaseChange change) {
+  const CodeRange range = string.known_code_range();
+  const std::span bytes(string.mutable_data(cx), string.size());
+  const Case target = case_for(change, false, {});
   for (char& c : bytes) c = map_ascii(target, c);
+  if (change == CaseChange::Capitalize && !bytes.empty()) bytes[0] = ascii::to_upper(bytes[0]);
+  string.set_code_range(range);
 }
 
 String& change_ascii_case(Context& cx, String& string, CaseChange change) {
   String& result = String::create(cx, string.view(), string.encoding());
-  const std::span bytes(result.mutable_data(cx), result.size());
-  map_ascii_bytes(case_for(change, false, {}), bytes);
-  if (change == CaseChange::Capitalize && !bytes.empty()) bytes[0] = ascii::to_upper(bytes[0]);
   result.set_code_range(string.known_code_range());
+  change_ascii_case_in_place(cx, result, change);
   return result;
+}
+
+bool changes_ascii_case(std::string_view text, CaseChange change) {
+  if (text.empty()) return false;
+  char flipped = static_cast<char>(map_ascii(case_for(change, true, {}), text[0]) ^ text[0]);
+  for (char c : text.substr(1)) flipped = static_cast<char>(flipped | (map_ascii(case_for(change, false, {}), c) ^ c));
+  return flipped != 0;
 }
 
 unicode::Mapped map_character(Case target, uint32_t code, Options options) {
@@ -89,37 +99,41 @@ bool has_legacy_case(Encoding encoding) {
 }
 
 // A letter stays as it is if the encoding lacks its counterpart.
-void append_legacy(Context& cx, String& result, Case target, uint32_t code, Options options) {
-  Codec& codec = Codec::of(cx, result.encoding());
+unicode::Mapped map_legacy_character(Codec& codec, Case target, uint32_t code, Options options) {
   const std::optional<uint32_t> original = codec.to_unicode(code);
   const unicode::Mapped mapped = map_character(target, original.value_or(0), options);
-  if (!original || !codec.from_unicode(mapped.codes[0])) return append_code_point(cx, result, code);
+  if (!original || !codec.from_unicode(mapped.codes[0])) return {{code}};
+  unicode::Mapped result{};
+  uint32_t* next = result.codes;
   for (uint32_t each : mapped.view())
-    if (const std::optional<uint32_t> native = codec.from_unicode(each)) append_code_point(cx, result, *native);
+    if (const std::optional<uint32_t> native = codec.from_unicode(each)) *next++ = *native;
+  return result;
 }
 
 String& map_characters(Context& cx, String& string, CaseChange change, Options options) {
   const Encoding encoding = string.encoding();
-  const bool is_legacy = !is_unicode(encoding) && !options.only_ascii;
-  String& result = String::with_capacity(cx, string.size(), encoding);
-  const bool copies_ascii = is_ascii_compatible(encoding) && !options.turkic;
-  for (size_t offset = 0; offset < string.size();) {
-    const Case target = case_for(change, offset == 0, options);
-    const size_t plain = copies_ascii && offset > 0 ? ascii_prefix_length(string.view().substr(offset)) : 0;
-    if (plain > 0) {
-      result.append_bytes(cx, string.view().substr(offset, plain));
-      map_ascii_bytes(target, {result.mutable_data(cx) + result.size() - plain, plain});
-      offset += plain;
-      continue;
+  Codec* const legacy = !is_unicode(encoding) && !options.only_ascii ? &Codec::of(cx, encoding) : nullptr;
+  const bool maps_ascii_bytes = is_ascii_compatible(encoding) && !options.turkic;
+  const Case later_target = case_for(change, false, options);
+  const std::string_view text = string.view();
+  String& result = String::with_capacity(cx, text.size(), encoding);
+  Case target = case_for(change, true, options);
+  constexpr size_t batch = 256;
+  char bytes[batch + sizeof(unicode::Mapped::codes) / sizeof(uint32_t) * longest_character];
+  for (size_t offset = 0; offset < text.size();) {
+    size_t count = 0;
+    for (; offset < text.size() && count < batch; target = later_target) {
+      if (maps_ascii_bytes && (text[offset] & 0x80) == 0) {
+        bytes[count++] = map_ascii(target, text[offset++]);
+        continue;
+      }
+      const Character character = character_at(cx, string, offset);
+      offset += character.length;
+      const unicode::Mapped mapped = legacy != nullptr ? map_legacy_character(*legacy, target, character.code, options)
+                                                       : map_character(target, character.code, options);
+      for (uint32_t code : mapped.view()) count += encode_character(encoding, code, bytes + count);
     }
-    const Character character = character_at(cx, string, offset);
-    offset += character.length;
-    if (is_legacy) {
-      append_legacy(cx, result, target, character.code, options);
-      continue;
-    }
-    const unicode::Mapped mapped = map_character(target, character.code, options);
-    for (uint32_t code : mapped.view()) append_code_point(cx, result, code);
+    result.append_bytes(cx, {bytes, count});
   }
   return result;
 }
@@ -142,6 +156,15 @@ String& changed(Context& cx, String& self, Arguments options) {
   return change_case(cx, self, Change, options);
 }
 
+template <CaseChange Change>
+String* change_in_place(Context& cx, String& self, Arguments options) {
+  if (!options.empty() || !self.is_ascii()) return InPlace<changed<Change>>::call(cx, self, options);
+  check_frozen(cx, self);
+  if (!changes_ascii_case(self.view(), Change)) return nullptr;
+  change_ascii_case_in_place(cx, self, Change);
+  return &self;
+}
+
 std::optional<int> casecmp(Context& cx, String& self, Value other) {
   String* text = try_to_str(cx, other);
   return text != nullptr ? compare_ignoring_ascii_case(cx, self, *text) : std::nullopt;
@@ -154,13 +177,13 @@ std::optional<bool> is_casecmp(Context& cx, String& self, Value other) {
 
 constexpr MethodDefinition methods[] = {
     method<changed<CaseChange::Upcase>>("upcase"),
-    in_place<changed<CaseChange::Upcase>>("upcase!"),
+    method<change_in_place<CaseChange::Upcase>>("upcase!"),
     method<changed<CaseChange::Downcase>>("downcase"),
-    in_place<changed<CaseChange::Downcase>>("downcase!"),
+    method<change_in_place<CaseChange::Downcase>>("downcase!"),
     method<changed<CaseChange::Capitalize>>("capitalize"),
-    in_place<changed<CaseChange::Capitalize>>("capitalize!"),
+    method<change_in_place<CaseChange::Capitalize>>("capitalize!"),
     method<changed<CaseChange::Swapcase>>("swapcase"),
-    in_place<changed<CaseChange::Swapcase>>("swapcase!"),
+    method<change_in_place<CaseChange::Swapcase>>("swapcase!"),
     method<casecmp>("casecmp"),
     method<is_casecmp>("casecmp?"),
 };

@@ -53,6 +53,20 @@ bool has_suffix(Context& cx, String& string, String& suffix) {
          is_character_boundary(string, string.size() - suffix.size());
 }
 
+// The size of the line ending that `chomp` would remove.
+size_t chomped_size(Context& cx, String& string, String& separator) {
+  size_t end = string.size();
+  if (end == 0) return 0;
+  if (separator.empty()) {
+    while (before_newline(string, end) < end) end = before_newline(string, end);
+  } else if (before(separator, separator.size(), '\n') == 0) {
+    end = before(string, before(string, end, '\n'), '\r');
+  } else if (separator.size() <= end && has_suffix(cx, string, separator)) {
+    end -= separator.size();
+  }
+  return string.size() - end;
+}
+
 Kept chomp(Context& cx, String& self, std::optional<Value> argument) {
   const Value separator = argument ? *argument : get_global(cx, "$/"_sym);
   const size_t removed = separator.is_nil() ? 0 : chomped_size(cx, self, to_str(cx, separator));
@@ -105,7 +119,6 @@ Kept strip(Context& cx, String& self, Arguments selectors) {
 
 void append_padding(Context& cx, String& result, String& padding, size_t count) {
   if (count == 0) return;
-  if (padding.size() == 1) return append_repeated(cx, result, padding.data()[0], count);
   const size_t start = result.size();
   const size_t length = character_count(cx, padding);
   const size_t size = count / length * padding.size() + byte_offset_of(cx, padding, count % length);
@@ -114,22 +127,48 @@ void append_padding(Context& cx, String& result, String& padding, size_t count) 
     result.append_bytes(cx, result.view().substr(start, size - (result.size() - start)));
 }
 
-// `LeftHalves` halves of the padding go to the left.
+struct Margins {
+  size_t total() const { return left + right; }
+
+  size_t left;
+  size_t right;
+};
+
+// `left_halves` halves of what is missing go to the left.
+Margins margins_of(Context& cx, String& string, int64_t width, size_t left_halves) {
+  const auto length = static_cast<int64_t>(character_count(cx, string));
+  const size_t missing = std::max(width, length) - length;
+  if (missing > String::max_size) raise(cx, Builtin::ArgumentError, "argument too big");
+  return {missing * left_halves / 2, missing - missing * left_halves / 2};
+}
+
+String& pad_with_ascii(Context& cx, String& string, Margins margins, char filler) {
+  const size_t size = string.size() + margins.total();
+  String& result = String::with_capacity(cx, size, string.encoding());
+  result.resize(cx, size);
+  char* const bytes = result.mutable_data(cx);
+  std::fill_n(bytes, margins.left, filler);
+  copy_bytes(bytes + margins.left, string.view());
+  std::fill_n(bytes + size - margins.right, margins.right, filler);
+  result.set_code_range(joined(string.known_code_range(), CodeRange::Ascii));
+  return result;
+}
+
 template <size_t LeftHalves>
 String& justify(Context& cx, String& self, int64_t width, std::optional<Value> filler) {
-  String& padding = filler ? to_str(cx, *filler) : ascii_in(cx, " ", self.encoding());
-  const Encoding encoding = common_encoding(cx, self, padding);
-  if (padding.empty()) raise(cx, Builtin::ArgumentError, "zero width padding");
-  const size_t length = character_count(cx, self);
-  if (width < 0 || static_cast<size_t>(width) <= length) return self.duplicate(cx);
-  const size_t missing = width - length;
-  if (missing > String::max_size) raise(cx, Builtin::ArgumentError, "argument too big");
-  const size_t left = missing * LeftHalves / 2;
-  String& result = String::with_capacity(cx, self.size() + missing, encoding);
-  append_padding(cx, result, padding, left);
+  String* padding = filler ? &to_str(cx, *filler) : nullptr;
+  if (is_ascii_compatible(self.encoding()) && (padding == nullptr || (padding->size() == 1 && padding->is_ascii())))
+    return pad_with_ascii(cx, self, margins_of(cx, self, width, LeftHalves),
+                          padding != nullptr ? *padding->data() : ' ');
+  if (padding == nullptr) padding = &ascii_in(cx, " ", self.encoding());
+  const Encoding encoding = common_encoding(cx, self, *padding);
+  if (padding->empty()) raise(cx, Builtin::ArgumentError, "zero width padding");
+  const Margins margins = margins_of(cx, self, width, LeftHalves);
+  if (margins.total() == 0) return self.duplicate(cx);
+  String& result = String::with_capacity(cx, self.size() + margins.total(), encoding);
+  append_padding(cx, result, *padding, margins.left);
   result.append_bytes(cx, self.view());
-  append_padding(cx, result, padding, missing - left);
-  if (self.is_ascii() && padding.is_ascii()) result.set_code_range(CodeRange::Ascii);
+  append_padding(cx, result, *padding, margins.right);
   return result;
 }
 
@@ -154,19 +193,6 @@ constexpr MethodDefinition methods[] = {
 };
 
 }  // namespace
-
-size_t chomped_size(Context& cx, String& string, String& separator) {
-  size_t end = string.size();
-  if (end == 0) return 0;
-  if (separator.empty()) {
-    while (before_newline(string, end) < end) end = before_newline(string, end);
-  } else if (before(separator, separator.size(), '\n') == 0) {
-    end = before(string, before(string, end, '\n'), '\r');
-  } else if (separator.size() <= end && has_suffix(cx, string, separator)) {
-    end -= separator.size();
-  }
-  return string.size() - end;
-}
 
 void define_string_trimming(Context& cx) { define_methods(cx, Builtin::String, methods); }
 
