@@ -80,6 +80,13 @@ int64_t small_power(int64_t base, uint64_t exponent) {
   return static_cast<int64_t>(result);
 }
 
+bool is_power_too_large(Value base, uint64_t base_bits, uint64_t exponent) {
+  if (exponent <= most_integer_bits / base_bits) return false;
+  long scale = 0;
+  const double fraction = std::abs(mpz_get_d_2exp(&scale, IntegerView(base)));
+  return static_cast<double>(exponent) * (static_cast<double>(scale) + std::log2(fraction)) >= most_integer_bits;
+}
+
 }  // namespace
 
 void raise_zero_division(Context& cx) { raise(cx, Builtin::ZeroDivisionError, "divided by 0"); }
@@ -172,7 +179,7 @@ Value integer_power(Context& cx, Value base, Value exponent) {
   const uint64_t base_bits = integer_bit_count(base);
   if (exponent == zero) return one;
   if (base_bits <= 1) return base == zero || integer_is_odd(exponent) ? base : one;
-  if (!exponent.is_fixnum() || static_cast<uint64_t>(exponent.as_fixnum()) > most_integer_bits / (base_bits - 1))
+  if (!exponent.is_fixnum() || is_power_too_large(base, base_bits, exponent.as_fixnum()))
     raise(cx, Builtin::ArgumentError, "exponent is too large");
   const uint64_t count = exponent.as_fixnum();
   if (base_bits * count < 63) return Value::fixnum(small_power(base.as_fixnum(), count));

@@ -118,3 +118,9 @@ it "shifts, squares, divides and takes modular powers as multiplying does" do
     number.pow(distance, modulus).should == (number**distance) % modulus
   end
 end
+
+it "refuses at once a power that is just past the limit" do
+  [[3, 2**32], [2, 2**32], [-7, 1_600_000_000]].each do |base, exponent|
+    -> { base**exponent }.should_raise ArgumentError, "exponent is too large"
+  end
+end if RUBY_ENGINE == "carmine"
