@@ -10,9 +10,17 @@
 namespace carmine {
 namespace {
 
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if __has_feature(address_sanitizer) || defined(__SANITIZE_ADDRESS__)
+constexpr size_t stack_per_level = 8192;
+#else
+constexpr size_t stack_per_level = 2048;
+#endif
+
 // Parsing and compiling recurse, and neither can check the stack as it goes.
 int affordable_depth(Context& cx) {
-  constexpr size_t stack_per_level = 2048;
   constexpr size_t most_depth = 4000;
   check_stack(cx);
   const size_t room = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - cx.machine_stack_limit;
