@@ -162,6 +162,8 @@ module Enumerable
   def tally(counts = {})
     counts = Primitive.to_hash(counts)
     Primitive.check_frozen(counts)
+    return Primitive.hash_count_elements(counts, self) if Primitive.is_plain_array(self)
+
     each { |element| Primitive.hash_count(counts, element) }
     counts
   end

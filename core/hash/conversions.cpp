@@ -15,9 +15,11 @@ template <Value Hash::Entry::* Part>
 void copy_column(std::span<const Hash::Entry> entries, Value* to) {
   using Pair [[gnu::vector_size(16)]] = uint64_t;
   auto bits_at = [&](size_t index) { return std::bit_cast<uint64_t>(entries[index].*Part); };
+  constexpr size_t ahead = 64;
   size_t i = 0;
   for (; i + 4 <= entries.size(); i += 4) {
     const Pair pairs[] = {{bits_at(i), bits_at(i + 1)}, {bits_at(i + 2), bits_at(i + 3)}};
+    __builtin_prefetch(to + std::min(i + ahead, entries.size()), 1);
     std::memcpy(static_cast<void*>(to + i), pairs, sizeof pairs);
   }
   for (; i < entries.size(); ++i) to[i] = entries[i].*Part;

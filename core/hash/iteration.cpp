@@ -1,5 +1,6 @@
 // The primitives with which the prelude walks and builds hashes. It walks an Array that shows the table's entries as
 // they lie: a key, a value, and something true unless the entry is a hole.
+#include "core/array/array.h"
 #include "core/hash/hash.h"
 #include "vm/calls/call.h"
 
@@ -72,6 +73,13 @@ void count(Context& cx, Value /*self*/, Hash& counts, Value key) {
                       old.is_fixnum() ? make_integer(cx, old.as_fixnum() + 1) : call(cx, old, "succ"_sym));
 }
 
+Hash& count_elements(Context& cx, Value self, Hash& counts, Array& elements) {
+  constexpr size_t most_expected = 256;
+  if (counts.empty()) counts.reserve(cx, std::min(elements.size(), most_expected));
+  for_each_element(elements, [&](Value element) { count(cx, self, counts, element); });
+  return counts;
+}
+
 constexpr MethodDefinition primitives[] = {
     method<begin_iteration>("hash_begin_iteration"),
     method<end_iteration>("hash_end_iteration"),
@@ -91,6 +99,7 @@ constexpr MethodDefinition primitives[] = {
     method<store_pair>("hash_store_pair"),
     method<add_to_group>("hash_add_to_group"),
     method<count>("hash_count"),
+    method<count_elements>("hash_count_elements"),
 };
 
 }  // namespace

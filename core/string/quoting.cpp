@@ -34,6 +34,15 @@ constexpr std::array<bool, 256> needs_no_escape = [] {
   return table;
 }();
 
+// Likewise in valid UTF-8, where it adds the bytes from U+00C0 to U+033F: those are all printable. A continuation byte
+// is met only after one of their first bytes.
+constexpr std::array<bool, 256> needs_no_escape_in_utf8 = [] {
+  std::array<bool, 256> table = needs_no_escape;
+  std::fill(table.begin() + 0x80, table.begin() + 0xc0, true);
+  std::fill(table.begin() + 0xc3, table.begin() + 0xcd, true);
+  return table;
+}();
+
 class Quoter {
  public:
   Quoter(Context& cx, std::string_view text, Encoding result_encoding)
@@ -44,9 +53,9 @@ class Quoter {
   void write(std::string_view bytes) { result_.append_bytes(cx_, bytes); }
 
   // Returns whether any text is left.
-  bool copy_plain_ascii() {
+  bool copy_plain(const std::array<bool, 256>& is_plain = needs_no_escape) {
     size_t length = 0;
-    while (length < rest.size() && needs_no_escape[static_cast<uint8_t>(rest[length])]) ++length;
+    while (length < rest.size() && is_plain[static_cast<uint8_t>(rest[length])]) ++length;
     write(take(length));
     return !rest.empty();
   }
@@ -215,8 +224,10 @@ String& quote_string(Context& cx, String& string) {
   const Encoding encoding = string.encoding();
   const Encoding shown = display_encoding(cx);
   const bool extends_ascii = is_ascii_compatible(encoding);
+  const bool shows_utf8 = encoding == Encoding::Utf8 && shown == encoding && string.is_valid();
   Quoter quoter(cx, string.view(), shown);
-  while (extends_ascii ? quoter.copy_plain_ascii() : !quoter.rest.empty()) {
+  while (extends_ascii ? quoter.copy_plain(shows_utf8 ? needs_no_escape_in_utf8 : needs_no_escape)
+                       : !quoter.rest.empty()) {
     const size_t length = character_length(encoding, quoter.rest);
     if (length == 0) {
       for (char byte : quoter.take(character_step(encoding, quoter.rest)))
@@ -238,7 +249,7 @@ String& quote_string(Context& cx, String& string) {
 String& dump_string(Context& cx, String& string) {
   const Encoding encoding = string.encoding();
   Quoter quoter(cx, string.view(), is_ascii_compatible(encoding) ? encoding : Encoding::Binary);
-  while (quoter.copy_plain_ascii()) {
+  while (quoter.copy_plain()) {
     const size_t length = encoding == Encoding::Utf8 ? utf8::character_length(quoter.rest) : 1;
     if (length > 1) {
       quoter.write_code(utf8::decode(quoter.take(length)), true);

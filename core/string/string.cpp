@@ -115,9 +115,12 @@ String& times(Context& cx, String& self, int64_t count) {
   int64_t size = 0;
   if (__builtin_mul_overflow(self.size(), count, &size)) raise(cx, Builtin::ArgumentError, "argument too big");
   String& product = String::with_capacity(cx, size, self.encoding());
+  // Reading what has just been written waits for memory, so only a short text is doubled.
+  constexpr size_t most_doubled = 256;
+  const String& source = self.size() > most_doubled ? self : product;
   if (size > 0) product.append(cx, self);
   while (product.size() < static_cast<size_t>(size))
-    product.append_bytes(cx, product.view().substr(0, size - product.size()), product.known_code_range());
+    product.append_bytes(cx, source.view().substr(0, size - product.size()), product.known_code_range());
   return product;
 }
 

@@ -240,6 +240,9 @@ Hash& Hash::duplicate(Context& cx) const {
 void Hash::rehash(Context& cx) {
   if (iterations > 0) raise(cx, Builtin::RuntimeError, "rehash during iteration");
   check_frozen(cx, *this);
+  // Such keys' hashes never change.
+  if (std::all_of(entries_, entries_ + used_, [](const Entry& entry) { return is_compared_by_bits(entry.key); }))
+    return;
   Hash& fresh = create(cx, size());
   fresh.flags |= flags & ByIdentity;
   for_each([&](Value key, Value value) { fresh.set(cx, key, value); });

@@ -44,6 +44,17 @@ class Starts {
     if (first->operation == Operation::Bytes && !stepped_)
       prefix_ = std::string_view(program.literals).substr(first->index, first->least);
     if (first->operation == Operation::Run && first->most == no_limit && !program.has_back_references) run_ = first;
+    is_whole_pattern_ = !prefix_.empty() && program.code.size() == 2 && program.group_count == 1;
+  }
+
+  // Whether the program is nothing but its prefix, so that it needs no machine.
+  bool is_whole_pattern() const { return is_whole_pattern_; }
+
+  bool find_prefix(const SearchRequest& request) const {
+    const auto* begin = reinterpret_cast<Position>(request.text.data());
+    const Position found = find_bytes(begin + request.from, begin + request.text.size(), prefix_);
+    if (found != nullptr) request.groups[0] = {found - begin, found - begin + std::ssize(prefix_)};
+    return found != nullptr;
   }
 
   template <typename AnyMachine>
@@ -88,6 +99,7 @@ class Starts {
   std::string_view prefix_;
   std::string_view required_;
   const Instruction* run_ = nullptr;
+  bool is_whole_pattern_ = false;
 };
 
 bool has_node(const Node& node, bool (*test)(const Node&)) {
@@ -118,6 +130,7 @@ class Backtracker : public Matcher {
         can_memoise_(gains_by_memoising(pattern.whole_tree())) {}
 
   bool search(Context& cx, const SearchRequest& request) override {
+    if (starts_.is_whole_pattern() && !request.is_anchored) return starts_.find_prefix(request);
     Machine<false> machine(cx, *quick_, request, can_memoise_);
     const bool found = starts_.search(machine, request);
     return machine.has_given_up() ? search_with_memory(cx, request) : found;

@@ -49,15 +49,16 @@ bool Selector::contains(uint32_t code) const {
 }
 
 Selection::Selection(Context& cx, String& subject, Arguments selectors) {
-  bytes_.set();
+  bytes_.fill(true);
   for (Value each : selectors) {
     String& text = to_str(cx, each);
     common_encoding(cx, subject, text);
     Selector selector = Selector::parse(cx, text);
-    std::bitset<256> listed;
+    decltype(bytes_) listed{};
     for (Selector::Span span : selector.spans)
       for (uint32_t code = span.first; code <= span.last && code < listed.size(); ++code) listed[code] = true;
-    bytes_ &= selector.is_negated ? ~listed : listed;
+    const bool is_negated = selector.is_negated;
+    for (size_t code = 0; code < listed.size(); ++code) bytes_[code] &= listed[code] != is_negated;
     if (text.is_ascii() && !selector.is_negated)
       is_ascii_ = true;
     else

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bitset>
+#include <array>
 #include <vector>
 
 #include "core/string/string.h"
@@ -34,7 +34,7 @@ class Selection {
  private:
   bool contains_wide(uint32_t code) const;
 
-  std::bitset<256> bytes_;
+  std::array<bool, 256> bytes_;
   bool is_ascii_ = false;
   std::vector<Selector> selectors_;  // Those that reach beyond ASCII.
 };

@@ -1,5 +1,6 @@
 // `tr`, `delete`, `squeeze` and `count`.
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "core/string/editing/editing.h"
@@ -30,7 +31,7 @@ String& filtered(Context& cx, String& string, bool by_bytes, Keeps keeps) {
   char* out = result.mutable_data(cx);
   for_each_unit(cx, string, by_bytes, [&](uint32_t code, std::string_view bytes) {
     copy_bytes(out, bytes);
-    out += keeps(code) ? bytes.size() : 0;
+    out += static_cast<size_t>(keeps(code)) * bytes.size();
   });
   result.resize(cx, out - result.data());
   if (string.is_ascii()) result.set_code_range(CodeRange::Ascii);
@@ -45,9 +46,16 @@ std::optional<char> lone_byte(String& subject, Value text) {
   return string->data()[0];
 }
 
+std::optional<char> lone_byte(String& subject, Arguments selectors) {
+  return selectors.size() == 1 ? lone_byte(subject, selectors[0]) : std::nullopt;
+}
+
 String& deleted(Context& cx, String& self, Arguments selectors) {
   if (selectors.empty()) raise_arity_error(cx, 0, 1, unlimited);
   if (self.empty()) return self.duplicate(cx);
+  if (const std::optional<char> byte = lone_byte(self, selectors); byte && self.is_valid())
+    return filtered(cx, self, true,
+                    [unwanted = static_cast<uint8_t>(*byte)](uint32_t code) { return code != unwanted; });
   const Selection set(cx, self, selectors);
   return filtered(cx, self, set.works_on_bytes(self), [&](uint32_t code) { return !set.contains(code); });
 }
@@ -81,7 +89,7 @@ String& squeezed_byte(Context& cx, String& self, char wanted) {
 }
 
 String& squeezed(Context& cx, String& self, Arguments selectors) {
-  const std::optional<char> byte = selectors.size() == 1 ? lone_byte(self, selectors[0]) : std::nullopt;
+  const std::optional<char> byte = lone_byte(self, selectors);
   if (byte && self.is_valid()) return squeezed_byte(cx, self, *byte);
   const Selection set(cx, self, selectors);
   return filtered(cx, self, set.works_on_bytes(self), [&, previous = no_character](uint32_t code) mutable {
@@ -103,8 +111,7 @@ size_t count_byte(std::string_view text, char wanted) {
 
 size_t count(Context& cx, String& self, Arguments selectors) {
   if (selectors.empty()) raise_arity_error(cx, 0, 1, unlimited);
-  if (const std::optional<char> byte = selectors.size() == 1 ? lone_byte(self, selectors[0]) : std::nullopt)
-    return count_byte(self.view(), *byte);
+  if (const std::optional<char> byte = lone_byte(self, selectors)) return count_byte(self.view(), *byte);
   const Selection set(cx, self, selectors);
   size_t total = 0;
   for_each_unit(cx, self, set.works_on_bytes(self),
@@ -116,19 +123,41 @@ size_t count(Context& cx, String& self, Arguments selectors) {
 class Translation {
  public:
   Translation(Context& cx, String& from, String& to)
-      : from_(Selector::parse(cx, from)), to_(Selector::parse(cx, to, false)) {
-    std::ranges::fill(bytes_, from_.is_negated ? to_.spans.back().last : no_character);
+      : from_(Selector::parse(cx, from)), to_(Selector::parse(cx, to, false)) {}
+
+  // Sets the entries of the characters that change, each at its code, and leaves the others.
+  template <typename Code>
+  void fill(std::span<Code> table) const {
     uint64_t position = 0;
-    for (Selector::Span span : from_.spans) {
-      for (uint32_t code = span.first; code <= span.last && code < std::size(bytes_); ++code)
-        bytes_[code] = from_.is_negated ? no_character : target_at(position + code - span.first);
+    for (uint32_t code = 0; from_.is_negated && code < table.size(); ++code)
+      if (from_.contains(code)) table[code] = static_cast<Code>(to_.spans.back().last);
+    for (Selector::Span span : std::span(from_.spans).first(from_.is_negated ? 0 : from_.spans.size())) {
+      for (uint32_t code = span.first; code <= span.last && code < table.size(); ++code)
+        table[code] = static_cast<Code>(target_at(position + code - span.first));
       position += span.last - span.first + 1;
     }
   }
 
-  // `no_character` if it stays as it is.
-  uint32_t operator[](uint32_t code) const { return code < std::size(bytes_) ? bytes_[code] : translate_wide(code); }
+  bool lists_any_byte_of(std::string_view text) const {
+    uint8_t table[256];
+    std::ranges::fill(table, UINT8_MAX);
+    fill<uint8_t>(table);
+    return std::ranges::any_of(text, [&](uint8_t byte) { return table[byte] != UINT8_MAX; });
+  }
+
   bool is_negated() const { return from_.is_negated; }
+
+  // `no_character` if it stays as it is.
+  uint32_t target_of(uint32_t code) const {
+    if (from_.is_negated) return from_.contains(code) ? to_.spans.back().last : no_character;
+    uint32_t target = no_character;
+    uint64_t position = 0;
+    for (Selector::Span span : from_.spans) {
+      if (code >= span.first && code <= span.last) target = target_at(position + code - span.first);
+      position += span.last - span.first + 1;
+    }
+    return target;
+  }
 
  private:
   // The last one fills up a list that is too short.
@@ -140,72 +169,74 @@ class Translation {
     return to_.spans.back().last;
   }
 
-  uint32_t translate_wide(uint32_t code) const {
-    if (from_.is_negated) return from_.contains(code) ? to_.spans.back().last : no_character;
-    uint32_t target = no_character;
-    uint64_t position = 0;
-    for (Selector::Span span : from_.spans) {
-      if (code >= span.first && code <= span.last) target = target_at(position + code - span.first);
-      position += span.last - span.first + 1;
-    }
-    return target;
-  }
-
   Selector from_;
   Selector to_;
-  uint32_t bytes_[256];
 };
 
 template <typename Map>
 String& map_bytes(Context& cx, String& string, Map map) {
-  String& result = String::create(cx, string.view(), string.encoding());
-  for (char& byte : std::span(result.mutable_data(cx), result.size())) byte = map(byte);
+  String& result = String::with_capacity(cx, string.size(), string.encoding());
+  result.resize(cx, string.size());
+  std::ranges::transform(string.view(), result.mutable_data(cx), map);
   if (string.is_valid()) result.set_code_range(string.code_range());
   return result;
 }
 
-// `matches` is set if any character was listed, even if it became itself.
-String& translate(Context& cx, String& self, String& from, String& to, bool squeezes, bool& matches) {
-  const std::optional<char> old_byte = lone_byte(self, from);
-  const std::optional<char> new_byte = lone_byte(self, to);
-  if (!squeezes && old_byte && new_byte && self.is_valid()) {
-    matches = self.view().find(*old_byte) != not_found;
-    return map_bytes(cx, self, [old = *old_byte, fresh = *new_byte](char byte) { return byte == old ? fresh : byte; });
-  }
-  const Encoding with_from = common_encoding(cx, self, from);
-  const Encoding encoding = with_from == common_encoding(cx, self, to) ? with_from : common_encoding(cx, from, to);
-  const Translation table(cx, from, to);
-  const bool maps_bytes =
-      has_single_byte_characters(self) || (self.encoding() == Encoding::Utf8 && self.is_valid() && !table.is_negated());
-  if (maps_bytes && !squeezes && from.is_ascii() && to.is_ascii() && (self.is_ascii() || !table.is_negated())) {
-    matches = std::ranges::any_of(self.view(), [&](uint8_t byte) { return table[byte] != no_character; });
-    return !matches ? self.duplicate(cx) : map_bytes(cx, self, [&](uint8_t byte) {
-      const uint32_t target = table[byte];
-      return static_cast<char>(target != no_character ? target : byte);
-    });
-  }
-  String& result = String::with_capacity(cx, self.size(), encoding);
+String& translate_bytes(Context& cx, String& string, const Translation& translation) {
+  uint8_t table[256];
+  std::iota(std::begin(table), std::end(table), uint8_t{0});
+  translation.fill<uint8_t>(table);
+  return map_bytes(cx, string, [&](uint8_t byte) { return static_cast<char>(table[byte]); });
+}
+
+// Null if no character was listed.
+String* translate_characters(Context& cx, String& string, const Translation& translation, Encoding encoding,
+                             bool squeezes) {
+  uint32_t table[256];
+  std::ranges::fill(table, no_character);
+  translation.fill<uint32_t>(table);
+  String& result = String::with_capacity(cx, string.size(), encoding);
   uint32_t previous = no_character;
-  const char* uncopied = self.data();
-  for_each_unit(cx, self, has_single_byte_characters(self), [&](uint32_t code, std::string_view bytes) {
-    const uint32_t target = table[code];
+  const char* uncopied = string.data();
+  for_each_unit(cx, string, has_single_byte_characters(string), [&](uint32_t code, std::string_view bytes) {
+    const uint32_t target = code < std::size(table) ? table[code] : translation.target_of(code);
     const bool repeats = std::exchange(previous, target) == target;
     if (target == no_character) return;
     result.append_bytes(cx, {std::exchange(uncopied, bytes.end()), bytes.begin()});
     if (!squeezes || !repeats) append_code_point(cx, result, target);
-    matches = true;
   });
-  if (!matches) return self.duplicate(cx);
-  result.append_bytes(cx, {uncopied, self.view().end()});
-  return result;
+  if (uncopied == string.data()) return nullptr;
+  result.append_bytes(cx, {uncopied, string.view().end()});
+  return &result;
+}
+
+// Null if no character was listed. One that becomes itself counts.
+String* translate(Context& cx, String& self, String& from, String& to, bool squeezes) {
+  const std::optional<char> old_byte = lone_byte(self, Value(from));
+  const std::optional<char> new_byte = lone_byte(self, Value(to));
+  if (!squeezes && old_byte && new_byte && self.is_valid()) {
+    if (self.view().find(*old_byte) == not_found) return nullptr;
+    return &map_bytes(cx, self, [old = *old_byte, fresh = *new_byte](char byte) { return byte == old ? fresh : byte; });
+  }
+  const Encoding with_from = common_encoding(cx, self, from);
+  const Encoding encoding = with_from == common_encoding(cx, self, to) ? with_from : common_encoding(cx, from, to);
+  const Translation translation(cx, from, to);
+  const bool maps_bytes = translation.is_negated() ? self.is_ascii()
+                                                   : has_single_byte_characters(self) ||
+                                                         (self.encoding() == Encoding::Utf8 && self.is_valid());
+  if (!maps_bytes || squeezes || !from.is_ascii() || !to.is_ascii())
+    return translate_characters(cx, self, translation, encoding, squeezes);
+  String& result = translate_bytes(cx, self, translation);
+  const bool matches = result.view() != self.view() || translation.lists_any_byte_of(self.view());
+  return matches ? &result : nullptr;
 }
 
 template <bool Squeezes>
 String& translated(Context& cx, String& self, String& from, String& to) {
   if (self.empty() || from.empty()) return self.duplicate(cx);
   if (to.empty()) return deleted(cx, self, {from});
-  bool matches = false;
-  return translate(cx, self, from, to, Squeezes, matches);
+  String* result = translate(cx, self, from, to, Squeezes);
+  return result != nullptr ? *result : self.duplicate(cx);
 }
 
 template <bool Squeezes>
@@ -213,10 +244,9 @@ String* translate_in_place(Context& cx, String& self, String& from, String& to) 
   check_frozen(cx, self);
   if (self.empty() || from.empty()) return nullptr;
   if (to.empty()) return InPlace<deleted>::call(cx, self, {from});
-  bool matches = false;
-  String& result = translate(cx, self, from, to, Squeezes, matches);
-  if (!matches) return nullptr;
-  self.assign(cx, result);
+  String* result = translate(cx, self, from, to, Squeezes);
+  if (result == nullptr) return nullptr;
+  self.assign(cx, *result);
   return &self;
 }
 

@@ -65,10 +65,10 @@ it "knows the letters of code pages" do
 end
 
 it "does not try every way to match nothing before a back-reference" do
+  pattern = Regexp.new('((k?.?+){2}|(\1{1,2}|\w|s{,2}){1,3}?a*+([^z]*))+?[^\w]k', "i")
+  pattern.match("eabsz").should == nil
   next unless RUBY_ENGINE == "carmine"
 
-  pattern = Regexp.new('((k?.?+){2}|(\1{1,2}|\w|s{,2}){1,3}?a*+([^z]*))+?[^\w]k')
-  pattern.match("eabsz").should == nil
   /\A(a|aa)*(?:\1b|c)/.match("#{'a' * 200}!").should == nil
   /\A(?:(?:a|aa)*!|(a|aa)*\1b)/.match("#{'a' * 200}b").offset(1).should == [198, 199]
 end
@@ -92,13 +92,13 @@ it "finishes patterns that plain backtracking never would" do
 end
 
 it "stops a search whose time is up" do
-  ['^(a*)*\1$', '^(?<n>a+\g<n>?a|a)*$'].each do |source|
+  ['^(a*)*(a*)*(a*)*\1\2\3$', '^(?<n>a+\g<n>?a|a)*$'].each do |source|
     -> { Regexp.new(source, timeout: 0.01).match?("#{"a" * 200}!") }.should_raise Regexp::TimeoutError, "regexp match timeout"
   end
 end
 
 it "lets another thread interrupt a search" do
-  searcher = Thread.new { /^(a*)*\1$/.match?("#{"a" * 200}!") }
+  searcher = Thread.new { /^(a*)*(a*)*(a*)*\1\2\3$/.match?("#{"a" * 200}!") }
   sleep 0.01
   searcher.kill.join.should.equal? searcher
 end

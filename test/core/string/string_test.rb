@@ -178,3 +178,23 @@ it "edits a long copy and leaves the original alone" do
   original.dup.tap { |copy| copy[5, 290] = "é" }.should == "01234é56789"
   original.should == "0123456789" * 30
 end
+
+it "changes ASCII's case in place, and says whether it did" do
+  %i[upcase! downcase! capitalize! swapcase!].product(["", "1", "Ab", "ab", "AB", "aB" * 200]) do |name, text|
+    expected = text.send(name.to_s.chop)
+    copy = text.dup
+    [copy.send(name), copy].should == [(expected unless expected == text), expected]
+  end
+  ("é" * 300).upcase.should == "É" * 300
+  ("ßa" * 300).encode("ISO-8859-1").upcase.should == "SSA" * 300
+end
+
+it "translates in place when a listed character becomes itself" do
+  [(+"abc").tr!("a-b", "a-b"), (+"abc").tr!("x-z", "a"), (+"abc").tr!("^a-c", "x"), (+"abc").tr!("^a", "x")].should == ["abc", nil, nil, "axx"]
+end
+
+it "pads and repeats long text" do
+  text = "é#{'a' * 300}"
+  [text.center(304), text.rjust(303, "0"), text * 3].should == [" #{text}  ", "00#{text}", text + text + text]
+  "é\u0085\u0378À\n".inspect.should == '"é\u0085\u0378À\n"'
+end
