@@ -121,7 +121,8 @@ Array& partition(Context& cx, String& self, Value argument) {
   if (text == nullptr && !argument.is<Regexp>())
     raise(cx, Builtin::TypeError, "type mismatch: ", real_class_of(cx, argument), " given");
   Search search(cx, text != nullptr ? *text : argument, self);
-  const bool found = FromEnd ? search.find_backward(self.size()) : search.find(0);
+  const bool found =
+      (text == nullptr || text->is_valid()) && (FromEnd ? search.find_backward(self.size()) : search.find(0));
   if (text == nullptr) search.publish();
   const int64_t edge = FromEnd ? 0 : static_cast<int64_t>(self.size());
   const GroupSpan middle = found ? search.whole() : GroupSpan{edge, edge};

@@ -116,7 +116,9 @@ module KnownDifferences
   # Formats.
   rule("Carmine rounds a Rational correctly before it formats it", source: /\Aformat.*Rational\([^,]*(?:, )?\d{16}/) { differs_only_in(/[\h .]/, _1) }
   rule("CRuby rounds the last digit of %.13a, which is exact", source: /\.13[aA]|\.\*[aA].* 13,/) { differs_only_in(/\h/, _1) }
-  rule("CRuby's %g keeps a trailing zero after it rounds a tie", source: /\Aformat.*[gG]/) { differs_only_in(/\.?0*(?=[eE][-+])| /, _1) }
+  rule("CRuby's %g keeps a trailing zero after it rounds a tie", source: /\Aformat.*[gG]/) do
+    _1.expected.match?(/\.\d*0(?!\d)/) && outcomes_of(_1).map { |outcome| outcome.gsub(/(?:(\.\d*[1-9])0*|\.0+)(?!\d)|(?<![\d.])0+(?=\d)| /, '\1') }.uniq.one?
+  end
   rule("CRuby rounds some numbers wrongly to 13 or 14 digits", source: /\Aformat/) do
     differs_only_in(/(?<=[1-9]\d{10})\d{2,3}(?!\d)/, _1.with(expected: _1.expected.delete("."), actual: _1.actual.delete("."))) && _1.expected.delete(".").match?(/[1-9]\d{12,13}(?!\d)/)
   end
@@ -151,6 +153,7 @@ module KnownDifferences
     is_malformed(_1)
   end
   rule "CRuby takes some UTF-32 past U+10FFFF for valid", cruby: /\A(?!.*(?:broken|incomplete))/, carmine: /UTF-32.E broken|incomplete.*on UTF-32/
+  rule("CRuby takes some UTF-32 past U+10FFFF for valid", source: /"UTF-32.E"\)/) { is_malformed(_1) && differs_only_in(/ broken/, _1) }
   rule("CRuby takes some UTF-32 past U+10FFFF for valid", source: /"UTF-32.E"\)/, cruby: RESULT, carmine: RESULT) { is_malformed(_1) && _1.source.match?(/scrub|format|inspect/) }
   rule("CRuby mixes the bytes of UTF-16 or UTF-32 with ASCII") { mixes_widths(_1) }
   rule("an error names the two incompatible encodings in the other order", cruby: INCOMPATIBLE, carmine: INCOMPATIBLE) do
@@ -179,13 +182,16 @@ module KnownDifferences
   rule("CRuby checks no escapes in UTF-16, though it refuses the same pattern in UTF-8", source: /UTF-16/, cruby: RESULT, carmine: /RegexpError.*escape/) do
     cruby.outcomes_of(["Regexp.new(#{texts_in(_1, PATTERN).first.dump})"]).first.start_with?(_1.actual[/\A.*?escape/])
   end
+  rule("CRuby's regexps know the case of Б in Windows-1251, but not of Ђ", source: /Regexp.*1251/) do |it|
+    ignores_case(it) && it.source.include?('\x80') && cruby.outcomes_of([it.source.gsub('\x80') { '\xC1' }]) == [it.actual.gsub('\x80') { '\xC1' }]
+  end
   rule "CRuby takes an escaped byte outside ASCII for ASCII", source: /(?=.*(?:union|inspect)).*Regexp.*\\\\\\x[89A-F]/, cruby: /US-ASCII (?:broken|and)/
   rule "CRuby takes `[:` and a stray byte for a POSIX bracket", source: /\[:[a-z^]*\\x[89A-F]/, cruby: /invalid POSIX bracket/
   rule("of several faults in a pattern, another is named", cruby: /\Araises RegexpError/, carmine: /\Araises RegexpError/) do
     _1.actual.match?(/in look-behind|conditional pattern|name \{\}/) || _1.expected.match?(/escape|invalid (?:char in group|Unicode)|too short/) || _1.source.include?("(?(")
   end
 
-  match_rule("CRuby matches ß with \"ss\" in other places when it ignores case", /\(\?<[=!][^)]*ß|s\{|\[s+\]|sß|ßs|\[[^\]]*\\[WDS]/) do
+  match_rule("CRuby matches ß with \"ss\" in other places when it ignores case", /\(\?<[=!][^)]*ß|s\{|\[s+\]|\[ß+\]s|s\[ß+\]|sß|ßs|\[[^\]]*\\[WDS]/) do
     ignores_case(_1) && texts_in(_1).any?(/ß|ss/)
   end
   restatement_rule "CRuby misses a match because it skips places where it does not expect one", :unoptimised
@@ -193,7 +199,7 @@ module KnownDifferences
   restatement_rule "CRuby lets a back-reference inside its own group match what is left of an earlier attempt", :without_inner_references
   restatement_rule "CRuby leaves a counted loop once a pass matches nothing", :without_counts
   restatement_rule "CRuby leaves the loop around a `+` whose first pass matches nothing", :without_pluses
-  restatement_rule "CRuby ignores `(?a)` for `[:punct:]` outside Unicode", :with_listed_punctuation
+  restatement_rule "CRuby ignores `(?a)` for POSIX brackets outside Unicode", :with_listed_brackets
   restatement_rule "CRuby has several of those faults in one pattern",
                    :without_inner_references, :with_settled_references, :without_counts, :without_pluses, :unoptimised
 end

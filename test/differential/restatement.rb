@@ -15,6 +15,9 @@ module Restatement
   OPENING = /\((?:\?(?:<?[=!]|>|[a-z-]*:))?/
   ATOM = /\\[pP]\{[^}]*\}|\\\d+|\\.|(?<set>\[(?:\\.|\g<set>|[^\]])*\])|[^)]/m
   REPEAT = /(?:[?*+]|\{\d*,?\d*\})*/
+  ASCII_BRACKETS = {
+    "alpha" => "a-zA-Z", "upper" => "A-Z", "lower" => "a-z", "space" => '\s', "punct" => '!-/:-@\[-`{-~', "word" => '\w'
+  }.freeze
   REFERENCE = /\A\\\d\z/
 
   class << self
@@ -29,10 +32,10 @@ module Restatement
       rewrite(pattern) { |part, open| part.text.match?(REFERENCE) && open.map(&:group).include?(part.text[1].to_i) ? part.with(text: "(?:(?!))") : part }
     end
 
-    def with_listed_punctuation(pattern)
+    def with_listed_brackets(pattern)
       rewrite(pattern) do |part, open|
         is_ascii = open.map(&:text).grep(/[au]:/).last == "(?a:"
-        is_ascii ? part.with(text: part.text.gsub("[:punct:]") { '[!-/:-@\[-`{-~]' }) : part
+        is_ascii ? part.with(text: part.text.gsub(/\[:(\^?)(\w+):\]/) { "[#{$1}#{ASCII_BRACKETS.fetch($2)}]" }) : part
       end
     end
 

@@ -85,6 +85,15 @@ CharacterSet::Coverage CharacterSet::Member::coverage() const {
   return covered == Coverage::None ? Coverage::All : Coverage::None;
 }
 
+bool CharacterSet::Member::names(uint32_t code) const {
+  const auto child_names = [&](const Member& child) { return child.names(code); };
+  switch (kind) {
+    case Kind::Set: return std::ranges::any_of(children, child_names) != is_negated;
+    case Kind::Intersection: return std::ranges::all_of(children, child_names);
+    default: return (kind != Kind::Property || !is_ascii_only) && contains(code);
+  }
+}
+
 bool CharacterSet::Member::lists(uint32_t code) const {
   return std::ranges::any_of(children, [&](const Member& child) {
     return (child.kind != Kind::Property || !child.is_ascii_only) && child.contains(code);
@@ -141,8 +150,12 @@ void CharacterSet::add_other_cases() {
       for (uint32_t other = member.first; (other = alphabet_.next_in_case_ring(other)) != member.first;)
         others.push_back(other);
   }
+  const auto crosses = [&](uint32_t code) {
+    return std::ranges::any_of(members_.children,
+                               [&](const Member& member) { return member.contains(code) && member.names(code); });
+  };
   for (auto [letter, code] : std::span(distant_cases, alphabet_.is_unicode() ? 2 : 0))
-    if (members_.lists(letter) || members_.lists(ascii::to_upper(letter)) || members_.lists(code))
+    if (crosses(letter) || crosses(ascii::to_upper(letter)) || crosses(code))
       others.insert(others.end(),
                     {code, static_cast<uint32_t>(letter), static_cast<uint32_t>(ascii::to_upper(letter))});
   for (char lower = 'a'; lower <= 'z'; ++lower)
@@ -151,7 +164,7 @@ void CharacterSet::add_other_cases() {
 }
 
 bool CharacterSet::contains(uint32_t code) const {
-  if (folds_ && any_other_case(alphabet_, code, [&](uint32_t other) { return members_.lists(other); }))
+  if (folds_ && any_other_case(alphabet_, code, [&](uint32_t other) { return other >= 0x80 && members_.lists(other); }))
     return !members_.is_negated;
   return members_.contains(code);
 }

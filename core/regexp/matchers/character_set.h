@@ -60,7 +60,9 @@ class CharacterSet {
     // Those below `limit`, which is at most 256.
     ByteSet low_codes(uint32_t limit) const;
     bool contains(uint32_t code) const;
-    // Leaves out classes such as `\w`, and ignores its own negation.
+    // As if classes such as `\w` and `\W` were empty.
+    bool names(uint32_t code) const;
+    // Leaves out such classes among its own children, and ignores its own negation.
     bool lists(uint32_t code) const;
     ByteSet lead_bytes() const;
     Coverage coverage() const;

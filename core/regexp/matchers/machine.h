@@ -90,6 +90,7 @@ class Machine {
   static constexpr uint64_t least_length = 1024;
 
   using Outcome = Memo::Outcome;
+  enum class Pass : uint8_t { Counts, EndsLoop, Fails };
 
   // Something to do on the way back.
   struct Entry {
@@ -175,9 +176,12 @@ class Machine {
           push({Kind::Slot, current.index, std::exchange(slots_[current.index], position)});
           continue;
         case Operation::RepeatIfMoved:
-          if (slots_[current.index] != position || has_captured_anew(current.index))
-            instruction = code + current.target;
-          continue;
+          switch (slots_[current.index] != position ? Pass::Counts : judge_empty_pass(current.index)) {
+            case Pass::Counts: instruction = code + current.target; continue;
+            case Pass::EndsLoop: continue;
+            case Pass::Fails: position = nullptr;
+          }
+          break;
         case Operation::BackReference: position = match_group(current, position); break;
         case Operation::IfUnmatched:
           if (slots_[2 * current.index + 1] == nullptr) instruction = code + current.target;
@@ -337,15 +341,17 @@ class Machine {
   }
 
   // In Ruby, a pass through a loop that matched nothing still counts if it set a group for the first time, or emptied
-  // one.
-  [[gnu::noinline]] bool has_captured_anew(uint32_t loop_slot) const {
+  // one. It fails if it only moved a group that was empty.
+  [[gnu::noinline]] Pass judge_empty_pass(uint32_t loop_slot) const {
+    Pass verdict = Pass::EndsLoop;
     for (const Entry* entry = top_ - 1; entry->kind != Kind::Slot || entry->index != loop_slot; --entry) {
       if (entry->kind != Kind::Group) continue;
       const Position* group = slots_ + 2 * entry->index;
       if (entry->second == nullptr || (entry->first < std::min(entry->second, group[0]) && group[0] == group[1]))
-        return true;
+        return Pass::Counts;
+      if (entry->first == entry->second && entry->first < slots_[loop_slot]) verdict = Pass::Fails;
     }
-    return false;
+    return verdict;
   }
 
   void push(const Entry& entry) {

@@ -114,3 +114,15 @@ it "respects the characters of other encodings" do
   -> { "\xff".match?(/a/) }.should_raise ArgumentError
   -> { "é".encode("ISO-8859-1").match?(/é/) }.should_raise Encoding::CompatibilityError
 end
+
+it "does not move an empty group in a pass that matches nothing" do
+  [/(?:(a*)*b)+/.match("bb").offset(1), /(?:(a|)*b)+/.match("bab").offset(1)].should == [[0, 0], [2, 2]]
+end
+
+it "brings no ASCII letter into a set by way of \\W" do
+  "Éék\u212a".scan(/[\W&&[:upper:]]/i).should == ["É", "é", "\u212a"]
+end
+
+it "finds no malformed separator" do
+  ["ー".partition("\xE3"), "ー".rpartition("\xE3")].should == [["ー", "", ""], ["", "", "ー"]]
+end
