@@ -128,7 +128,7 @@ module KnownDifferences
     has_encoding_error(_1) || outcomes_of(_1).map { |outcome| outcome[/":([\w-]+)/, 1] }.uniq.size == 2
   end
   rule "CRuby's %c gives raw bytes for a code that the encoding lacks", source: /\Aformat\(.*text\(/, cruby: RESULT, carmine: /invalid character/
-  rule "CRuby leaves the padding of strict Base64 unread", source: /="(?:\.b)?\.unpack1?\("[^"]*m0 ?[^" ]/, carmine: RESULT
+  rule "CRuby leaves the padding of strict Base64 unread", source: /(?:="(?:\.b)?|\.pack\("[^"]*m0[^"]*"\))\.unpack1?\("[^"]*m0 ?[^" ]/, carmine: RESULT
   rule("CRuby pads damaged uuencoded text differently", source: /\.unpack1?\("[^"]*u/, cruby: RESULT, carmine: RESULT)
 
   # Collections.
@@ -147,7 +147,7 @@ module KnownDifferences
   rule "CRuby's `tr` with a negated selector puts only the last byte of a character in",
        source: /\.tr(?:_s)?!?\([^,]*"\^/, cruby: RESULT, carmine: /\A(?!raises|.* (?:stale|broken)).*\\x[89A-F]/
   rule "CRuby's `tr` gives raw bytes for a code in a range that the encoding lacks", source: /\.tr/, cruby: RESULT, carmine: /invalid codepoint/
-  rule("CRuby's `tr_s` takes its replacement's encoding even if it replaces nothing", source: /\.tr_s/) { differs_only_in(/:[\w-]+|Array \[.*?, |\(the same.*|String "[^"]*"|\]/, _1) && _1.actual.ascii_only? && !_1.actual.include?("\\x") }
+  rule("CRuby's `tr_s` takes its replacement's encoding even if it replaces nothing", source: /\.tr_s/) { differs_only_in(/:[\w-]+|Array \[.*?, |\(the same.*|String "[^"]*"|\]/, _1) && !_1.actual.match?(/\\x[89A-F]/) }
   rule("CRuby notices malformed text at another point, or not at all") { has_encoding_error(_1) && is_malformed(_1) }
   rule("CRuby splits malformed text into characters in several ways", source: /\.(?:chop|casecmp|grapheme_clusters|lines|succ|rindex|<<)|(?:16|32).E"\)(?:\.|\) .* s\.)(?:\[\]|gsub|scan|split|slice)/) do
     is_malformed(_1)
@@ -177,6 +177,7 @@ module KnownDifferences
 
   # Regexps.
   rule("CRuby refuses a look-behind that ignores case and could match a character such as ß", cruby: /in look-behind/) { ignores_case(_1) }
+  rule("CRuby runs out of memory for some look-behinds that ignore case", source: /\(\?<[=!]/, cruby: /RegexpError: "failed to allocate memory/) { ignores_case(_1) }
   rule "CRuby gives a group an end before its start", source: /Regexp/, cruby: /negative string size/, carmine: RESULT
   rule "CRuby cannot read a back-reference of two digits in UTF-16", source: /\\\\\\x00\d\\x00\d.*UTF-16/, cruby: /too short multibyte/
   rule("CRuby checks no escapes in UTF-16, though it refuses the same pattern in UTF-8", source: /UTF-16/, cruby: RESULT, carmine: /RegexpError.*escape/) do

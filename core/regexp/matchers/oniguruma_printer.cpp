@@ -37,10 +37,12 @@ class Printer {
     switch (node.kind) {
       case Kind::Character: return print_sequence({&node, 1});
       case Kind::Any: text_ += node.matches_newline ? "(?m:.)" : "."; return;
-      case Kind::Set: return print_outermost_set(node);
+      case Kind::Set:
+        if (node.ignores_case) text_ += callout();  // Its long foldings are alternatives.
+        return print_outermost_set(node);
       case Kind::Anchor: return print_anchor(node);
       case Kind::Sequence: return print_sequence(node.children);
-      case Kind::Alternation: return print_group("(?:", node.children);
+      case Kind::Alternation: return print_group(callout() + "(?:", node.children);
       case Kind::Repeat: return print_repeat(node);
       case Kind::Capture: return print_group("(", node.children);
       case Kind::Atomic: return print_group("(?>", node.children);
@@ -136,9 +138,9 @@ class Printer {
       return part.kind == Kind::Character || part.kind == Kind::Set;
     };
     if (body.kind != Kind::Sequence || body.children.empty() || !std::ranges::all_of(body.children, is_one_character))
-      return print_group("(?~", node.children);
+      return print_group("(?~" + callout(), node.children);
     const size_t head = body.children.size() - 1;
-    text_ += "(?:(?m:.{" + std::to_string(head) + "})(?:(?m:.)";
+    text_ += callout() + "(?:(?m:.{" + std::to_string(head) + "})(?:" + callout() + "(?m:.)";
     print_group("(?<!", node.children);
     text_ += ")*|(?m:.{0," + std::to_string(head) + "}))";
   }
