@@ -2,6 +2,7 @@
 #include "core/array/array.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/core.h"
 #include "vm/calls/dispatch.h"
@@ -151,6 +152,13 @@ Value prepare(Context& cx, Array& self, Value size_or_array, bool may_copy, Valu
 }
 
 size_t size_of(Context& /*cx*/, Value /*self*/, Array& array) { return array.size(); }
+// Moves a window of `length` elements on by one. Gives a copy of it once it is full.
+Array* slide(Context& cx, Value /*self*/, Array& window, Value element, int64_t length) {
+  if (std::cmp_equal(window.size(), length)) window.drop_front(cx, 1);
+  window.push(cx, element);
+  return std::cmp_equal(window.size(), length) ? &window.duplicate(cx) : nullptr;
+}
+
 Array& copy_of(Context& cx, Value /*self*/, Array& array) { return array.duplicate(cx); }
 Array& with_room_for(Context& cx, Value /*self*/, Array& array) { return Array::with_capacity(cx, array.size()); }
 Array& with_capacity(Context& cx, Value /*self*/, int64_t capacity) { return Array::with_capacity(cx, capacity); }
@@ -195,6 +203,7 @@ constexpr MethodDefinition primitives[] = {
     method<prepare>("array_prepare"),
     method<size_of>("array_size"),
     method<copy_of>("array_copy"),
+    method<slide>("array_slide"),
     method<store>("array_store"),
     method<replace>("array_replace"),
     method<with_room_for>("array_with_room_for"),

@@ -141,10 +141,14 @@ Value extreme(Context& cx, Array& self) {
   Value best = self.at(0);
   size_t i = 1;
   if (best.is_fixnum() && cx.is_pristine(Operator::Compare, OfInteger)) {
-    int64_t number = best.as_fixnum();
-    for (const std::span<const Value> all = self.elements(); i < all.size() && all[i].is_fixnum(); ++i)
-      number = Sign < 0 ? std::min(number, all[i].as_fixnum()) : std::max(number, all[i].as_fixnum());
-    best = Value::fixnum(number);
+    // Fixnums are in the order of their bits. Four are taken at a time, so that each does not wait for the last.
+    const auto better = [](Value left, Value right) {
+      return (std::bit_cast<int64_t>(left) < std::bit_cast<int64_t>(right)) == (Sign < 0) ? left : right;
+    };
+    const std::span<const Value> all = self.elements();
+    for (; i + 4 <= all.size() && std::ranges::all_of(all.subspan(i).first<4>(), &Value::is_fixnum); i += 4)
+      best = better(best, better(better(all[i], all[i + 1]), better(all[i + 2], all[i + 3])));
+    for (; i < all.size() && all[i].is_fixnum(); ++i) best = better(best, all[i]);
   }
   for (; i < self.size(); ++i)
     if (const Value element = self[i]; order_of(cx, best, element) == -Sign) best = element;

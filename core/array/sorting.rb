@@ -51,11 +51,8 @@ class Array
       return Primitive.comparison_sign(yield(first, second), first, second) > 0 ? [second, first] : [first, second]
     end
     left = middle - start > 1 ? Primitive.merge_sort(source, start, middle, &block) : [Primitive.array_element(source, start)]
-    Primitive.merge_sorted(left, Primitive.merge_sort(source, middle, stop, &block), stop - start, &block)
-  end
-
-  Primitive.adopt def merge_sorted(left, right, size)
-    merged = Primitive.array_with_capacity(size)
+    right = Primitive.merge_sort(source, middle, stop, &block)
+    merged = Primitive.array_with_capacity(stop - start)
     left_index = right_index = 0
     while Primitive.array_has_index(left, left_index) && Primitive.array_has_index(right, right_index)
       first = Primitive.array_element(left, left_index)

@@ -69,8 +69,8 @@ module Enumerable
 
     window = []
     each do |element|
-      window.shift if window.size == length
-      yield Primitive.array_copy(window) if Primitive.array_append(window, element).size == length
+      full = Primitive.array_slide(window, element, length)
+      yield full if full
     end
     self
   end

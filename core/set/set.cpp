@@ -81,6 +81,13 @@ bool change_all(Context& cx, Set& self, Value source) {
   return source.is<Array>() || source.is<Set>();
 }
 
+bool add_all(Context& cx, Set& self, Value source) {
+  constexpr size_t most_expected = 1024;  // They may be mostly duplicates.
+  if (source.is<Array>() && self.table->empty())
+    self.table->reserve(cx, std::min(source.as<Array>().size(), most_expected));
+  return change_all<add>(cx, self, source);
+}
+
 Set& reset(Context& cx, Set& self) {
   check_frozen(cx, self);
   check_not_iterating(cx, self, "reset during iteration");
@@ -219,7 +226,7 @@ constexpr MethodDefinition primitives[] = {
     method<common_with>("set_common_with"),
     method<table_of>("set_table"),
     method<add_to>("set_add"),
-    method<change_all<add>>("set_add_all"),
+    method<add_all>("set_add_all"),
     method<change_all<remove>>("set_remove_all"),
     method<includes>("set_includes"),
     method<remove>("set_remove"),

@@ -60,26 +60,27 @@ String& deleted(Context& cx, String& self, Arguments selectors) {
   return filtered(cx, self, set.works_on_bytes(self), [&](uint32_t code) { return !set.contains(code); });
 }
 
-// Runs are rare in most text, so it copies a stretch at once unless a test, which the compiler vectorises, finds one.
+// Runs are rare in most text, so it copies a word at once unless that has one.
 String& squeezed_byte(Context& cx, String& self, char wanted) {
-  constexpr size_t stretch = 16;
+  constexpr size_t stretch = sizeof(uint64_t);
+  constexpr uint64_t each = 0x0101010101010101;
+  const uint64_t pattern = static_cast<uint8_t>(wanted) * each;
   const std::string_view text = self.view();
   String& result = String::with_capacity(cx, text.size(), self.encoding());
   char* out = result.mutable_data(cx);
-  auto is_doubled = [bytes = text.data(), wanted](size_t at) {
-    return static_cast<uint8_t>((bytes[at] == wanted) & (bytes[at + 1] == wanted));
+  auto has_run = [&](const char* bytes) {
+    const uint64_t zero_if_doubled =
+        (load_bytes<uint64_t>(bytes) ^ pattern) | (load_bytes<uint64_t>(bytes + 1) ^ pattern);
+    return ((zero_if_doubled - each) & ~zero_if_doubled & 0x80 * each) != 0;
   };
   for (size_t start = 0; start + 1 < text.size(); start += stretch) {
-    uint8_t is_slow = start + stretch >= text.size();
-    if (is_slow == 0)
-      for (size_t i = 0; i < stretch; ++i) is_slow |= is_doubled(start + i);
-    if (is_slow == 0) {
-      out = std::copy_n(text.data() + start, stretch, out);
+    if (start + stretch < text.size() && !has_run(text.data() + start)) {
+      std::memcpy(std::exchange(out, out + stretch), text.data() + start, stretch);
       continue;
     }
     for (size_t at = start; at < std::min(start + stretch, text.size() - 1); ++at) {
       *out = text[at];
-      out += 1 - is_doubled(at);
+      out += static_cast<size_t>(((text[at] ^ wanted) | (text[at + 1] ^ wanted)) != 0);
     }
   }
   if (!text.empty()) *out++ = text.back();

@@ -176,3 +176,12 @@ it "sums long runs of Integers of any size" do
   end
   [*1..100, 0.5, *1..100].sum.to_r.should == 20_201/2r
 end
+
+it "finds the extremes of Integers wherever they and another number lie" do
+  (0..10).each do |place|
+    [-50, 50, -0.5, 99.5, 2**70, -2**70].each do |odd|
+      list = [3, -1, 4, 1, -5, 9, 2, 6, -5, 3].insert(place, odd)
+      [list.min, list.max].should == list.sort.values_at(0, -1)
+    end
+  end
+end
