@@ -1,6 +1,7 @@
 #include "core/string/formatting/field.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -26,6 +27,8 @@ struct Numeral {
   size_t least_digits = 0;
   char filler = '0';
   bool fills_width = false;  // With `filler` rather than spaces.
+  size_t trailing_zeros = 0;
+  std::string_view exponent;
 };
 
 std::string_view sign_for(const FieldStyle& style, bool is_negative) {
@@ -34,14 +37,17 @@ std::string_view sign_for(const FieldStyle& style, bool is_negative) {
 
 void append_numeral(Context& cx, String& out, const FieldStyle& style, const Numeral& numeral) {
   const size_t lead = numeral.sign.size() + numeral.prefix.size();
-  size_t length = lead + std::max(numeral.digits.size(), numeral.least_digits);
+  const size_t tail = numeral.trailing_zeros + numeral.exponent.size();
+  size_t length = lead + std::max(numeral.digits.size(), numeral.least_digits) + tail;
   if (numeral.fills_width && !style.left) length = std::max(length, style.width);
   const size_t spaces = style.width - std::min(style.width, length);
   if (!style.left) append_repeated(cx, out, ' ', spaces);
   out.append_bytes(cx, numeral.sign, CodeRange::Ascii);
   out.append_bytes(cx, numeral.prefix, CodeRange::Ascii);
-  append_repeated(cx, out, numeral.filler, length - lead - numeral.digits.size());
+  append_repeated(cx, out, numeral.filler, length - lead - numeral.digits.size() - tail);
   out.append_bytes(cx, numeral.digits, CodeRange::Ascii);
+  append_repeated(cx, out, '0', numeral.trailing_zeros);
+  if (!numeral.exponent.empty()) out.append_bytes(cx, numeral.exponent, CodeRange::Ascii);
   if (style.left) append_repeated(cx, out, ' ', spaces);
 }
 
@@ -83,7 +89,9 @@ std::string_view prefix_for(char type) {
 
 // `%f` of an Integer or a Rational loses no digits. It rounds half up.
 void append_exact(Context& cx, String& out, const FieldStyle& style, Value numerator, Value denominator) {
-  const size_t precision = style.precision.value_or(6);
+  const size_t wanted = style.precision.value_or(6);
+  const size_t precision = denominator == Value::fixnum(1) ? std::min<size_t>(wanted, 1) : wanted;
+  out.reserve(cx, out.size() + wanted);  // If there is no room, that is known before the long division.
   const IntegerView divisor(denominator);
   IntegerResult scaled;
   IntegerResult half;
@@ -97,7 +105,11 @@ void append_exact(Context& cx, String& out, const FieldStyle& style, Value numer
   std::string digits = digits_of(scaled, 10);
   if (digits.size() <= precision) digits.insert(0, precision + 1 - digits.size(), '0');
   if (precision > 0) digits.insert(digits.size() - precision, ".");
-  append_numeral(cx, out, style, {.sign = sign_for(style, is_negative), .digits = digits, .fills_width = style.zeros});
+  append_numeral(cx, out, style,
+                 {.sign = sign_for(style, is_negative),
+                  .digits = digits,
+                  .fills_width = style.zeros,
+                  .trailing_zeros = wanted - precision});
 }
 
 long double power_of_ten(int64_t exponent) {
@@ -124,18 +136,18 @@ double settle_tie(double magnitude, char type, size_t precision) {
   return std::abs(scaled - whole - 0.5) <= tolerance ? static_cast<double>((whole + whole % 2) / scale) : magnitude;
 }
 
+// Past so many digits, a Float has only zeros.
+constexpr size_t most_precision = 1074;
+
 // `to_chars` ignores the locale and is several times faster than `printf`, but knows nothing of `#`.
 std::string float_digits(double magnitude, char type, std::optional<size_t> precision) {
   const std::chars_format format = type == 'f'   ? std::chars_format::fixed
                                    : type == 'e' ? std::chars_format::scientific
                                    : type == 'g' ? std::chars_format::general
                                                  : std::chars_format::hex;
-  char small[400];
-  std::string large(precision > 64 ? sizeof small + *precision : 0, '\0');
-  char* first = large.empty() ? small : large.data();
-  char* last = first + std::max(sizeof small, large.size());
-  if (type == 'a' && !precision) return {first, std::to_chars(first, last, magnitude, format).ptr};
-  return {first, std::to_chars(first, last, magnitude, format, static_cast<int>(precision.value_or(6))).ptr};
+  char text[DBL_MAX_10_EXP + most_precision + 8];
+  if (type == 'a' && !precision) return {text, std::to_chars(text, std::end(text), magnitude, format).ptr};
+  return {text, std::to_chars(text, std::end(text), magnitude, format, static_cast<int>(precision.value_or(6))).ptr};
 }
 
 // Unlike C, Ruby starts a subnormal number with a 1 too.
@@ -197,16 +209,25 @@ void append_float_field(Context& cx, String& out, const FieldStyle& style, Value
   if (!std::isfinite(number))
     return append_numeral(cx, out, style, {.sign = sign, .digits = std::isnan(number) ? "NaN" : "Inf"});
   const char type = ascii::to_lower(style.type);
-  const double magnitude = settle_tie(std::abs(number), type, style.precision.value_or(6));
+  const size_t excess = std::max(style.precision.value_or(0), most_precision) - most_precision;
+  const std::optional<size_t> precision = excess > 0 ? most_precision : style.precision;
+  const double magnitude = settle_tie(std::abs(number), type, precision.value_or(6));
   std::string digits = style.alternative && type == 'g'
-                           ? padded_general_digits(magnitude, std::max<size_t>(style.precision.value_or(6), 1))
-                       : type == 'a' ? hexadecimal_digits(magnitude, style.precision)
-                                     : float_digits(magnitude, type, style.precision);
-  if (style.alternative && digits.find('.') == std::string::npos)
-    digits.insert(std::ranges::find(digits, type == 'a' ? 'p' : 'e'), '.');
+                           ? padded_general_digits(magnitude, std::max<size_t>(precision.value_or(6), 1))
+                       : type == 'a' ? hexadecimal_digits(magnitude, precision)
+                                     : float_digits(magnitude, type, precision);
+  size_t end = std::min(digits.find(type == 'a' ? 'p' : 'e'), digits.size());
+  if (style.alternative && digits.find('.') == std::string::npos) digits.insert(end++, ".");
   match_case(style, digits);
-  const std::string_view prefix = type != 'a' ? "" : style.type == 'a' ? "0x" : "0X";
-  append_numeral(cx, out, style, {.sign = sign, .prefix = prefix, .digits = digits, .fills_width = style.zeros});
+  append_numeral(cx, out, style,
+                 {.sign = sign,
+                  .prefix = type != 'a'         ? ""
+                            : style.type == 'a' ? "0x"
+                                                : "0X",
+                  .digits = std::string_view(digits).substr(0, end),
+                  .fills_width = style.zeros,
+                  .trailing_zeros = type == 'g' && !style.alternative ? 0 : excess,
+                  .exponent = std::string_view(digits).substr(end)});
 }
 
 }  // namespace carmine

@@ -79,3 +79,13 @@ it "unpacks damaged text as far as it goes" do
   "\x01\xff".unpack("w*a*").should == [1, ""]
   "0g".unpack("u").should == ["\0"]
 end
+
+it "pads a precision beyond a Float's digits with zeros" do
+  format("%.2000f", 0.5).should == "0.5#{'0' * 1999}"
+  format("%.1100f", 2.0**-1000).should.end_with?("625#{'0' * 100}")
+  format("%.2000f", -3).should == "-3.#{'0' * 2000}"
+  format("%.2000E", 1.5).should == "1.5#{'0' * 1999}E+00"
+  format("%#.2000g|%.2000g", 1.5, 1.5).should == "1.5#{'0' * 1998}|1.5"
+  format("%.2000a", 1.5).should == "0x1.8#{'0' * 1999}p+0"
+  format("%02010.2000e", 1.5).size.should == 2010 if RUBY_ENGINE == "carmine" # CRuby miscounts here.
+end
