@@ -17,7 +17,7 @@ add_executable(carmine_examiner corpus/examiner.cpp)
 target_link_libraries(carmine_examiner PRIVATE carmine_compiler)
 
 # bin/fuzz links these with libFuzzer. Other builds only compile them.
-foreach(name source_fuzzer precompiled_fuzzer)
+foreach(name source_fuzzer precompiled_fuzzer engine_fuzzer)
   if(CARMINE_FUZZERS)
     add_executable(${name} fuzz/${name}.cpp)
     target_link_options(${name} PRIVATE -fsanitize=fuzzer)
@@ -26,6 +26,17 @@ foreach(name source_fuzzer precompiled_fuzzer)
   endif()
   target_link_libraries(${name} PRIVATE carmine_compiler)
 endforeach()
+target_link_libraries(engine_fuzzer PRIVATE carmine_embed)
+target_compile_definitions(engine_fuzzer PRIVATE
+  CARMINE_BUILD="${PROJECT_BINARY_DIR}" CARMINE_FUZZ_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/fuzz")
+add_dependencies(engine_fuzzer carmine_library)
+
+# The VM parses nothing, and counting the interpreter's branches would only slow every input down.
+if(CARMINE_FUZZERS)
+  foreach(layer support frontend compiler core stdlib)
+    target_compile_options(carmine_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+endif()
 
 add_test(NAME frontend/package
          COMMAND ${CMAKE_COMMAND} -Dsource=${PROJECT_SOURCE_DIR} -Dbuild=${PROJECT_BINARY_DIR} "-Dgenerator=${CMAKE_GENERATOR}"
