@@ -50,8 +50,11 @@ int act(Options options) {
 }  // namespace
 }  // namespace carmine::cli
 
-// The process ends without freeing what its objects own, and a request for too much memory raises.
-extern "C" const char* __asan_default_options() { return "detect_leaks=0:allocator_may_return_null=1"; }
+// The process ends without freeing what its objects own, a request for too much memory raises, our `new` is `malloc`,
+// and the collector would not scan a fake stack.
+extern "C" const char* __asan_default_options() {
+  return "detect_leaks=0:allocator_may_return_null=1:alloc_dealloc_mismatch=0:detect_stack_use_after_return=0";
+}
 
 int main(int count, char** arguments) {
   carmine::cli::fill_standard_descriptors();
