@@ -47,3 +47,12 @@ foreach(path IN LISTS ruby_tests)
   add_test(NAME ${path} COMMAND carmine -r ./test/support/testing.rb test/${path} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${path} PROPERTIES TIMEOUT 120 ENVIRONMENT LC_ALL=C.UTF-8)
 endforeach()
+
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  # It faults on purpose, and expects Carmine's report rather than ASan's.
+  set_tests_properties(core/process/crash_report_test.rb PROPERTIES
+    ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::handle_segv=0)
+  # These are about what is installed. The first three link it into hosts that lack the sanitizers' runtime, and the last
+  # finds the build folder's name in its debugging information.
+  set_tests_properties(frontend/package embed/manual_test.rb embed/package_test.rb install/moving_test.rb PROPERTIES DISABLED ON)
+endif()

@@ -12,7 +12,7 @@ def examine(choice, source, subject)
     match = regexp.match(subject)
     check(regexp.match?(subject) == !match.nil?, "match and match? disagree")
     match&.size&.times { |group| check_group(match, group) }
-    choice < 16 ? subject.gsub(regexp, subject[0, 8]) : subject[0, 32].rindex(regexp)
+    choice < 16 ? subject.gsub(regexp, '<\1>') : subject[0, 32].rindex(regexp)
   end
 end
 
