@@ -62,3 +62,7 @@ it "scans by a format" do
   Date.strptime("2024 09 0", "%Y %U %w").should == Date.new(2024, 3, 3)
   Date._strptime("13", "%m").should == nil
 end
+
+it "is not held up by letters that fold to two" do
+  Date._parse("1pm #{'ß' * 60}7".encode("ISO-8859-1")).should == { hour: 13 }
+end
