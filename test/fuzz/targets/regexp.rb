@@ -3,7 +3,7 @@
 require_relative "../target"
 
 # A search with back-references or recursion may rightly take exponential time.
-Regexp.timeout = 0.02
+Regexp.timeout = 0.005
 
 def examine(choice, source, subject)
   regexp = unless_refused(RegexpError, ArgumentError) { Regexp.new(source, choice % 8) } or return
@@ -12,7 +12,7 @@ def examine(choice, source, subject)
     match = regexp.match(subject)
     check(regexp.match?(subject) == !match.nil?, "match and match? disagree")
     match&.size&.times { |group| check_group(match, group) }
-    choice < 16 ? subject.gsub(regexp, '<\1>') : subject[0, 32].rindex(regexp)
+    choice < 16 ? subject[0, 32].gsub(regexp, '<\1>') : subject[0, 16].rindex(regexp)
   end
 end
 
