@@ -37,10 +37,6 @@ Date& Date::set_moment(Context& cx, Duration moment) {
   return set_local(cx, unix_epoch, {moment.nanoseconds + int64_t{offset} * nanoseconds_per_second, moment.finer});
 }
 
-Value make_day(Context& cx, Day day) {
-  return day == static_cast<int64_t>(day) ? make_integer(cx, static_cast<int64_t>(day)) : make_wide_integer(cx, day);
-}
-
 Duration days_to_duration(Context& cx, Value days) {
   if (!days.is_float()) {
     if (!is_numeric(cx, days)) raise(cx, Builtin::TypeError, "expected numeric");
@@ -54,6 +50,10 @@ Duration days_to_duration(Context& cx, Value days) {
 }
 
 namespace {
+
+Value make_day(Context& cx, Day day) {
+  return day == static_cast<int64_t>(day) ? make_integer(cx, static_cast<int64_t>(day)) : make_wide_integer(cx, day);
+}
 
 Value in_days(Context& cx, Duration duration) {
   const Wide days = floor_divide(duration.nanoseconds, nanoseconds_per_day);

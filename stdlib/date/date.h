@@ -32,7 +32,6 @@ struct Date : NativeObject<Date> {
   int offset = 0;                  // In seconds east of UTC.
 };
 
-Value make_day(Context& cx, Day day);
 // Of a number of days. A Float is rounded to nanoseconds.
 Duration days_to_duration(Context& cx, Value days);
 // What is no calendar reform, or no offset, counts as the usual one.
