@@ -34,18 +34,19 @@ struct CallTarget {
   uint32_t shape_after;  // A writer's. It differs from the header's if the field is new to the object.
 };
 
-// The engine's one cache for the sites that see more classes than they can keep.
+// The engine's one cache for the sites that see more classes than they can keep. Such a site's `data` is a serial.
+// It keeps nothing alive: while a class has the target's serial, the class's own cache holds the method.
 struct SharedTargets {
   struct Entry {
-    const CallTarget* site;  // Its own targets stand for it, since it gets new ones when it forgets its callees.
+    uint64_t site;
     CallTarget target;
   };
 
   // Accessors differ by shape too.
-  Entry& entry_for(const CallTarget* site, uint64_t serial, Value receiver) {
-    const uint32_t shape =
-        receiver.is_object() && receiver.as_object().type == Type::Plain ? receiver.as_object().shape : 0;
-    return entries[((reinterpret_cast<uintptr_t>(site) >> 4) + serial * 0x9e37 + shape * 0x2f1) % std::size(entries)];
+  Entry& entry_for(uint64_t site, uint64_t serial, Value receiver) {
+    const bool is_plain = receiver.is_object() && receiver.as_object().type == Type::Plain;
+    const uint64_t shape = is_plain ? receiver.as_object().shape : 0;
+    return entries[(site * 0x1f3 + serial * 0x9e37 + shape * 0x2f1) % std::size(entries)];
   }
 
   Entry entries[8192];

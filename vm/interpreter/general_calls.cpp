@@ -263,9 +263,11 @@ void add_target(Context& cx, CallSite& site, const CallTarget& target) {
 }
 
 void share_target(Context& cx, CallSite& site, const CallTarget& target, Value receiver) {
-  if (cx.shared_targets == nullptr) cx.shared_targets = &heap::make<SharedTargets>();
-  cx.shared_targets->entry_for(site.info->targets, target.serial, receiver) = {site.info->targets, target};
-  install(cx, site, {0, nullptr, 0, 0, Kind::Megamorphic});
+  if (find_method(cx, cx.class_of(receiver), site.info->name) != target.method) return;  // A refinement's, say.
+  if (cx.shared_targets == nullptr)
+    cx.shared_targets = new (heap::allocate_bytes(sizeof(SharedTargets))) SharedTargets{};
+  if (site.data == 0) install(cx, site, {0, nullptr, ++cx.last_serial, 0, Kind::Megamorphic});
+  cx.shared_targets->entry_for(site.data, target.serial, receiver) = {site.data, target};
 }
 
 void learn(Context& cx, CallSite& site, Method& method, Value receiver) {

@@ -279,15 +279,15 @@ struct Form {
   template <bool IsMegamorphic>
   [[gnu::always_inline]] static const CallTarget* find_target(Word* pc, const Context& cx, Value self) {
     const uint64_t serial = cx.class_of(self).serial;
-    const CallTarget* target = operands<CallSite>(pc).info->targets;
+    const auto& site = operands<CallSite>(pc);
     auto fits = [&](const CallTarget& known) {
       return known.serial == serial && (known.kind < Kind::Reader || fits_accessor(known, self));
     };
     if constexpr (IsMegamorphic) {
-      const SharedTargets::Entry& entry = cx.shared_targets->entry_for(target, serial, self);
-      return entry.site == target && fits(entry.target) ? &entry.target : nullptr;
+      const SharedTargets::Entry& entry = cx.shared_targets->entry_for(site.data, serial, self);
+      return entry.site == site.data && fits(entry.target) ? &entry.target : nullptr;
     }
-    for (; target->serial != 0; ++target)
+    for (const CallTarget* target = site.info->targets; target->serial != 0; ++target)
       if (fits(*target)) return target;
     return nullptr;
   }
