@@ -69,7 +69,8 @@ Node Parser::parse_capture() {
 
 std::string Parser::read_group_name(int closing) {
   const size_t start = position_;
-  if (std::optional<std::string> name = read_until(closing)) return std::move(*name);
+  if (std::optional<std::string> name = read_until(closing); name && name->find(')', 1) == name->npos)
+    return std::move(*name);
   position_ = start;
   constexpr size_t most_shown = 47;
   std::string rest = read_until(end_of_text).value_or("");
@@ -81,8 +82,7 @@ std::string Parser::read_group_name(int closing) {
 Node Parser::parse_named_capture(int closing) {
   const std::string name = read_group_name(closing);
   if (name.empty()) return fail("group name is empty");
-  if (ascii::is_digit(name.front()) || name.front() == '-' || name.find(')') != std::string::npos)
-    return fail("invalid group name <" + name + ">");
+  if (ascii::is_digit(name.front()) || name.front() == '-') return fail("invalid group name <" + name + ">");
   if (!ascii::is_ascii(name)) fix_encoding(encoding_);
   auto entry = std::ranges::find(tree_.names, name, &GroupName::name);
   if (entry == tree_.names.end()) entry = tree_.names.insert(entry, {name, {}});

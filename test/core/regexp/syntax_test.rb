@@ -74,3 +74,7 @@ ensure
   $VERBOSE = verbose
   Warning.singleton_class.remove_method(:warn)
 end
+
+it "shows all that follows a group name with a parenthesis in it" do
+  -> { Regexp.new("(?<a)(?>b)") }.should_raise RegexpError, "invalid group name <a)(?>b)>: /(?<a)(?>b)/"
+end
