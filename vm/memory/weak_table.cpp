@@ -5,6 +5,9 @@
 #include "vm/memory/collector.h"
 #include "vm/memory/heap.h"
 
+// Null unless the process has LeakSanitizer, as a host may whatever way Carmine was built.
+extern "C" [[gnu::weak]] void __lsan_ignore_object(const void* block);  // NOLINT(readability-identifier-naming)
+
 namespace carmine::heap {
 namespace {
 
@@ -26,6 +29,8 @@ WeakSlots& WeakSlots::create(size_t count) {
   auto& fresh = *new (allocate_bytes(sizeof(WeakSlots))) WeakSlots;
   on_collection(&fresh, [](void* block, void* /*unused*/) { static_cast<WeakSlots*>(block)->release(); });
   fresh.slots_ = {new WeakSlot[count](), count};
+  // Their owner frees them, but lies in the collected heap, where the leak checker does not look.
+  if (__lsan_ignore_object != nullptr) __lsan_ignore_object(fresh.slots_.data());
   CollectorLock collector;
   const std::scoped_lock guard(collector);
   fresh.next_ = std::exchange(first_of_all(), &fresh);
