@@ -2,6 +2,7 @@
 
 #include <carmine/program.h>
 
+#include <cstdint>
 #include <span>
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 # Copies Ruby's library to `prefix`/lib/ruby from `source`, which is an installation or the release archive. Without
 # one, it gets conda-forge's Ruby, or else the archive at `archive_url`. tools/finish_library.rb does the rest.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 set(library ${prefix}/lib/ruby/4.0.0)
 set(gem_home ${prefix}/lib/ruby/gems/4.0.0)

@@ -1,5 +1,13 @@
-set(CMAKE_CXX_STANDARD 20)
+# The interpreter needs their guaranteed tail calls and `preserve_none`.
+set(least_version_of_GNU 16)
+set(least_version_of_Clang 22)
+if(NOT CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL "${least_version_of_${CMAKE_CXX_COMPILER_ID}}")
+  message(FATAL_ERROR "Carmine needs GCC 16 or Clang 22, not ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}.")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 add_compile_options(

@@ -38,9 +38,8 @@ bool is_listed(std::span<const Members> list, const Module* owner, Symbol name) 
   if (owner != nullptr && owner->is_singleton() && owner->attached.is<Module>()) owner = &owner->attached.as<Module>();
   const std::string_view owner_name = owner == nullptr ? "" : owner->name != nullptr ? owner->name->view() : "?";
   const std::string word = " " + std::string(name.text()) + " ";
-  return std::ranges::any_of(list, [&](const Members& members) {
-    return members.owner == owner_name && members.names.find(word) != std::string_view::npos;
-  });
+  return std::ranges::any_of(
+      list, [&](const Members& members) { return members.owner == owner_name && members.names.contains(word); });
 }
 
 Value refuse(Context& cx, Value /*self*/, Arguments /*arguments*/, Block /*block*/) {

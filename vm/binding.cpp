@@ -38,7 +38,7 @@ void Keywords::allow_only(Context& cx, std::initializer_list<Symbol> names) cons
   if (hash_ == nullptr) return;
   Vector<Value> unknown;
   hash_->for_each([&](Value key, Value /*value*/) {
-    if (std::ranges::find(names, Symbol(key)) == names.end()) unknown.push_back(key);
+    if (!std::ranges::contains(names, Symbol(key))) unknown.push_back(key);
   });
   if (!unknown.empty()) raise(cx, Builtin::ArgumentError, keywords_message(cx, "unknown", unknown));
 }

@@ -114,7 +114,7 @@ Vector<Symbol> Binding::local_names(Context& cx) const {
   for (const Code* code = &env->code(); code != nullptr; code = code->parent) {
     for (uint32_t slot = 0; slot < code->local_count; ++slot) {
       const Symbol name = intern(cx, code->iseq->local_name(slot), code->unit->encoding);
-      if (is_visible(name.text()) && std::ranges::find(names, name) == names.end()) names.push_back(name);
+      if (is_visible(name.text()) && !std::ranges::contains(names, name)) names.push_back(name);
     }
   }
   return names;

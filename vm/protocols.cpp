@@ -43,10 +43,6 @@ RecursionGuard*& guards_around(Context& cx, Value object) {
   return lists[mix(object.bits()) % list_count];
 }
 
-bool is_plain_string(Context& cx, Value value) {
-  return value.is_object() && value.as_object().klass == &cx.builtin(Builtin::String);
-}
-
 template <typename T>
 int sign_of_difference(T left, T right) {
   return left < right ? -1 : left > right ? 1 : 0;
@@ -120,6 +116,13 @@ int64_t convert_to_int64(Context& cx, Value value) {
   const std::optional<int64_t> number = integer_to_int64(to_integer(cx, value));
   if (!number) raise(cx, Builtin::RangeError, "bignum too big to convert into 'long'");
   return *number;
+}
+
+int to_int32(Context& cx, Value value) {
+  const int64_t number = to_int64(cx, value);
+  if (number != static_cast<int>(number))
+    raise(cx, Builtin::RangeError, "integer ", number, number < 0 ? " too small" : " too big", " to convert to 'int'");
+  return static_cast<int>(number);
 }
 
 double convert_to_double(Context& cx, Value value) {

@@ -42,6 +42,7 @@ double convert_to_double(Context& cx, Value value);
 inline int64_t to_int64(Context& cx, Value value) {
   return value.is_fixnum() ? value.as_fixnum() : convert_to_int64(cx, value);
 }
+int to_int32(Context& cx, Value value);
 // Of a number, or by `to_f`, but not of a String, nil, true or false.
 inline double to_double(Context& cx, Value value) {
   return value.is_flonum() ? value.as_flonum() : convert_to_double(cx, value);

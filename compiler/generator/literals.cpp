@@ -125,7 +125,7 @@ void Generator::generate(RegexpNode& node) {
     }
     call_primitive("regexp_literal", static_cast<uint32_t>(parts.size()) + 1);
   };
-  if (interpolation != nullptr && node.options.find('o') == Text::npos) return build();
+  if (interpolation != nullptr && !node.options.contains('o')) return build();
   once(build);
 }
 

@@ -36,7 +36,7 @@ Array& rotate(Context& cx, Array& self, std::optional<int64_t> count) {
 
 Array* compact_in_place(Context& cx, Array& self) {
   check_frozen(cx, self);
-  if (std::ranges::find(self.elements(), nil) == self.elements().end()) return nullptr;
+  if (!std::ranges::contains(self.elements(), nil)) return nullptr;
   const size_t removed = std::ranges::remove(self.mutable_elements(cx), nil).size();
   self.resize(cx, self.size() - removed);
   return &self;

@@ -10,7 +10,7 @@ namespace {
 constexpr size_t most_searched = 16;
 
 bool includes_by_eql(Context& cx, const Array& array, Value wanted) {
-  if (wanted.is_fixnum()) return std::ranges::find(array.elements(), wanted) != array.elements().end();
+  if (wanted.is_fixnum()) return std::ranges::contains(array.elements(), wanted);
   for (size_t i = 0; i < array.size(); ++i)
     if (eql(cx, wanted, array[i])) return true;
   return false;

@@ -1,6 +1,7 @@
 // Sorting without a block. The sort is a stable merge sort, as CRuby's is on Linux. It stays inside its buffers
 // whatever a comparison answers, and works on a copy, which Ruby code cannot reach and an exception just abandons.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -51,7 +52,7 @@ uint64_t rank_of_string(Value key) {
   const std::string_view text = key.as<String>().view();
   uint64_t prefix = 0;
   std::memcpy(&prefix, text.data(), std::min(text.size(), sizeof prefix));
-  return __builtin_bswap64(prefix);
+  return std::byteswap(prefix);
 }
 
 // Least significant byte first, skipping the bytes in which all ranks agree. Returns the buffer that has the result.

@@ -12,10 +12,6 @@ int three_way(T left, T right) {
   return (left > right) - (left < right);
 }
 
-inline bool is_plain_string(Context& cx, Value value) {
-  return value.is_object() && value.as_object().klass == &cx.builtin(Builtin::String);
-}
-
 // What `left <=> right` gives.
 inline Value spaceship(Context& cx, Value left, Value right) {
   if (left.is_fixnum() && right.is_fixnum() && cx.is_pristine(Operator::Compare, OfInteger))

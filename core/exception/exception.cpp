@@ -35,8 +35,8 @@ String& inspect_exception(Context& cx, Value self) {
   String& text = message(cx, self);
   Module& klass = real_class_of(cx, self);
   if (text.empty()) return join_text(cx, klass);
-  return text.view().find('\n') != std::string_view::npos ? join_text(cx, "#<", klass, ":", inspect(cx, text), ">")
-                                                          : join_text(cx, "#<", klass, ": ", text, ">");
+  return text.view().contains('\n') ? join_text(cx, "#<", klass, ":", inspect(cx, text), ">")
+                                    : join_text(cx, "#<", klass, ": ", text, ">");
 }
 
 bool is_equal(Context& cx, Value self, Value other) {

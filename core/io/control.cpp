@@ -20,7 +20,7 @@ int to_origin(Context& cx, std::optional<Value> whence) {
   const Value origin = whence.value_or(Value::fixnum(SEEK_SET));
   for (const auto& [name, number] : seek_origins)
     if (origin.is_symbol() && name.text().substr(5) == Symbol(origin).text()) return static_cast<int>(number);
-  return to_c_int(cx, origin);
+  return to_int32(cx, origin);
 }
 
 int seek(Context& cx, IO& self, int64_t offset, std::optional<Value> whence) {
@@ -76,7 +76,7 @@ int control(Context& cx, IO& io, Value argument, size_t size, SystemCall system_
 constexpr size_t least_request_buffer = 256;
 
 int control_descriptor(Context& cx, IO& self, Value request, std::optional<Value> argument) {
-  const int command = to_c_int(cx, request);
+  const int command = to_int32(cx, request);
   const bool takes_lock = command == F_GETLK || command == F_SETLK || command == F_SETLKW;
   return control(cx, self, argument.value_or(nil), takes_lock ? sizeof(struct flock) : least_request_buffer,
                  [&](int descriptor, intptr_t word) { return fcntl(descriptor, command, word); });

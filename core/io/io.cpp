@@ -21,7 +21,7 @@ namespace carmine {
 namespace {
 
 void initialize(Context& cx, IO& self, Value number, std::optional<Value> mode_argument, Keywords options) {
-  const int descriptor = to_c_int(cx, number);
+  const int descriptor = to_int32(cx, number);
   OpenMode mode = parse_open_mode(cx, mode_argument.value_or(nil), options);
   const int flags = fcntl(descriptor, F_GETFL);
   if (flags < 0) raise_system_error(cx, errno);
@@ -229,7 +229,7 @@ void define_globals(Context& cx) {
   define_computed_global(
       cx, "$."_sym, [](Context& cx) { return cx.state<Streams>().last_line_number; },
       [](Context& cx, Symbol /*name*/, Value number) {
-        return cx.state<Streams>().last_line_number = Value::fixnum(to_c_int(cx, number));
+        return cx.state<Streams>().last_line_number = Value::fixnum(to_int32(cx, number));
       });
 }
 
@@ -281,13 +281,6 @@ Value create_stream_of_class(Context& cx, Module& klass, Arguments arguments, Bl
   const Value io = allocate_instance(cx, klass);
   call(cx, io, "initialize"_sym, arguments);
   return io;
-}
-
-int to_c_int(Context& cx, Value value) {
-  const int64_t number = to_int64(cx, value);
-  if (number < INT_MIN || number > INT_MAX)
-    raise(cx, Builtin::RangeError, "integer ", number, " too ", number < 0 ? "small" : "big", " to convert to 'int'");
-  return static_cast<int>(number);
 }
 
 char lowest_byte(Context& cx, Value integer) {

@@ -44,8 +44,6 @@ class Scratch {
 // Puts what was read into a new binary String, or into the caller's buffer, which keeps its encoding.
 String& deliver(Context& cx, std::string_view bytes, String* buffer);
 
-// By `to_int`. Raises RangeError if it does not fit.
-int to_c_int(Context& cx, Value value);
 char lowest_byte(Context& cx, Value integer);
 void set_nonblocking(int descriptor, bool is_nonblocking);
 void set_close_on_exec(int descriptor, bool closes);

@@ -107,7 +107,7 @@ std::optional<EncodingRequest> parse_mode_string(Context& cx, String& string, Op
   const std::string_view text = string.view();
   const std::string_view letters = text.substr(0, text.find(':'));
   auto has = [&](char letter) { return letters.find(letter, 1) != std::string_view::npos; };
-  if (text.find('\0') != std::string_view::npos) raise(cx, Builtin::ArgumentError, "string contains null byte");
+  if (text.contains('\0')) raise(cx, Builtin::ArgumentError, "string contains null byte");
   if (letters.find_first_of("rwa") != 0 || letters.find_first_not_of("+btx", 1) != std::string_view::npos ||
       (has('x') && letters[0] != 'w') || (has('b') && has('t')))
     raise(cx, Builtin::ArgumentError, "invalid access mode ", string);

@@ -87,7 +87,7 @@ int events_named(Context& cx, Symbol name) {
 // `wait(events, timeout)`, or a timeout and the names of modes in any order.
 Value wait_for_any(Context& cx, IO& self, Arguments arguments) {
   if (arguments.size() == 2 && !arguments[0].is_symbol() && !arguments[1].is_symbol()) {
-    const int events = to_c_int(cx, arguments[0]);
+    const int events = to_int32(cx, arguments[0]);
     if (events <= 0) raise(cx, Builtin::ArgumentError, "Events must be positive integer!");
     const int ready = ready_events(cx, self, events, arguments[1]);
     return ready != 0 ? Value::fixnum(ready) : nil;

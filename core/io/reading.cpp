@@ -257,7 +257,7 @@ String& pread(Context& cx, IO& self, int64_t length, int64_t offset, String* buf
 bool is_at_end(Context& cx, IO& self) { return self.for_reading(cx).input.empty() && !fill_with_text(cx, self); }
 int64_t line_number(Context& cx, IO& self) { return self.for_reading(cx).line_number; }
 Value set_line_number(Context& cx, IO& self, Value number) {
-  self.for_reading(cx).line_number = to_c_int(cx, number);
+  self.for_reading(cx).line_number = to_int32(cx, number);
   return number;
 }
 

@@ -35,7 +35,7 @@ void end_waits(Context& cx, IO& io) {
   for (const Waiter& waiter : Vector<Waiter>(io.waiters)) {
     if (!waiter.is_scheduled())
       waiter.wake();
-    else if (waiter.fiber != cx.fiber && std::ranges::find(io.waiters, waiter) != io.waiters.end())
+    else if (waiter.fiber != cx.fiber && std::ranges::contains(io.waiters, waiter))
       waiter.interrupt(make_error(cx, Builtin::IOError, "stream closed in another thread"));
   }
 }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <climits>
 #include <filesystem>
 
 #include "compiler/precompiled/files.h"
@@ -55,8 +56,7 @@ struct Loader {
 String& to_path(Context& cx, Value value) {
   const Value converted = value.is<String>() ? undefined : try_call(cx, value, "to_path"_sym);
   String& path = to_str(cx, converted.is_undefined() ? value : converted);
-  if (path.view().find('\0') != std::string_view::npos)
-    raise(cx, Builtin::ArgumentError, "path name contains null byte");
+  if (path.view().contains('\0')) raise(cx, Builtin::ArgumentError, "path name contains null byte");
   return path;
 }
 
@@ -72,7 +72,7 @@ bool is_anchored(std::string_view path) {
 
 // No part of it is `.` or `..`, and no slash is doubled.
 bool is_plain(std::string_view path) {
-  if (path.find("//") != std::string_view::npos) return false;
+  if (path.contains("//")) return false;
   for (size_t dot = path.find('.'); dot != std::string_view::npos; dot = path.find('.', dot + 1)) {
     if (dot > 0 && path[dot - 1] != '/') continue;
     const std::string_view part = path.substr(dot, path.find('/', dot) - dot);

@@ -34,8 +34,7 @@ ConstantPath follow_path(Context& cx, Module& start, Value path, std::optional<b
                      inherited.value_or(true) ? ConstantSearch::Inherited : ConstantSearch::Own};
   const Symbol whole = place.name;
   std::string_view rest = whole.text();
-  if (path.is_symbol() || rest.find("::") == std::string_view::npos)
-    return {&start, checked_constant(cx, start, whole), place.search};
+  if (path.is_symbol() || !rest.contains("::")) return {&start, checked_constant(cx, start, whole), place.search};
   if (rest.starts_with("::")) {
     place.module = &cx.builtin(Builtin::Object);
     rest.remove_prefix(2);

@@ -18,7 +18,7 @@ enum class Failure : uint8_t { Raises, IsUndefined };
 
 Value checked(Context& cx, Value number, String& text, std::string_view function, Failure failure) {
   if (!number.is_undefined() || failure == Failure::IsUndefined) return number;
-  if (function != "Integer" && text.view().find('\0') != std::string_view::npos)
+  if (function != "Integer" && text.view().contains('\0'))
     raise(cx, Builtin::ArgumentError, function == "Float" ? "string for Float" : "string", " contains null byte");
   raise(cx, Builtin::ArgumentError, "invalid value for ", function, "(): ", inspect(cx, text));
 }

@@ -136,13 +136,6 @@ constexpr MethodDefinition integer_methods[] = {method<remainder>("remainder")};
 
 }  // namespace
 
-int to_int32(Context& cx, Value value) {
-  const int64_t number = to_int64(cx, value);
-  if (number != static_cast<int>(number))
-    raise(cx, Builtin::RangeError, "integer ", number, number < 0 ? " too small" : " too big", " to convert to 'int'");
-  return static_cast<int>(number);
-}
-
 void define_numeric(Context& cx) {
   include_module(cx, cx.builtin(Builtin::Numeric), cx.builtin(Builtin::Comparable));
   define_methods(cx, Builtin::Numeric, methods);

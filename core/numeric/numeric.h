@@ -48,8 +48,6 @@ inline bool is_exact_zero(Context& cx, Value number) { return !number.is_float()
 // As `Float#to_s`.
 String& float_to_string(Context& cx, double number);
 
-// By `to_int`. Raises RangeError unless it fits C's `int`.
-int to_int32(Context& cx, Value value);
 Module& math_domain_error(Context& cx);
 
 void define_arithmetic(Context& cx);

@@ -30,7 +30,7 @@ Outcome await_by_scheduler(Context& cx, pid_t pid, int flags) {
   if (status.is_nil()) return {};
   const Value ended = get_field(cx, status, "pid"_sym);
   if (!ended.is_fixnum()) raise_wrong_type(cx, status, "Process::Status");
-  return {to_c_int(cx, ended), to_c_int(cx, get_field(cx, status, "status"_sym))};
+  return {to_int32(cx, ended), to_int32(cx, get_field(cx, status, "status"_sym))};
 }
 
 // A descriptor tells when one child has ended. Nothing that can be polled tells of a stop, or of any child.
@@ -69,14 +69,14 @@ void set_last_status(Context& cx, Value /*self*/, Value status) {
 
 Value wait_for(Context& cx, Value /*self*/, std::optional<Value> pid, std::optional<Value> flags) {
   const pid_t ended =
-      wait_for_child(cx, pid ? to_c_int(cx, *pid) : -1, static_cast<int>(optional_integer(cx, flags).value_or(0)));
+      wait_for_child(cx, pid ? to_int32(cx, *pid) : -1, static_cast<int>(optional_integer(cx, flags).value_or(0)));
   if (ended < 0) raise_system_error(cx, errno);
   return ended > 0 ? Value::fixnum(ended) : nil;
 }
 
 Value wait_for_status(Context& cx, Value /*self*/, std::optional<Value> pid, std::optional<Value> flags) {
   const Outcome outcome =
-      await(cx, pid ? to_c_int(cx, *pid) : -1, static_cast<int>(optional_integer(cx, flags).value_or(0)));
+      await(cx, pid ? to_int32(cx, *pid) : -1, static_cast<int>(optional_integer(cx, flags).value_or(0)));
   return outcome.pid != 0 ? make_status(cx, outcome.pid, outcome.status) : nil;
 }
 

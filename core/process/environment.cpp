@@ -15,7 +15,7 @@ const char* checked(Context& cx, const String& text, std::string_view role) {
   if (!is_ascii_compatible(text.encoding()))
     raise(cx, Builtin::ArgumentError, "bad environment variable ", role,
           ": ASCII incompatible encoding: ", name_of(text.encoding()));
-  if (text.view().find('\0') != std::string_view::npos)
+  if (text.view().contains('\0'))
     raise(cx, Builtin::ArgumentError, "bad environment variable ", role, ": contains null byte");
   return text.data();
 }

@@ -52,7 +52,7 @@ void finish_with(Context& cx, Value /*self*/, Block block) {
 
 void exit_at_once(Context& cx, Value /*self*/, std::optional<Value> argument) {
   const Value status = argument.value_or(false_value);
-  const int code = status == true_value ? 0 : status == false_value ? 1 : to_c_int(cx, status);
+  const int code = status == true_value ? 0 : status == false_value ? 1 : to_int32(cx, status);
   end_in_place_edits(cx, code == 0);
   flush_standard_streams(cx);
   if (cx.owns_process) _exit(code);
@@ -71,7 +71,7 @@ pid_t ask(Context& cx, Value /*self*/) {
   return checked(cx, Function());
 }
 
-pid_t group_of(Context& cx, Value /*self*/, Value pid) { return checked(cx, getpgid(to_c_int(cx, pid))); }
+pid_t group_of(Context& cx, Value /*self*/, Value pid) { return checked(cx, getpgid(to_int32(cx, pid))); }
 pid_t session_of(Context& cx, Value /*self*/, std::optional<Value> pid) {
   return checked(cx, getsid(static_cast<pid_t>(optional_integer(cx, pid).value_or(0))));
 }

@@ -79,7 +79,7 @@ Value in_unit(Context& cx, int64_t nanoseconds, Value unit) {
 
 template <bool IsResolution>
 Value read_clock(Context& cx, Value /*self*/, Value id, std::optional<Value> unit) {
-  CoarseClock clock{{}, id.is_symbol() ? 0 : to_c_int(cx, id), 1};
+  CoarseClock clock{{}, id.is_symbol() ? 0 : to_int32(cx, id), 1};
   const std::string_view function = IsResolution ? "clock_getres" : "clock_gettime";
   if (id.is_symbol()) {
     const auto* coarse = std::ranges::find(coarse_clocks, Symbol(id), &CoarseClock::name);
@@ -114,7 +114,7 @@ const String* name_in(Context& cx, Value value) {
 
 int to_resource(Context& cx, Value resource) {
   const String* name = name_in(cx, resource);
-  const std::optional<int> number = name != nullptr ? constant_named("RLIMIT_", name->view()) : to_c_int(cx, resource);
+  const std::optional<int> number = name != nullptr ? constant_named("RLIMIT_", name->view()) : to_int32(cx, resource);
   if (!number) raise(cx, Builtin::ArgumentError, "invalid resource name: ", *name);
   return *number;
 }
@@ -138,7 +138,7 @@ int get_priority(Context& cx, Value /*self*/, int64_t kind, int64_t id) {
 }
 
 int set_priority(Context& cx, Value /*self*/, int64_t kind, int64_t id, Value priority) {
-  if (setpriority(static_cast<int>(kind), id, to_c_int(cx, priority)) < 0) raise_system_error(cx, errno, "setpriority");
+  if (setpriority(static_cast<int>(kind), id, to_int32(cx, priority)) < 0) raise_system_error(cx, errno, "setpriority");
   return 0;
 }
 

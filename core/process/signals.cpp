@@ -31,7 +31,7 @@ struct Traps {
   bool is_running = false;
 };
 
-bool is_among(std::span<const int> signals, int signal) { return std::ranges::find(signals, signal) != signals.end(); }
+bool is_among(std::span<const int> signals, int signal) { return std::ranges::contains(signals, signal); }
 
 void note_signal(int signal) {
   const int error = errno;
@@ -94,14 +94,14 @@ std::optional<int> signal_named(std::string_view name) {
 }
 
 String* name_of_signal(Context& cx, Value /*self*/, Value number) {
-  const int signal = to_c_int(cx, number);
+  const int signal = to_int32(cx, number);
   const char* name = signal == 0 ? "EXIT" : signal == SIGIO ? "IO" : sigabbrev_np(signal);
   return name != nullptr ? &String::ascii(cx, name) : nullptr;
 }
 
 // Of a name with or without "SIG". It is negative if a minus comes first.
 int number_of_signal(Context& cx, Value /*self*/, Value signal, bool allows_minus) {
-  if (signal.is_integer()) return to_c_int(cx, signal);
+  if (signal.is_integer()) return to_int32(cx, signal);
   const String* text = signal.is_symbol() ? &to_string(cx, Symbol(signal)) : try_to_str(cx, signal);
   if (text == nullptr) raise(cx, Builtin::ArgumentError, "bad signal type ", real_class_of(cx, signal));
   const bool is_negative = text->view().starts_with('-');
@@ -151,7 +151,7 @@ bool is_handled_here(int signal) {
 size_t send_signal(Context& cx, Value self, Value name, Value first, Arguments others) {
   const int signal = number_of_signal(cx, self, name, true);
   for (size_t i = 0; i <= others.size(); ++i) {
-    const pid_t pid = to_c_int(cx, i == 0 ? first : others[i - 1]);
+    const pid_t pid = to_int32(cx, i == 0 ? first : others[i - 1]);
     // The system might pick another thread, whose handler would run only after this call had returned.
     if (pid == getpid() && is_handled_here(signal)) {
       note_signal(signal);

@@ -46,7 +46,7 @@ class Launch {
     for (const Redirection& redirection : redirections_) first_spare_ = std::max(first_spare_, redirection.target + 1);
     for (const Value limit : field("limits"_sym).as<Array>().elements()) {
       auto part = [&](size_t index) { return limit.as<Array>()[index]; };
-      limits_.emplace_back(to_c_int(cx, part(0)), rlimit{to_limit(cx, part(1)), to_limit(cx, part(2))});
+      limits_.emplace_back(to_int32(cx, part(0)), rlimit{to_limit(cx, part(1)), to_limit(cx, part(2))});
     }
   }
 
@@ -82,7 +82,7 @@ class Launch {
   std::vector<Redirection> pairs(Symbol name) const {
     std::vector<Redirection> list;
     field(name).as<Hash>().for_each([&](Value target, Value source) {
-      list.push_back({to_c_int(cx_, target), source.is_nil() ? -1 : to_c_int(cx_, source)});
+      list.push_back({to_int32(cx_, target), source.is_nil() ? -1 : to_int32(cx_, source)});
     });
     return list;
   }

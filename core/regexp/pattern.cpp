@@ -10,10 +10,7 @@
 namespace carmine {
 namespace {
 
-#ifndef __has_feature
-#define __has_feature(name) 0
-#endif
-#if __has_feature(address_sanitizer) || defined(__SANITIZE_ADDRESS__)
+#if __has_feature(address_sanitizer)
 constexpr size_t stack_per_level = 8192;
 #else
 constexpr size_t stack_per_level = 2048;

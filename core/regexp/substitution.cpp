@@ -126,7 +126,7 @@ String* substitute(Context& cx, Value /*self*/, String& subject, Value pattern, 
   String* text = table == nullptr ? &to_str(cx, replacement) : nullptr;
   const Value wanted = to_valid_pattern(cx, pattern);
   Substitution substitution(cx, wanted, table != nullptr ? subject.frozen_copy(cx) : subject);
-  const bool is_plain = text != nullptr && text->view().find('\\') == std::string_view::npos;
+  const bool is_plain = text != nullptr && !text->view().contains('\\');
   if (is_plain) text->code_range();
   for (bool goes_on = true; goes_on && substitution.search.find_next(); goes_on = is_global) {
     if (table != nullptr) {

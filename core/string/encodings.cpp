@@ -223,8 +223,7 @@ Encoding to_encoding(Context& cx, Value value) {
   if (auto* object = value.try_as<EncodingObject>()) return object->encoding;
   String& name = to_str(cx, value);
   if (!is_ascii_compatible(name.encoding())) raise(cx, Builtin::ArgumentError, "invalid encoding name (non ASCII)");
-  if (name.view().find('\0') != std::string_view::npos)
-    raise(cx, Builtin::ArgumentError, "invalid encoding name (NUL byte)");
+  if (name.view().contains('\0')) raise(cx, Builtin::ArgumentError, "invalid encoding name (NUL byte)");
   if (const std::optional<Encoding> encoding = find_encoding(cx, name.view())) return *encoding;
   if (ascii::equal_ignoring_case(name.view(), "internal")) return Encoding::Binary;
   raise(cx, Builtin::ArgumentError, "unknown encoding name - ", name);

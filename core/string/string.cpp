@@ -2,6 +2,7 @@
 #include "core/string/string.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/core.h"
 #include "vm/calls/call.h"
@@ -151,7 +152,7 @@ String& reversed(Context& cx, String& self) {
   if (has_single_byte_characters(self)) {
     size_t done = 0;
     for (; done + 8 <= self.size(); done += 8) {
-      const uint64_t word = __builtin_bswap64(load_bytes<uint64_t>(self.data() + self.size() - done - 8));
+      const uint64_t word = std::byteswap(load_bytes<uint64_t>(self.data() + self.size() - done - 8));
       std::memcpy(bytes + done, &word, sizeof word);
     }
     std::ranges::reverse_copy(self.view().substr(0, self.size() - done), bytes + done);

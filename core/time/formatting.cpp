@@ -129,7 +129,7 @@ class Formatter {
     for (; next() == ':'; ++i) ++now_.colons;
     if (next() == 'E' || next() == 'O') {
       const std::string_view modifiable = next() == 'E' ? "cCxXyY" : "deHkIlmMSuUVwWy";
-      if (i + 1 < pattern.size() && modifiable.find(pattern[i + 1]) != std::string_view::npos) ++i;
+      if (i + 1 < pattern.size() && modifiable.contains(pattern[i + 1])) ++i;
     }
     if (i == pattern.size() && now_.colons == 0) raise(cx_, Builtin::ArgumentError, "invalid format: ", whole_);
     now_.letter = next();

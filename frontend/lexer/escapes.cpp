@@ -6,7 +6,7 @@
 namespace carmine {
 namespace {
 
-bool is_regexp_operator(char c) { return std::string_view("$*+.?^|)]}>").find(c) != std::string_view::npos; }
+bool is_regexp_operator(char c) { return std::string_view("$*+.?^|)]}>").contains(c); }
 
 }  // namespace
 

@@ -190,7 +190,7 @@ TokenKind Lexer::scan_instance_variable() {
 
 TokenKind Lexer::scan_global_variable() {
   const char c = peek(1);
-  auto among = [c](std::string_view set) { return set.find(c) != std::string_view::npos; };
+  auto among = [c](std::string_view set) { return set.contains(c); };
   const bool is_only_name = in_state(LexerState::MethodName);
   if (among("&`'+"))
     return take(is_only_name ? TokenKind::GlobalVariable : TokenKind::BackReference, 2, LexerState::End);
@@ -254,7 +254,7 @@ TokenKind Lexer::scan_number() {
 
 TokenKind Lexer::finish_number(TokenKind kind, bool may_be_rational, uint32_t digits) {
   token_.value = tree_.source.text({digits, position_});
-  if (std::ranges::find(token_.value, '_') != token_.value.end()) {
+  if (std::ranges::contains(token_.value, '_')) {
     std::erase(buffer_ = token_.value, '_');
     token_.value = tree_.arena.copy(buffer_);
   }

@@ -45,7 +45,7 @@ bool MagicComment::is(std::string_view name) const { return std::ranges::equal(k
 std::vector<MagicComment> magic_comments_in(std::string_view comment) {
   constexpr std::string_view marker = "-*-";
   std::vector<MagicComment> pairs;
-  if (comment.find(':') == std::string_view::npos) return pairs;
+  if (!comment.contains(':')) return pairs;
   const size_t opening = comment.find(marker);
   if (opening == std::string_view::npos) {
     comment.remove_prefix(1);

@@ -63,7 +63,7 @@ void Parser::check(const SymbolNode& node) {
 }
 
 regexp::Tree Parser::parse_regexp_text(const RegexpNode& node) const {
-  auto has = [&](char option) { return node.options.find(option) != Text::npos; };
+  auto has = [&](char option) { return node.options.contains(option); };
   Encoding encoding = tree_.encoding == Encoding::UsAscii ? Encoding::Binary : tree_.encoding;
   for (char option : node.options) {
     const Text name = option == 'n'   ? "BINARY"

@@ -49,7 +49,7 @@ Node Parser::fail(const std::string& message) {
 }
 
 void Parser::warn(std::string message) {
-  if (std::ranges::find(tree_.warnings, message) == tree_.warnings.end()) tree_.warnings.push_back(std::move(message));
+  if (!std::ranges::contains(tree_.warnings, message)) tree_.warnings.push_back(std::move(message));
 }
 
 // The caller restores `depth_`.

@@ -62,7 +62,7 @@ class Scanner {
   static size_t directive_size(std::string_view format) {
     if (format[0] != '%') return 1;
     auto is_among = [&](size_t index, std::string_view wanted) {
-      return index < format.size() && std::ranges::find(wanted, format[index]) != wanted.end();
+      return index < format.size() && std::ranges::contains(wanted, format[index]);
     };
     size_t size = 1;
     size_t colons = 0;
@@ -195,8 +195,7 @@ class Scanner {
     accept_any_case("gmt") || accept_any_case("utc") || accept_any_case("ut");
     if ((!accept("+") && !accept("-")) || skip_while(ascii::is_digit) == 0) return false;
     auto skip_part = [&](std::string_view separators) {
-      if (rest_.size() < 2 || separators.find(rest_[0]) == std::string_view::npos || !ascii::is_digit(rest_[1]))
-        return false;
+      if (rest_.size() < 2 || !separators.contains(rest_[0]) || !ascii::is_digit(rest_[1])) return false;
       rest_.remove_prefix(1);
       return skip_while(ascii::is_digit) > 0;
     };

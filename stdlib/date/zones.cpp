@@ -85,7 +85,7 @@ Value offset_of_name(std::string_view name) {
       !remove_suffix(name, " standard time") && (remove_suffix(name, " daylight time") || remove_suffix(name, " dst"));
   const std::string wanted = "," + std::string(name) + ",";
   for (const auto& [minutes, names] : named_zones)
-    if (names.find(wanted) != std::string_view::npos) return Value::fixnum(minutes * 60 + (is_summer ? 3600 : 0));
+    if (names.contains(wanted)) return Value::fixnum(minutes * 60 + (is_summer ? 3600 : 0));
   return nil;
 }
 

@@ -97,17 +97,17 @@ Value limit(Context& cx, std::string_view function, Query query) {
 }
 
 Value system_limit(Context& cx, Value /*self*/, Value name) {
-  return limit(cx, "sysconf", [key = to_c_int(cx, name)] { return sysconf(key); });
+  return limit(cx, "sysconf", [key = to_int32(cx, name)] { return sysconf(key); });
 }
 
 Value file_limit(Context& cx, IO& self, Value name) {
-  return limit(cx, "fpathconf", [key = to_c_int(cx, name), descriptor = self.opened(cx).descriptor] {
+  return limit(cx, "fpathconf", [key = to_int32(cx, name), descriptor = self.opened(cx).descriptor] {
     return fpathconf(descriptor, key);
   });
 }
 
 String* system_text(Context& cx, Value /*self*/, Value name) {
-  const int key = to_c_int(cx, name);
+  const int key = to_int32(cx, name);
   const Value last = limit(cx, "confstr", [&] { return static_cast<int64_t>(confstr(key, nullptr, 0)) - 1; });
   if (last.is_nil()) return nullptr;
   std::string bytes(last.as_fixnum() + 1, '\0');

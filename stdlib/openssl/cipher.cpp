@@ -71,7 +71,7 @@ String& set_iv(Context& cx, Cipher& self, String& iv) {
 
 void derive_key_and_iv(Context& cx, Cipher& self, String& password, String* salt, std::optional<Value> rounds,
                        std::optional<Value> digest) {
-  const int count = rounds.value_or(nil).is_nil() ? 2048 : to_c_int(cx, *rounds);
+  const int count = rounds.value_or(nil).is_nil() ? 2048 : to_int32(cx, *rounds);
   const EVP_MD* algorithm = digest.value_or(nil).is_nil() ? EVP_md5() : digest_algorithm(cx, *digest);
   if (salt != nullptr && salt->size() != PKCS5_SALT_LEN) Cipher::fail(cx, "salt must be an 8-octet string");
   if (count <= 0) raise(cx, Builtin::ArgumentError, "iterations must be a positive integer");

@@ -24,7 +24,7 @@ std::array<Value, Count> required(Context& cx, Keywords keywords, const Symbol (
 // `derive(key)` fills the key, and returns whether it succeeded. `cost` is about how many hashes that takes.
 template <typename Derive>
 String& derived(Context& cx, Value length, double cost, std::string_view action, Derive derive) {
-  String& result = binary_of_size(cx, to_c_int(cx, length));
+  String& result = binary_of_size(cx, to_int32(cx, length));
   if (result.empty()) return result;
   const Secret key = make_secret(std::string(result.size(), '\0'));
   const bool is_brief = cost * (1 + static_cast<double>(key->size()) / EVP_MAX_MD_SIZE) < most_brief_hashes;
@@ -39,7 +39,7 @@ String& pbkdf2_hmac(Context& cx, Value /*self*/, Value given, Keywords keywords)
       required(cx, keywords, {"salt"_sym, "iterations"_sym, "length"_sym, "hash"_sym});
   const Secret password = copy_of_text(cx, given);
   const Secret salt = copy_of_text(cx, its_salt);
-  const int rounds = to_c_int(cx, iterations);
+  const int rounds = to_int32(cx, iterations);
   const EVP_MD* digest = digest_algorithm(cx, hash);
   return derived(cx, length, rounds, "PKCS5_PBKDF2_HMAC", [=](const Secret& key) {
     return PKCS5_PBKDF2_HMAC(password->data(), size_in(password), bytes_in(salt), size_in(salt), rounds, digest,

@@ -120,7 +120,7 @@ Value text_or_nil(Context& cx, const char* text) {
   return text != nullptr ? Value(binary(cx, text, std::strlen(text))) : nil;
 }
 
-int narrow(Context& cx, int64_t number) { return to_c_int(cx, make_integer(cx, number)); }
+int narrow(Context& cx, int64_t number) { return to_int32(cx, make_integer(cx, number)); }
 
 String& encoded_form(Context& cx, Value source) {
   const Value converted = source.is<String>()                   ? source

@@ -58,13 +58,13 @@ void initialize(Context& cx, Value self, Value path) {
   if (text == nullptr) raise(cx, Builtin::TypeError, "Pathname.new requires a String, #to_path or #to_str");
   if (!is_ascii_compatible(text->encoding()))
     raise(cx, Builtin::CompatibilityError, "incompatible character encoding: ", name_of(text->encoding()));
-  if (text->view().find('\0') != std::string_view::npos)
-    raise(cx, Builtin::ArgumentError, "path name contains null byte");
+  if (text->view().contains('\0')) raise(cx, Builtin::ArgumentError, "path name contains null byte");
   set_field(cx, self, "@path"_sym, text->duplicate(cx));
 }
 
 String* text_if_pathname(Context& cx, Value other) {
-  const Module& pathname = get_constant(cx, cx.builtin(Builtin::Object), "Pathname"_sym).as<Module>();
+  const Value constant = get_constant(cx, cx.builtin(Builtin::Object), "Pathname"_sym);
+  const auto& pathname = constant.as<Module>();
   return is_kind_of(cx, other, pathname) ? &text_of(cx, other) : nullptr;
 }
 

@@ -46,7 +46,7 @@ struct Captures {
 Captures captures_of(Context& cx, const Proc& proc) {
   Captures captures;
   auto add = [](std::vector<Variable>& list, Variable variable) {
-    if (std::ranges::find(list, variable) == list.end()) list.push_back(variable);
+    if (!std::ranges::contains(list, variable)) list.push_back(variable);
   };
   auto visit = [&](Opcode opcode, Variable variable) {
     if (variable.depth == 0) return;
@@ -111,7 +111,7 @@ Env& copy_of(Context& cx, Env& env, Value self, const std::vector<Variable>& kep
   std::copy_n(env.locals(), size, block);
   block[size] = Value::from_bits(reinterpret_cast<uint64_t>(parent != nullptr ? parent->locals() : nullptr));
   for (uint32_t slot = 0; slot < count; ++slot)
-    if (std::ranges::find(kept, Variable{depth, slot}) == kept.end()) block[slot] = nil;
+    if (!std::ranges::contains(kept, Variable{depth, slot})) block[slot] = nil;
   auto& copy = *reinterpret_cast<Env*>(block + count);
   copy.parent = parent;
   copy.special_variables = nullptr;

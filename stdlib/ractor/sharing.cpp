@@ -24,7 +24,7 @@ struct KnownShareable {
 
 bool descends_from(const Object& object, std::initializer_list<std::string_view> names) {
   for (const Module* klass = object.klass; klass != nullptr; klass = klass->superclass)
-    if (klass->name != nullptr && std::ranges::find(names, klass->name->view()) != names.end()) return true;
+    if (klass->name != nullptr && std::ranges::contains(names, klass->name->view())) return true;
   return false;
 }
 

@@ -72,10 +72,10 @@ Array* find_addresses(Context& cx, Value /*self*/, Value family, Value type, Val
   const auto query = std::make_shared<AddressQuery>();
   query->host = to_name(cx, host, NI_MAXHOST, "hostname");
   query->service = to_name(cx, service, NI_MAXHOST, "service name");
-  query->hints.ai_family = to_c_int(cx, family);
-  query->hints.ai_socktype = to_c_int(cx, type);
-  query->hints.ai_protocol = to_c_int(cx, protocol);
-  query->hints.ai_flags = to_c_int(cx, flags);
+  query->hints.ai_family = to_int32(cx, family);
+  query->hints.ai_socktype = to_int32(cx, type);
+  query->hints.ai_protocol = to_int32(cx, protocol);
+  query->hints.ai_flags = to_int32(cx, flags);
   const Deadline deadline = timeout_after(cx, timeout);
   query->run(AI_NUMERICHOST);
   const bool is_a_name =
@@ -106,7 +106,7 @@ struct NameQuery {
 
 Array& find_names(Context& cx, Value /*self*/, String& address, Value flags) {
   const auto query = std::make_shared<NameQuery>();
-  query->flags = to_c_int(cx, flags);
+  query->flags = to_int32(cx, flags);
   query->size = address.view().copy(reinterpret_cast<char*>(&query->address), sizeof query->address);
   if ((query->flags & NI_NUMERICHOST) != 0)
     query->run();
@@ -127,7 +127,7 @@ struct HostQuery {
 // Its name, and then its aliases. Null if it has none.
 Array* find_host_names(Context& cx, Value /*self*/, String& address, Value family) {
   const auto query = std::make_shared<HostQuery>();
-  query->family = to_c_int(cx, family);
+  query->family = to_int32(cx, family);
   query->address = address.view();
   run_aside(cx, [query] {
     int error = 0;

@@ -38,7 +38,7 @@ IO& attach(IO& io, int descriptor) {
 }
 
 IO& adopt(Context& cx, Value /*self*/, IO& io, Value number) {
-  const int descriptor = to_c_int(cx, number);
+  const int descriptor = to_int32(cx, number);
   struct stat status{};
   checked(cx, fstat(descriptor, &status), "fstat(2)");
   if (!S_ISSOCK(status.st_mode)) raise_system_error(cx, EBADF, "not a socket file descriptor");
@@ -46,14 +46,14 @@ IO& adopt(Context& cx, Value /*self*/, IO& io, Value number) {
 }
 
 IO& open_socket(Context& cx, Value /*self*/, IO& io, Value domain, Value type, Value protocol) {
-  const int numbers[] = {to_c_int(cx, domain), to_c_int(cx, type), to_c_int(cx, protocol)};
+  const int numbers[] = {to_int32(cx, domain), to_int32(cx, type), to_int32(cx, protocol)};
   const int descriptor =
       open_descriptor(cx, [&] { return socket(numbers[0], numbers[1] | descriptor_flags, numbers[2]); });
   return attach(io, checked(cx, descriptor, "socket(2)"));
 }
 
 Array& open_pair(Context& cx, Value /*self*/, IO& first, IO& second, Value domain, Value type, Value protocol) {
-  const int numbers[] = {to_c_int(cx, domain), to_c_int(cx, type), to_c_int(cx, protocol)};
+  const int numbers[] = {to_int32(cx, domain), to_int32(cx, type), to_int32(cx, protocol)};
   int ends[2] = {};
   checked(cx,
           open_descriptor(cx, [&] { return socketpair(numbers[0], numbers[1] | descriptor_flags, numbers[2], ends); }),
@@ -83,7 +83,7 @@ String& address_of(Context& cx, Value /*self*/, IO& io) {
 }
 
 int start_listening(Context& cx, Value /*self*/, IO& io, Value backlog) {
-  const int length = to_c_int(cx, backlog);
+  const int length = to_int32(cx, backlog);
   return checked(cx, listen(io.opened(cx).descriptor, length), "listen(2)");
 }
 
@@ -110,7 +110,7 @@ void close_direction(Context& cx, IO& self) {
 }
 
 String& get_option(Context& cx, Value /*self*/, IO& io, Value level, Value name) {
-  const int numbers[] = {to_c_int(cx, level), to_c_int(cx, name)};
+  const int numbers[] = {to_int32(cx, level), to_int32(cx, name)};
   char bytes[1024];
   socklen_t size = sizeof bytes;
   checked(cx, getsockopt(io.opened(cx).descriptor, numbers[0], numbers[1], bytes, &size), "getsockopt(2)");
@@ -118,7 +118,7 @@ String& get_option(Context& cx, Value /*self*/, IO& io, Value level, Value name)
 }
 
 int set_option(Context& cx, Value /*self*/, IO& io, Value level, Value name, String& bytes) {
-  const int numbers[] = {to_c_int(cx, level), to_c_int(cx, name)};
+  const int numbers[] = {to_int32(cx, level), to_int32(cx, name)};
   return checked(cx, setsockopt(io.opened(cx).descriptor, numbers[0], numbers[1], bytes.data(), bytes.size()),
                  "setsockopt(2)");
 }
@@ -133,8 +133,8 @@ std::vector<char> pack_controls(Context& cx, const Array& controls) {
     packed.resize(start + CMSG_SPACE(data.size()));
     auto* header = reinterpret_cast<cmsghdr*>(packed.data() + start);
     header->cmsg_len = CMSG_LEN(data.size());
-    header->cmsg_level = to_c_int(cx, parts[0]);
-    header->cmsg_type = to_c_int(cx, parts[1]);
+    header->cmsg_level = to_int32(cx, parts[0]);
+    header->cmsg_type = to_int32(cx, parts[1]);
     std::ranges::copy(data, CMSG_DATA(header));
   }
   return packed;

@@ -99,7 +99,8 @@ StringIO& initialize(Context& cx, StringIO& self, std::optional<Value> text, std
 
 StringIO& initialize_copy(Context& cx, StringIO& self, Value other) {
   const Conversion conversion{"to_strio"_sym, "StringIO", [](Value result) { return result.is<StringIO>(); }};
-  const auto& original = (other.is<StringIO>() ? other : convert(cx, other, conversion)).as<StringIO>();
+  if (!other.is<StringIO>()) other = convert(cx, other, conversion);
+  const auto& original = other.as<StringIO>();
   self.cursor = &original.get(cx);
   self.is_closed_for_reading = original.is_closed_for_reading;
   self.is_closed_for_writing = original.is_closed_for_writing;

@@ -34,11 +34,11 @@ void open_log(Context& cx, Value /*self*/, String& name, int64_t flags, int64_t 
 
 void close_log(Context& /*cx*/, Value /*self*/) { closelog(); }
 // Zero changes nothing. Gives the mask as it was.
-int set_mask(Context& cx, Value /*self*/, Value mask) { return setlogmask(to_c_int(cx, mask)); }
+int set_mask(Context& cx, Value /*self*/, Value mask) { return setlogmask(to_int32(cx, mask)); }
 
 void write_message(Context& cx, Value /*self*/, Value priority, String& message) {
   while_others_run(
-      cx, [level = to_c_int(cx, priority), text = message.duplicate(cx).data()] { syslog(level, "%s", text); });
+      cx, [level = to_int32(cx, priority), text = message.duplicate(cx).data()] { syslog(level, "%s", text); });
 }
 
 constexpr MethodDefinition primitives[] = {method<open_log>("syslog_open"), method<close_log>("syslog_close"),

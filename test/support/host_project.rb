@@ -26,7 +26,7 @@ class HostProject
   def write(name, text) = File.write("#{folder}/#{name}", text)
 
   def describe(lines)
-    write("CMakeLists.txt", ["cmake_minimum_required(VERSION 3.25)", "project(host CXX)", *lines, ""].join("\n"))
+    write("CMakeLists.txt", ["cmake_minimum_required(VERSION 4.4)", "project(host CXX)", *lines, ""].join("\n"))
   end
 
   # Returns the build folder.

@@ -109,9 +109,9 @@ inline bool has_plain_arguments(const CallDescription& call) {
 inline constexpr uint16_t no_direct_entry = UINT16_MAX;
 
 // The handlers that the linker installs.
-HANDLER Step call_generally(REGISTERS);
-HANDLER Step call_super(REGISTERS);
-HANDLER Step call_operator_generally(REGISTERS);
+HANDLER void call_generally(REGISTERS);
+HANDLER void call_super(REGISTERS);
+HANDLER void call_operator_generally(REGISTERS);
 Handler super_handler(const CallInfo& info);
 Handler yield_handler(const CallDescription& call, uint32_t depth);
 
@@ -119,7 +119,7 @@ Handler yield_handler(const CallDescription& call, uint32_t depth);
 void forget_callees(CallSite& site);
 
 // The rest is between the fast paths and the general one.
-HANDLER Step yield_generally(REGISTERS);
+HANDLER void yield_generally(REGISTERS);
 Handler quick_handler(CallTarget::Kind kind, const CallInfo& info);
 
 }  // namespace carmine

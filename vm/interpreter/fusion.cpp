@@ -19,7 +19,7 @@ bool has_only_slots(Context& cx, Value object) {
          !cx.shapes[object.as_object().shape]->has_table;
 }
 
-HANDLER Step look_up_field(REGISTERS) {
+HANDLER void look_up_field(REGISTERS) {
   auto& site = operands<FieldRead>(pc);
   const Value self = env->self;
   save(frame, pc + size_of<FieldRead>, sp);
@@ -35,14 +35,14 @@ HANDLER Step look_up_field(REGISTERS) {
   TAIL_CALL return next(pc + size_of<FieldRead>, sp + 1, env, cx, frame);
 }
 
-HANDLER Step read_field_slowly(REGISTERS) {
+HANDLER void read_field_slowly(REGISTERS) {
   if (!env->self.is_object() || env->self.as_object().header() != operands<FieldRead>(pc).header_without) TAIL_CALL
     return look_up_field(pc, sp, env, cx, frame);
   *sp = nil;
   TAIL_CALL return next(pc + size_of<FieldRead>, sp + 1, env, cx, frame);
 }
 
-HANDLER Step write_field_slowly(REGISTERS) {
+HANDLER void write_field_slowly(REGISTERS) {
   auto& site = operands<FieldWrite>(pc);
   const Value self = env->self;
   save(frame, pc + size_of<FieldWrite>, sp);
@@ -117,7 +117,7 @@ template <Sink To>
 }
 
 template <Operation Op, Origin Left, Origin Right, Sink To>
-HANDLER Step fused(REGISTERS);
+HANDLER void fused(REGISTERS);
 
 template <Origin From>
 constexpr Handler push_from = fused<Operation::Move, Origin::Stack, From, Sink::Push>;
@@ -150,7 +150,7 @@ Value compute_with_calls(Context& cx, Value left, Value right) {
 
 // An operator's second chance, with its operands on the stack. The last resort is the call that follows its head.
 template <Operation Op>
-[[gnu::noinline]] HANDLER Step operate_slowly(REGISTERS) {
+[[gnu::noinline]] HANDLER void operate_slowly(REGISTERS) {
   if constexpr (is_arithmetic(Op) || is_equality(Op) || Op == Operation::Index || Op == Operation::ShiftLeft) {
     save(frame, pc + operator_size, sp);
     if (const Value result = compute_with_calls<Op>(cx, sp[-2], sp[-1]); !result.is_undefined()) {
@@ -175,7 +175,7 @@ constexpr Handler first_step() {
 }
 
 template <Operation Op, Origin Left, Origin Right, Sink To>
-HANDLER Step fused(REGISTERS) {
+HANDLER void fused(REGISTERS) {
   constexpr bool is_binary = operand_count(Op) == 2;
   constexpr int popped = (is_binary && Left == Origin::Stack ? 1 : 0) + (Right == Origin::Stack ? 1 : 0);
   Value left;
@@ -206,13 +206,13 @@ HANDLER Step fused(REGISTERS) {
 }
 
 template <Origin First, Origin Second>
-HANDLER Step push_pair(REGISTERS) {
+HANDLER void push_pair(REGISTERS) {
   if (!fetch<First>(pc, sp - 1, env, sp[0]) || !fetch<Second>(pc + words_of<First>, sp, env, sp[1])) [[unlikely]]
     TAIL_CALL return push_from<First>(pc, sp, env, cx, frame);
   TAIL_CALL return next(pc + words_of<First> + words_of<Second>, sp + 2, env, cx, frame);
 }
 
-[[gnu::noinline]] HANDLER Step set_index_slowly(REGISTERS) {
+[[gnu::noinline]] HANDLER void set_index_slowly(REGISTERS) {
   if (!is_exactly(cx, sp[-3], Builtin::Hash) || !is_pristine<Operation::SetIndex>(cx, OfHash) || sp[-3].is_frozen())
       TAIL_CALL
     return next(pc + 1, sp, env, cx, frame);
@@ -224,7 +224,7 @@ HANDLER Step push_pair(REGISTERS) {
 
 // receiver index value -> value
 template <Sink To>
-HANDLER Step set_index(REGISTERS) {
+HANDLER void set_index(REGISTERS) {
   const Value value = sp[-1];
   if (!is_exactly(cx, sp[-3], Builtin::Array) || !sp[-2].is_fixnum() ||
       !is_pristine<Operation::SetIndex>(cx, OfArray) || !sp[-3].as<Array>().try_set(sp[-2].as_fixnum(), value))

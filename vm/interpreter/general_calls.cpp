@@ -422,21 +422,21 @@ void forget_callees(CallSite& site) {
   set_handler(reinterpret_cast<Word*>(&site), call_generally);
 }
 
-HANDLER Step call_generally(REGISTERS) {
+HANDLER void call_generally(REGISTERS) {
   save(frame, pc + size_of<CallSite>, sp);
   start_site(cx, operands<CallSite>(pc));
   TAIL_CALL return resume(pc, sp, env, cx, frame);
 }
 
-HANDLER Step call_operator_generally(REGISTERS) { TAIL_CALL return call_generally(pc + 1, sp, env, cx, frame); }
+HANDLER void call_operator_generally(REGISTERS) { TAIL_CALL return call_generally(pc + 1, sp, env, cx, frame); }
 
-HANDLER Step call_super(REGISTERS) {
+HANDLER void call_super(REGISTERS) {
   save(frame, pc + size_of<CallSite>, sp);
   start_super(cx, operands<CallSite>(pc));
   TAIL_CALL return resume(pc, sp, env, cx, frame);
 }
 
-HANDLER Step yield_generally(REGISTERS) {
+HANDLER void yield_generally(REGISTERS) {
   save(frame, pc + size_of<YieldSite>, sp);
   start_yield(cx, operands<YieldSite>(pc));
   TAIL_CALL return resume(pc, sp, env, cx, frame);

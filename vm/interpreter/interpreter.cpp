@@ -26,7 +26,7 @@ namespace {
 
 // Makes a handler of a function that may call or raise, and returns the new `sp`.
 template <typename Layout, Value* (*Action)(Context&, Layout&, Value*)>
-HANDLER Step perform(REGISTERS) {
+HANDLER void perform(REGISTERS) {
   save(frame, pc + size_of<Layout>, sp);
   sp = Action(cx, operands<Layout>(pc), sp);
   TAIL_CALL return next(pc + size_of<Layout>, sp, cx.frame->env, cx, cx.frame);
@@ -45,20 +45,20 @@ Value* new_string(Context& cx, With<String*>& literal, Value* sp) {
   return pushed(sp, copy);
 }
 
-HANDLER Step drop(REGISTERS) { TAIL_CALL return next(pc + 1, sp - pc->head.operand, env, cx, frame); }
-HANDLER Step pop(REGISTERS) { TAIL_CALL return next(pc + 1, sp - 1, env, cx, frame); }
+HANDLER void drop(REGISTERS) { TAIL_CALL return next(pc + 1, sp - pc->head.operand, env, cx, frame); }
+HANDLER void pop(REGISTERS) { TAIL_CALL return next(pc + 1, sp - 1, env, cx, frame); }
 
-HANDLER Step put(REGISTERS) {
+HANDLER void put(REGISTERS) {
   sp[-1 - pc->head.operand] = sp[-1];
   TAIL_CALL return next(pc + 1, sp, env, cx, frame);
 }
 
-HANDLER Step slide(REGISTERS) {
+HANDLER void slide(REGISTERS) {
   sp[-1 - pc->head.operand] = sp[-1];
   TAIL_CALL return next(pc + 1, sp - pc->head.operand, env, cx, frame);
 }
 
-HANDLER Step reverse(REGISTERS) {
+HANDLER void reverse(REGISTERS) {
   std::reverse(sp - pc->head.operand, sp);
   TAIL_CALL return next(pc + 1, sp, env, cx, frame);
 }
@@ -73,7 +73,7 @@ Value* get_block_parameter(Context& cx, OuterLocal& local, Value* sp) {
   return pushed(sp, slot());
 }
 
-HANDLER Step pass_block(REGISTERS) {
+HANDLER void pass_block(REGISTERS) {
   TAIL_CALL return next(pc + 1, pushed(sp, env_at_depth(env, pc->head.operand)->block), env, cx, frame);
 }
 
@@ -108,14 +108,14 @@ Value* look_up_scoped_constant(Context& cx, ConstantRead& site, Value* sp) {
   return pushed(sp - 1, remember_constant(cx, site, find_public_constant(cx, module, site.name), module));
 }
 
-HANDLER Step get_constant(REGISTERS) {
+HANDLER void get_constant(REGISTERS) {
   const auto& site = operands<ConstantRead>(pc);
   if (cx.constant_versions[pc->head.operand] != site.version) [[unlikely]]
     TAIL_CALL return perform<ConstantRead, look_up_constant>(pc, sp, env, cx, frame);
   TAIL_CALL return next(pc + size_of<ConstantRead>, pushed(sp, site.value), env, cx, frame);
 }
 
-HANDLER Step get_scoped_constant(REGISTERS) {
+HANDLER void get_scoped_constant(REGISTERS) {
   const auto& site = operands<ConstantRead>(pc);
   if (cx.constant_versions[pc->head.operand] != site.version || sp[-1] != site.owner) [[unlikely]]
     TAIL_CALL return perform<ConstantRead, look_up_scoped_constant>(pc, sp, env, cx, frame);
@@ -131,7 +131,7 @@ Value* new_integer_array(Context& cx, With<Array*>& literal, Value* sp) {
 }
 
 template <size_t Size>
-HANDLER Step new_short_array(REGISTERS) {
+HANDLER void new_short_array(REGISTERS) {
   void* cell = cx.free_lists.try_take(heap::FreeLists::Objects, Array::cell_size(Size));
   if (cell == nullptr) [[unlikely]]
     TAIL_CALL return perform<Word, new_array>(pc, sp, env, cx, frame);
@@ -188,7 +188,7 @@ Value* convert_to_string(Context& cx, Word& /*word*/, Value* sp) {
 }
 
 // A fixnum or a built-in Symbol stays as it is, for `concatenate` to write straight into its result.
-HANDLER Step stringify_top(REGISTERS) {
+HANDLER void stringify_top(REGISTERS) {
   if (sp[-1].is<DynamicSymbol>() && cx.is_pristine(Operator::ToString, OfSpecial))
     sp[-1] = *sp[-1].as<DynamicSymbol>().name;
   const Value part = sp[-1];
@@ -220,15 +220,15 @@ Value* concatenate(Context& cx, With<uint64_t>& encoding, Value* sp) {
   return pushed(parts.data(), whole);
 }
 
-HANDLER Step jump(REGISTERS) { TAIL_CALL return take_jump(pc, sp, env, cx, frame); }
+HANDLER void jump(REGISTERS) { TAIL_CALL return take_jump(pc, sp, env, cx, frame); }
 
-HANDLER Step jump_if_nil(REGISTERS) {
+HANDLER void jump_if_nil(REGISTERS) {
   if (sp[-1].is_nil()) TAIL_CALL
     return take_jump(pc, sp - 1, env, cx, frame);
   TAIL_CALL return next(pc + 1, sp - 1, env, cx, frame);
 }
 
-HANDLER Step jump_if_given(REGISTERS) {
+HANDLER void jump_if_given(REGISTERS) {
   Value& keyword = env->local(static_cast<int32_t>(operands<With<int64_t>>(pc).operand));
   if (!keyword.is_undefined()) TAIL_CALL
     return next(pc + pc->head.operand, sp, env, cx, frame);
@@ -236,7 +236,7 @@ HANDLER Step jump_if_given(REGISTERS) {
   TAIL_CALL return next(pc + size_of<With<int64_t>>, sp, env, cx, frame);
 }
 
-HANDLER Step switch_on_literal(REGISTERS) {
+HANDLER void switch_on_literal(REGISTERS) {
   const SwitchTable* table = operands<With<SwitchTable*>>(pc).operand;
   const Value subject = sp[-1];
   int64_t distance = size_of<With<SwitchTable*>>;
@@ -251,24 +251,24 @@ HANDLER Step switch_on_literal(REGISTERS) {
   TAIL_CALL return next(pc + distance, sp, env, cx, frame);
 }
 
-HANDLER Step once(REGISTERS) {
+HANDLER void once(REGISTERS) {
   const Value remembered = operands<With<Value>>(pc).operand;
   if (remembered.is_undefined()) [[unlikely]]
     TAIL_CALL return next(pc + size_of<With<Value>>, sp, env, cx, frame);
   TAIL_CALL return next(pc + pc->head.operand, pushed(sp, remembered), env, cx, frame);
 }
 
-HANDLER Step remember(REGISTERS) {
+HANDLER void remember(REGISTERS) {
   operands<With<Value>>(pc + pc->head.operand).operand = sp[-1];
   TAIL_CALL return next(pc + 1, sp, env, cx, frame);
 }
 
-HANDLER Step push_resume_point(REGISTERS) {
+HANDLER void push_resume_point(REGISTERS) {
   TAIL_CALL return next(pc + 1, pushed(sp, Value::fixnum(reinterpret_cast<int64_t>(pc + pc->head.operand))), env, cx,
                         frame);
 }
 
-HANDLER Step end_ensure(REGISTERS) {
+HANDLER void end_ensure(REGISTERS) {
   const Value marker = sp[-1];
   if (marker == false_value) TAIL_CALL
     return next(pc + 1, sp - 1, env, cx, frame);
@@ -282,7 +282,7 @@ HANDLER Step end_ensure(REGISTERS) {
 void start_reraise(Context& cx, Value exception) { resume_unwinding(cx, exception, true_value); }
 
 template <void (*Start)(Context&, Value)>
-HANDLER Step unwind_with_top(REGISTERS) {
+HANDLER void unwind_with_top(REGISTERS) {
   save(frame, pc + 1, sp);
   Start(cx, sp[-1]);
   TAIL_CALL return resume(pc, sp, env, cx, frame);
@@ -295,7 +295,7 @@ Value* define_singleton_method(Context& cx, With<Code*>& body, Value* sp) {
   return pushed(sp - 1, define_on_object(cx, sp[-1], *body.operand));
 }
 
-HANDLER Step run_class_body(REGISTERS) {
+HANDLER void run_class_body(REGISTERS) {
   save(frame, pc + 1, sp);
   start_class_body(cx, sp - 1, pc->head.operand);
   TAIL_CALL return resume(pc, sp, env, cx, frame);
@@ -303,16 +303,16 @@ HANDLER Step run_class_body(REGISTERS) {
 
 // Not inlined, so that the caller's `catch` does not depend on which registers the handlers keep.
 [[gnu::noinline]] void run_handlers(Context& cx) {
-  for (Step step{cx.frame->pc, cx.frame->sp}; step.pc != nullptr;)
-    step = handler_at(step.pc)(step.pc, step.sp, cx.frame->env, cx, cx.frame);
+  Frame* frame = cx.frame;
+  handler_at(frame->pc)(frame->pc, frame->sp, frame->env, cx, frame);
 }
 
 }  // namespace
 
-HANDLER Step leave_interpreter(REGISTERS) { return {nullptr, sp}; }
+HANDLER void leave_interpreter(REGISTERS) {}
 
 // The prelude is as atomic as C would be: it polls only when it yields.
-HANDLER Step poll_and_continue(REGISTERS) {
+HANDLER void poll_and_continue(REGISTERS) {
   save(frame, pc + 1, sp);
   if (!env->code().unit->is_prelude) poll_interrupts(cx);
   TAIL_CALL return next(pc, sp, cx.frame->env, cx, cx.frame);

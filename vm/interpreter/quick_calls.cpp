@@ -59,7 +59,7 @@ bool has_no_keywords(Value splatted) {
 }
 
 // Runs the first instruction, at `pc`, of the frame that was just pushed.
-[[gnu::always_inline]] HANDLER inline Step start_frame(REGISTERS) {
+[[gnu::always_inline]] HANDLER inline void start_frame(REGISTERS) {
   TAIL_CALL return next(pc, frame->operands(), reinterpret_cast<Env*>(frame) - 1, cx, frame);
 }
 
@@ -131,7 +131,7 @@ struct Form {
   }
 
   template <Kind Which>
-  HANDLER static Step call_ruby(REGISTERS) {
+  HANDLER static void call_ruby(REGISTERS) {
     const auto& site = operands<CallSite>(pc);
     const Value self = receiver(pc, sp, env);
     const bool fits = Which == Kind::RubyPrimitive ? has_ready_block(sp) : is_expected(pc, sp, cx, self);
@@ -144,7 +144,7 @@ struct Form {
     TAIL_CALL return start_frame(entry, sp, env, cx, frame);
   }
 
-  HANDLER static Step call_ruby_with_keywords(REGISTERS) {
+  HANDLER static void call_ruby_with_keywords(REGISTERS) {
     const auto& site = operands<CallSite>(pc);
     const Value self = receiver(pc, sp, env);
     if (!is_expected(pc, sp, cx, self) || needs_polling(cx, sp) || passes_symbol(sp)) [[unlikely]]
@@ -157,7 +157,7 @@ struct Form {
   }
 
   // `method(…, *array)`, perhaps with a `**` that adds nothing, to a method with no rest or keyword parameters.
-  HANDLER static Step call_ruby_with_splat(REGISTERS) {
+  HANDLER static void call_ruby_with_splat(REGISTERS) {
     const auto& site = operands<CallSite>(pc);
     const Value self = receiver(pc, sp, env);
     const bool splats_keywords = site.info->has(CallDescription::KeywordSplat);
@@ -181,7 +181,7 @@ struct Form {
   }
 
   // To `method(…, *rest, **keywords, &block)`, with no keywords.
-  HANDLER static Step call_ruby_with_rest(REGISTERS) {
+  HANDLER static void call_ruby_with_rest(REGISTERS) {
     const auto& site = operands<CallSite>(pc);
     const Value self = receiver(pc, sp, env);
     if (!is_expected(pc, sp, cx, self) || needs_polling(cx, sp) || passes_symbol(sp)) [[unlikely]]
@@ -199,7 +199,7 @@ struct Form {
     TAIL_CALL return start_frame(code.words, sp, env, cx, frame);
   }
 
-  HANDLER static Step call_ruby_above(REGISTERS) {
+  HANDLER static void call_ruby_above(REGISTERS) {
     const auto& site = operands<CallSite>(pc);
     if (reinterpret_cast<uint64_t>(env->method) != site.data || site.number == no_direct_entry ||
         !is_expected(pc, sp, cx, env->self) || needs_polling(cx, sp)) [[unlikely]]
@@ -208,7 +208,7 @@ struct Form {
                                  enter_method(pc, sp, cx, frame, site, env->self));
   }
 
-  HANDLER static Step call_native(REGISTERS) {
+  HANDLER static void call_native(REGISTERS) {
     const Value self = receiver(pc, sp, env);
     if (!is_expected(pc, sp, cx, self)) [[unlikely]]
       TAIL_CALL return call_generally(pc, sp, env, cx, frame);
@@ -217,7 +217,7 @@ struct Form {
   }
 
   // A primitive depends on no class, and does not show in backtraces.
-  HANDLER static Step call_primitive(REGISTERS) {
+  HANDLER static void call_primitive(REGISTERS) {
     if (!has_ready_block(sp)) [[unlikely]]
       TAIL_CALL return call_generally(pc, sp, env, cx, frame);
     const auto& site = operands<CallSite>(pc);
@@ -228,7 +228,7 @@ struct Form {
     TAIL_CALL return next(pc + size_of<CallSite>, first + 1, cx.frame->env, cx, cx.frame);
   }
 
-  HANDLER static Step call_reader(REGISTERS) {
+  HANDLER static void call_reader(REGISTERS) {
     const auto& site = operands<CallSite>(pc);
     const Value self = OnSelf ? env->self : sp[-1];
     if (!fits_accessor(site, self)) [[unlikely]]
@@ -237,7 +237,7 @@ struct Form {
     TAIL_CALL return next(pc + size_of<CallSite>, result(sp) + 1, env, cx, frame);
   }
 
-  HANDLER static Step call_writer(REGISTERS) {
+  HANDLER static void call_writer(REGISTERS) {
     const auto& site = operands<CallSite>(pc);
     const Value self = OnSelf ? env->self : sp[-2];
     if (!fits_accessor(site, self)) [[unlikely]]
@@ -247,7 +247,7 @@ struct Form {
   }
 
   template <bool ArrangesKeywords>
-  HANDLER static Step call_constructor(REGISTERS) {
+  HANDLER static void call_constructor(REGISTERS) {
     const auto& site = operands<CallSite>(pc);
     const Value klass = receiver(pc, sp, env);
     if (!is_expected(pc, sp, cx, klass) || klass.as<Module>().serial != site.info->constructed_serial ||
@@ -265,7 +265,7 @@ struct Form {
         entry, sp, env, cx, enter_method(pc, cx, frame, site, self, arguments(pc, sp), end, given, Env::Constructs));
   }
 
-  HANDLER static Step call_closure(REGISTERS) {
+  HANDLER static void call_closure(REGISTERS) {
     const Value self = receiver(pc, sp, env);
     const Closure closure(self);
     if (Passes != BlockForm::None || !is_expected(pc, sp, cx, self) ||
@@ -293,7 +293,7 @@ struct Form {
   }
 
   template <bool IsMegamorphic>
-  HANDLER static Step call_polymorphic(REGISTERS) {
+  HANDLER static void call_polymorphic(REGISTERS) {
     const Value self = receiver(pc, sp, env);
     const CallTarget* target = find_target<IsMegamorphic>(pc, cx, self);
     if (target == nullptr || !has_ready_block(sp) || needs_polling(cx, sp)) [[unlikely]]
@@ -345,7 +345,7 @@ Handler handler_by_block(Kind kind, const CallInfo& info) {
 }
 
 // `yield [key, value]` to `|key, value|` is common enough to be spread here.
-[[gnu::noinline]] HANDLER Step yield_with_spreading(REGISTERS) {
+[[gnu::noinline]] HANDLER void yield_with_spreading(REGISTERS) {
   const Closure closure(env_at_depth(env, operands<YieldSite>(pc).depth)->block);
   Code* code = closure.code;
   if (code == nullptr || pc->head.operand != 1 || closure.flags != 0 || code->required < 2 ||
@@ -358,7 +358,7 @@ Handler handler_by_block(Kind kind, const CallInfo& info) {
 }
 
 template <bool InBlock>
-HANDLER Step yield_plainly(REGISTERS) {
+HANDLER void yield_plainly(REGISTERS) {
   const Closure closure((InBlock ? env_at_depth(env, operands<YieldSite>(pc).depth) : env)->block);
   const int32_t count = pc->head.operand;
   if (!closure.takes_plainly(count) || needs_polling(cx, sp)) [[unlikely]]
@@ -367,7 +367,7 @@ HANDLER Step yield_plainly(REGISTERS) {
   TAIL_CALL return start_frame(closure.code->words, sp, env, cx, closure.enter(cx, frame, sp - count, sp - count));
 }
 
-HANDLER Step yield_unpacked(REGISTERS) {
+HANDLER void yield_unpacked(REGISTERS) {
   if (env->has(Env::PackedSeveral | Env::PackedNone)) TAIL_CALL
     return yield_generally(pc, sp, env, cx, frame);
   TAIL_CALL return yield_plainly<true>(pc, sp, env, cx, frame);

@@ -77,7 +77,7 @@ void fire_for_built_in(Context& cx, Frame& caller, TraceKind kind, Method& metho
     fire(cx, {kind, &caller, &method, self, caller.env->code().line_at(caller.pc), value});
 }
 
-HANDLER Step trace_instruction(REGISTERS) {
+HANDLER void trace_instruction(REGISTERS) {
   const Code& code = env->code();
   const uint32_t index = code.instruction_at(pc + 1);
   const Handler handler = code.traced->lone_handlers[index];

@@ -20,27 +20,14 @@ union Word {
   uint64_t bits;
 };
 
-// Where to go on, if a handler returns to the loop in `interpret`.
-struct Step {
-  Word* pc;
-  Value* sp;
-};
-
 #define REGISTERS                                                                                                 \
   [[maybe_unused]] Word *pc, [[maybe_unused]] Value *sp, [[maybe_unused]] Env *env, [[maybe_unused]] Context &cx, \
       [[maybe_unused]] Frame *frame
 
-#if __has_cpp_attribute(clang::musttail) && __has_cpp_attribute(clang::preserve_none)
-#define HANDLER [[clang::preserve_none]]
-#define TAIL_CALL [[clang::musttail]]
-inline constexpr bool has_tail_calls = true;
-#else
-#define HANDLER
-#define TAIL_CALL
-inline constexpr bool has_tail_calls = false;
-#endif
+#define HANDLER __attribute__((preserve_none))
+#define TAIL_CALL __attribute__((musttail))
 
-HANDLER Step leave_interpreter(REGISTERS);
+HANDLER void leave_interpreter(REGISTERS);
 using Handler = decltype(&leave_interpreter);
 
 inline Handler handler_at(const Word* pc) {
@@ -53,29 +40,23 @@ inline void set_handler(Word* pc, Handler handler) {
 }
 
 // Runs the instruction at `pc`.
-[[gnu::always_inline]] HANDLER inline Step next(REGISTERS) {
-  if constexpr (has_tail_calls) {
-    TAIL_CALL return handler_at(pc)(pc, sp, env, cx, frame);
-  } else {
-    return {pc, sp};
-  }
-}
+[[gnu::always_inline]] HANDLER inline void next(REGISTERS) { TAIL_CALL return handler_at(pc)(pc, sp, env, cx, frame); }
 
 // Goes on wherever a `start_` function, or unwinding, has left the fiber.
-[[gnu::always_inline]] HANDLER inline Step resume(REGISTERS) {
+[[gnu::always_inline]] HANDLER inline void resume(REGISTERS) {
   frame = cx.frame;
   TAIL_CALL return next(frame->pc, frame->sp, frame->env, cx, frame);
 }
 
 // Attends to interrupts, then runs the instruction at `pc`.
-HANDLER Step poll_and_continue(REGISTERS);
+HANDLER void poll_and_continue(REGISTERS);
 
 inline bool needs_polling(const Context& cx, const Value* sp) {
   return sp > cx.stack_limit.load(std::memory_order_relaxed);
 }
 
 // `pc` is a jump instruction, which is taken.
-[[gnu::always_inline]] HANDLER inline Step take_jump(REGISTERS) {
+[[gnu::always_inline]] HANDLER inline void take_jump(REGISTERS) {
   pc += pc->head.operand;
   if (needs_polling(cx, sp)) [[unlikely]]
     TAIL_CALL return poll_and_continue(pc, sp, env, cx, frame);

@@ -19,7 +19,7 @@ struct FieldTable : NativeObject<FieldTable> {
 class ShapeBudgets {
  public:
   bool try_spend(const Object& object) {
-    const Module& owner = object.type == Type::Module ? Value(object).as<Module>() : object.klass->real_class();
+    const Module& owner = object.type == Type::Module ? static_cast<const Module&>(object) : object.klass->real_class();
     if (owner.name == nullptr) return spent_by_anonymous_ < anonymous_budget && ++spent_by_anonymous_ > 0;
     uint16_t& spent = spent_[mix(Value(owner).bits()) % std::size(spent_)];
     return spent < budget && ++spent > 0;

@@ -167,6 +167,11 @@ struct String : ObjectOfType<Type::String> {
   Buffer* buffer_;  // An embedded string's bytes start here instead.
 };
 
+// Of the class String itself, with no singleton class.
+inline bool is_plain_string(Context& cx, Value value) {
+  return value.is_object() && value.as_object().klass == &cx.builtin(Builtin::String);
+}
+
 // The encoding of the two joined, if they can be.
 std::optional<Encoding> compatible_encoding(String& left, String& right);
 // Likewise, or raises Encoding::CompatibilityError.

@@ -41,7 +41,7 @@ void initialize(Context& cx, Directory& self, Value target, Keywords options) {
 
 Directory& for_descriptor(Context& cx, Module& klass, Value descriptor) {
   auto& directory = create_object<Directory>(cx, klass);
-  directory.stream = fdopendir(to_c_int(cx, descriptor));
+  directory.stream = fdopendir(to_int32(cx, descriptor));
   if (directory.stream == nullptr) raise_system_error(cx, errno, "fdopendir");
   directory.encoding = default_external(cx);
   directory.is_initialized = true;
@@ -114,7 +114,7 @@ int change_root(Context& cx, Value /*self*/, Value target) { return change(cx, t
 
 int enter(Context& cx, Value /*self*/, Value target) {
   if (!target.is_integer()) return change(cx, target, "chdir_path", chdir);
-  if (fchdir(to_c_int(cx, target)) < 0) raise_system_error(cx, errno, "fchdir");
+  if (fchdir(to_int32(cx, target)) < 0) raise_system_error(cx, errno, "fchdir");
   return 0;
 }
 

@@ -22,7 +22,7 @@ constexpr std::chrono::milliseconds retry_interval(5);
 
 void pause_briefly(Context& cx) { wait(cx, std::chrono::steady_clock::now() + retry_interval); }
 
-mode_t to_mode(Context& cx, Value mode) { return to_c_int(cx, mode); }
+mode_t to_mode(Context& cx, Value mode) { return to_int32(cx, mode); }
 
 Value initialize(Context& cx, IO& self, Value target, std::optional<Value> mode_argument,
                  std::optional<Value> permissions_argument, Keywords options) {
@@ -153,7 +153,7 @@ int truncate_file(Context& cx, IO& self, int64_t size) {
 }
 
 Value lock(Context& cx, IO& self, Value operation) {
-  const int request = to_c_int(cx, operation);
+  const int request = to_int32(cx, operation);
   self.opened(cx).flush(cx);
   while (flock(self.opened(cx).descriptor, request | LOCK_NB) < 0) {
     if (errno != EWOULDBLOCK) self.raise_error(cx);

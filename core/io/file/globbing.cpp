@@ -280,7 +280,7 @@ Array& glob(Context& cx, Value /*self*/, Value patterns, int64_t flags, Value ba
 }
 
 bool matches(Context& cx, Value /*self*/, String& given, Value target, std::optional<Value> flags_argument) {
-  const int flags = flags_argument ? to_c_int(cx, *flags_argument) : 0;
+  const int flags = flags_argument ? to_int32(cx, *flags_argument) : 0;
   String& pattern = given.frozen_copy(cx);
   c_string(cx, pattern);
   String& path = to_path(cx, target);

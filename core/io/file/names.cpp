@@ -211,7 +211,7 @@ String& to_path(Context& cx, Value value) {
 }
 
 const char* c_string(Context& cx, const String& text) {
-  if (text.view().find('\0') != nowhere) raise(cx, Builtin::ArgumentError, "string contains null byte");
+  if (text.view().contains('\0')) raise(cx, Builtin::ArgumentError, "string contains null byte");
   return text.data();
 }
 

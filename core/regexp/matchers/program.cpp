@@ -147,8 +147,7 @@ class Compiler {
 
   // A call that does not recurse is a copy of its group.
   void compile_call(const Node& node) {
-    if (node.group == 0 || depth_ > most_call_depth ||
-        std::ranges::find(open_groups_, node.group) != open_groups_.end()) {
+    if (node.group == 0 || depth_ > most_call_depth || std::ranges::contains(open_groups_, node.group)) {
       is_supported_ = false;
     } else {
       compile(*captures_[node.group]);

@@ -217,7 +217,7 @@ void append_float_field(Context& cx, String& out, const FieldStyle& style, Value
                        : type == 'a' ? hexadecimal_digits(magnitude, precision)
                                      : float_digits(magnitude, type, precision);
   size_t end = std::min(digits.find(type == 'a' ? 'p' : 'e'), digits.size());
-  if (style.alternative && digits.find('.') == std::string::npos) digits.insert(end++, ".");
+  if (style.alternative && !digits.contains('.')) digits.insert(end++, ".");
   match_case(style, digits);
   append_numeral(cx, out, style,
                  {.sign = sign,

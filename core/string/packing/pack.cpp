@@ -1,5 +1,6 @@
 // `Array#pack`
 #include <algorithm>
+#include <bit>
 #include <cfloat>
 #include <cmath>
 
@@ -104,7 +105,7 @@ class Packer {
   }
 
   void write_bits(Layout layout, uint64_t bits) {
-    if (layout.is_big_endian) bits = __builtin_bswap64(bits) >> (64 - 8 * layout.size);
+    if (layout.is_big_endian) bits = std::byteswap(bits) >> (64 - 8 * layout.size);
     char bytes[8];
     for (size_t i = 0; i < sizeof bytes; ++i) bytes[i] = static_cast<char>(bits >> (8 * i));
     write({bytes, layout.size});

@@ -1,6 +1,7 @@
 // `String#unpack` and `unpack1`
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "core/arity.h"
 #include "core/string/packing/template.h"
@@ -124,7 +125,7 @@ class Unpacker {
                           : layout.size == 2 ? load_bytes<uint16_t>(bytes)
                           : layout.size == 4 ? load_bytes<uint32_t>(bytes)
                                              : load_bytes<uint64_t>(bytes);
-    return layout.is_big_endian == Layout().is_big_endian ? bits : __builtin_bswap64(bits) >> (64 - 8 * layout.size);
+    return layout.is_big_endian == Layout().is_big_endian ? bits : std::byteswap(bits) >> (64 - 8 * layout.size);
   }
 
   Value read_number(Layout layout) {

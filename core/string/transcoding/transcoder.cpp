@@ -184,7 +184,7 @@ bool Transcoder::convert_character(Context& cx, uint32_t code) {
     return true;
   // Ruby blames the step that leaves the last encoding which has the character.
   Encoding last = converted ? target_.base() : unicode ? Encoding::Utf8 : source_.base();
-  if (std::ranges::find(path(), last) == path().end()) last = source_.base();
+  if (!std::ranges::contains(path(), last)) last = source_.base();
   const size_t step = std::min<size_t>(std::ranges::find(path(), last) - path().begin(), path_size_ - 2);
   const uint32_t known_code = last == source_.base() ? code : converted.value_or(unicode.value_or(code));
   return handle_undefined(cx, step, decoder_->to_unicode(code), character_in(cx, last, known_code));

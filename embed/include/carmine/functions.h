@@ -50,7 +50,7 @@ struct ParameterShape {
   enum class Kind : uint8_t { Required, Optional, Rest, RequiredKeyword, OptionalKeyword, Block };
 
   Kind kind;
-  std::string_view keyword = {};
+  std::string_view keyword;  // A default here crashes GCC 16.2.
 };
 
 class HostFunction {
@@ -78,8 +78,8 @@ inline constexpr bool is_optional<std::optional<T>> = true;
 
 template <typename T>
 struct Parameter {
-  static constexpr ParameterShape shape{is_optional<T> ? ParameterShape::Kind::Optional
-                                                       : ParameterShape::Kind::Required};
+  static constexpr ParameterShape shape{
+      is_optional<T> ? ParameterShape::Kind::Optional : ParameterShape::Kind::Required, {}};
   // A reference, for an object of a bound class.
   static decltype(auto) read(const HostCall& call, size_t index) {
     return Converter<T>::from_ruby(call.argument(index));
@@ -91,7 +91,7 @@ struct Parameter<std::string_view> : Parameter<std::string> {};
 
 template <typename T>
 struct Parameter<Rest<T>> {
-  static constexpr ParameterShape shape{ParameterShape::Kind::Rest};
+  static constexpr ParameterShape shape{ParameterShape::Kind::Rest, {}};
   static Rest<T> read(const HostCall& call, size_t index) {
     Rest<T> rest;
     for (; index < call.count; ++index) rest.push_back(from_ruby<T>(call.argument(index)));
@@ -110,7 +110,7 @@ struct Parameter<Keyword<Name, T>> {
 
 template <typename Signature>
 struct Parameter<Yield<Signature>> {
-  static constexpr ParameterShape shape{ParameterShape::Kind::Block};
+  static constexpr ParameterShape shape{ParameterShape::Kind::Block, {}};
   static Yield<Signature> read(const HostCall& call, size_t /*index*/) { return Yield<Signature>(call.block()); }
 };
 

@@ -84,7 +84,7 @@ IO& set_window_size(Context& cx, IO& self, Value numbers) {
   const Array& parts = splat_to_array(cx, numbers);
   if (parts.size() != 2 && parts.size() != 4)
     raise(cx, Builtin::ArgumentError, "wrong number of arguments (given ", parts.size(), ", expected 2 or 4)");
-  auto part = [&](int64_t i) { return static_cast<uint16_t>(parts.at(i).is_nil() ? 0 : to_c_int(cx, parts.at(i))); };
+  auto part = [&](int64_t i) { return static_cast<uint16_t>(parts.at(i).is_nil() ? 0 : to_int32(cx, parts.at(i))); };
   const winsize size{part(0), part(1), part(2), part(3)};
   check(cx, self, ioctl(self.opened(cx).descriptor, TIOCSWINSZ, &size));
   return self;

@@ -46,7 +46,7 @@ EVP_PKEY* decode_as(BIO* stream, const char* format, const char* algorithm, int 
 // Null if it is no key of that algorithm, or if that is null, of any.
 Key* decode(Context& cx, Value /*self*/, Value source, Value password, String* algorithm) {
   const String& text = encoded_form(cx, source).frozen_copy(cx);
-  const bool is_text = text.view().find("-----BEGIN") != std::string_view::npos && !text.view().starts_with('\x30');
+  const bool is_text = text.view().contains("-----BEGIN") && !text.view().starts_with('\x30');
   for (const char* format : {is_text ? "PEM" : "DER", is_text ? "DER" : "PEM"}) {
     for (const int selection : {EVP_PKEY_KEYPAIR, EVP_PKEY_PUBLIC_KEY, EVP_PKEY_KEY_PARAMETERS}) {
       const Stream stream = stream_of(cx, text);

@@ -58,11 +58,11 @@ void apply_trust(Context& cx, TlsSettings& self) {
   apply_attribute(cx, self, "@ca_path"_sym,
                   [&](Value path) { return SSL_CTX_load_verify_dir(settings, c_string(cx, to_str(cx, path))); });
   apply_attribute(cx, self, "@verify_depth"_sym, [&](Value depth) {
-    SSL_CTX_set_verify_depth(settings, to_c_int(cx, depth));
+    SSL_CTX_set_verify_depth(settings, to_int32(cx, depth));
     return true;
   });
   const Value mode = get_field(cx, self, "@verify_mode"_sym);
-  SSL_CTX_set_verify(settings, mode.is_nil() ? SSL_VERIFY_NONE : to_c_int(cx, mode),
+  SSL_CTX_set_verify(settings, mode.is_nil() ? SSL_VERIFY_NONE : to_int32(cx, mode),
                      [](int is_valid, X509_STORE_CTX* verification) {
                        return decide_on_certificate("ssl_decide"_sym, is_valid, verification);
                      });
@@ -249,7 +249,8 @@ Value set_up(Context& cx, TlsSettings& self) {
     return SSL_CTX_set_session_id_context(settings, bytes_of(name), size_of(cx, name));
   });
   apply_attribute(cx, self, "@alpn_protocols"_sym, [&](Value names) {
-    const auto& list = call_primitive(cx, "ssl_protocol_list"_sym, self, {names}).as<String>();
+    const Value packed = call_primitive(cx, "ssl_protocol_list"_sym, self, {names});
+    const auto& list = packed.as<String>();
     return SSL_CTX_set_alpn_protos(settings, bytes_of(list), size_of(cx, list)) == 0;
   });
   apply_attribute(cx, self, "@npn_protocols"_sym, [&](Value names) {

@@ -75,7 +75,8 @@ Value handshake(Context& cx, Connection& self) {
   if (reason == SSL_R_CERTIFICATE_VERIFY_FAILED)
     ERR_add_error_data(1, X509_verify_cert_error_string(SSL_get_verify_result(self.get(cx))));
   const char* state = SSL_state_string_long(self.get(cx));
-  const auto& peer = call_primitive(cx, "ssl_peer_address"_sym, self).as<String>();
+  const Value address = call_primitive(cx, "ssl_peer_address"_sym, self);
+  const auto& peer = address.as<String>();
   Connection::fail(cx, join_text(cx, std::string_view(Action), " returned=", step.problem, " errno=", step.system_error,
                                  " peeraddr=", peer, " state=", state)
                            .view());

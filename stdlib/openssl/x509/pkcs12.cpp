@@ -11,7 +11,7 @@ using Bundle = Handle<PKCS12, PKCS12_free, "PKCS12", "PKCS12::PKCS12Error">;
 
 const char* optional_text(Context& cx, String* text) { return text != nullptr ? c_string(cx, *text) : nullptr; }
 int optional_number(Context& cx, std::optional<Value> number) {
-  return number.value_or(nil).is_nil() ? 0 : to_c_int(cx, *number);
+  return number.value_or(nil).is_nil() ? 0 : to_int32(cx, *number);
 }
 
 int algorithm_named(Context& cx, String* name) {

@@ -19,7 +19,7 @@ constexpr std::pair<Symbol, int> types[] = {{"signed"_sym, NID_pkcs7_signed},
                                             {"digest"_sym, NID_pkcs7_digest}};
 
 int flags_of(Context& cx, std::optional<Value> flags) {
-  return flags.value_or(nil).is_nil() ? 0 : to_c_int(cx, *flags);
+  return flags.value_or(nil).is_nil() ? 0 : to_int32(cx, *flags);
 }
 Stream optional_stream(Context& cx, Value source) {
   return source.is_nil() ? nullptr : stream_of(cx, encoded_form(cx, source));
