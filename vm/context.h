@@ -41,7 +41,9 @@ struct Context {
   Module& builtin(Builtin which) const { return *builtins[static_cast<size_t>(which)]; }
   // The class in which lookup starts: the singleton class, if there is one.
   Module& class_of(Value value) const {
-    return *(value.is_object() ? value.as_object().klass : immediate_classes[value.bits() & 0x3f]);
+    if (value.is_object()) [[likely]]
+      return *value.as_object().klass;
+    return *immediate_classes[value.bits() & 0x3f];
   }
   bool is_pristine(Operator which, uint8_t operands) const {
     return (redefined_operators[static_cast<size_t>(which)] & operands) == 0;

@@ -145,7 +145,7 @@ Value prepare(Context& cx, Array& self, Value size_or_array, bool may_copy, Valu
   const size_t count = checked_array_size(cx, wanted, "array size too big");
   if (!self.empty()) self.resize(cx, 0);
   if (fills)
-    std::ranges::fill(self.extend(cx, count), filler);
+    fill_values(self.extend(cx, count), filler);
   else
     self.reserve(cx, count);
   return Value::fixnum(wanted);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "vm/binding.h"
 
 namespace carmine {
@@ -25,6 +27,22 @@ Array& extreme_elements(Context& cx, const Array& array, int64_t count, int sign
 inline size_t checked_array_size(Context& cx, __int128_t size, const char* message = "argument too big") {
   if (size > Array::max_size) raise(cx, Builtin::ArgumentError, message);
   return static_cast<size_t>(size);
+}
+
+// For a loop that writes fresh storage. The processor's own prefetching starts again at each page.
+inline void prefetch_ahead_of(const Value* place) {
+  constexpr uintptr_t distance = 1536;
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(place) + distance), 1);
+}
+
+inline void fill_values(std::span<Value> places, Value filler) {
+  constexpr size_t line = 8;
+  size_t i = 0;
+  for (; i + line <= places.size(); i += line) {
+    prefetch_ahead_of(&places[i]);
+    std::fill_n(reinterpret_cast<uint64_t*>(&places[i]), line, filler.bits());  // GCC vectorises words, not Values.
+  }
+  std::ranges::fill(places.subspan(i), filler);
 }
 
 // Visits the elements while `visit` runs Ruby code that may resize the array.

@@ -186,7 +186,7 @@ Extent prepare_fill(Context& cx, Array& self, Value from, Value length) {
 
 Array& fill_with(Context& cx, Array& self, Value filler, Value from, Value length) {
   const Extent extent = prepare_fill(cx, self, from, length);
-  std::ranges::fill(self.mutable_elements(cx).subspan(extent.start, extent.length), filler);
+  fill_values(self.mutable_elements(cx).subspan(extent.start, extent.length), filler);
   return self;
 }
 

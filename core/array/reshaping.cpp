@@ -7,14 +7,29 @@
 namespace carmine {
 namespace {
 
+// From both ends inwards, two at a time, so that `to` may be `from` itself.
+void copy_reversed(const Value* from, std::span<Value> to) {
+  using Pair [[gnu::vector_size(16), gnu::aligned(alignof(Value))]] = uint64_t;
+  size_t low = 0;
+  size_t high = to.size();
+  for (; high - low >= 4; low += 2, high -= 2) {
+    const Pair first = *reinterpret_cast<const Pair*>(from + low);
+    const Pair last = *reinterpret_cast<const Pair*>(from + high - 2);
+    *reinterpret_cast<Pair*>(&to[low]) = Pair{last[1], last[0]};
+    *reinterpret_cast<Pair*>(&to[high - 2]) = Pair{first[1], first[0]};
+  }
+  for (; low < high; ++low, --high) std::tie(to[low], to[high - 1]) = std::pair(from[high - 1], from[low]);
+}
+
 Array& reverse_in_place(Context& cx, Array& self) {
-  std::ranges::reverse(self.mutable_elements(cx));
+  const std::span<Value> elements = self.mutable_elements(cx);
+  copy_reversed(elements.data(), elements);
   return self;
 }
 
 Array& reverse(Context& cx, Array& self) {
   Array& result = Array::unfilled(cx, self.size());
-  std::ranges::reverse_copy(self.elements(), result.mutable_elements(cx).begin());
+  copy_reversed(self.elements().data(), result.mutable_elements(cx));
   return result;
 }
 

@@ -143,13 +143,15 @@ Value extreme(Context& cx, Array& self) {
   size_t i = 1;
   if (best.is_fixnum() && cx.is_pristine(Operator::Compare, OfInteger)) {
     // Fixnums are in the order of their bits. Four are taken at a time, so that each does not wait for the last.
-    const auto better = [](Value left, Value right) {
-      return (std::bit_cast<int64_t>(left) < std::bit_cast<int64_t>(right)) == (Sign < 0) ? left : right;
+    const auto better = [](int64_t left, int64_t right) {
+      return Sign < 0 ? std::min(left, right) : std::max(left, right);
     };
-    const std::span<const Value> all = self.elements();
-    for (; i + 4 <= all.size() && std::ranges::all_of(all.subspan(i).first<4>(), &Value::is_fixnum); i += 4)
-      best = better(best, better(better(all[i], all[i + 1]), better(all[i + 2], all[i + 3])));
-    for (; i < all.size() && all[i].is_fixnum(); ++i) best = better(best, all[i]);
+    const std::span all(reinterpret_cast<const int64_t*>(self.elements().data()), self.size());
+    int64_t bits = all[0];
+    for (; i + 4 <= all.size() && Value::from_bits(all[i] & all[i + 1] & all[i + 2] & all[i + 3]).is_fixnum(); i += 4)
+      bits = better(bits, better(better(all[i], all[i + 1]), better(all[i + 2], all[i + 3])));
+    for (; i < all.size() && self[i].is_fixnum(); ++i) bits = better(bits, all[i]);
+    best = Value::from_bits(bits);
   }
   for (; i < self.size(); ++i)
     if (const Value element = self[i]; order_of(cx, best, element) == -Sign) best = element;

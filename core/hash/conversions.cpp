@@ -2,6 +2,7 @@
 #include <bit>
 #include <cstring>
 
+#include "core/array/array.h"
 #include "core/enumerable/contents.h"
 #include "core/hash/hash.h"
 #include "core/string/string.h"
@@ -13,14 +14,14 @@ namespace {
 // It is the stores that wait for memory, so they are few and wide.
 template <Value Hash::Entry::* Part>
 void copy_column(std::span<const Hash::Entry> entries, Value* to) {
-  using Pair [[gnu::vector_size(16)]] = uint64_t;
+  using Pair [[gnu::vector_size(16), gnu::aligned(alignof(Value))]] = uint64_t;
   auto bits_at = [&](size_t index) { return std::bit_cast<uint64_t>(entries[index].*Part); };
-  constexpr size_t ahead = 64;
+  constexpr size_t line = 8;
   size_t i = 0;
-  for (; i + 4 <= entries.size(); i += 4) {
-    const Pair pairs[] = {{bits_at(i), bits_at(i + 1)}, {bits_at(i + 2), bits_at(i + 3)}};
-    __builtin_prefetch(to + std::min(i + ahead, entries.size()), 1);
-    std::memcpy(static_cast<void*>(to + i), pairs, sizeof pairs);
+  for (; i + line <= entries.size(); i += line) {
+    prefetch_ahead_of(to + i);
+#pragma GCC unroll 4
+    for (size_t j = i; j < i + line; j += 2) *reinterpret_cast<Pair*>(to + j) = Pair{bits_at(j), bits_at(j + 1)};
   }
   for (; i < entries.size(); ++i) to[i] = entries[i].*Part;
 }

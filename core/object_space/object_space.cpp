@@ -43,7 +43,11 @@ class ObjectIds {
   static constexpr int64_t step = 8;
   static constexpr int64_t before_first = 24;
 
-  static uint64_t hash_of(heap::WeakSlot slot) { return mix(reinterpret_cast<uint64_t>(slot.block)); }
+  // Neighbours in the heap tend to get their ids together, so they are neighbours in the table too.
+  static uint64_t hash_of(heap::WeakSlot slot) {
+    const auto address = reinterpret_cast<uint64_t>(slot.block);
+    return mix(address >> 9) + (address >> 4 & 31);
+  }
 
   heap::WeakTable<hash_of> of_objects_;
   IdentityMap<int64_t> of_built_in_symbols_;

@@ -29,7 +29,7 @@ constexpr const char* stubborn_scripts[] = {
     "IO.pipe { |reader, _| reader.read }",
     "(1..).each {}",
     "(1..).lazy.select(&:zero?).first",
-    R"(/^(a*)*\1b$/.match?("a" * 200 + "!b"))",
+    R"(/^(a*)(a*)(a*)(a*)(a*)(a*)\1\2\3\4\5\6b$/.match?("a" * 2000 + "!b"))",
     "error = RuntimeError.new; def error.message = loop {}; raise error",
 };
 

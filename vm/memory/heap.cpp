@@ -7,6 +7,7 @@
 #include <atomic>
 #include <csignal>
 #include <mutex>
+#include <ranges>
 
 #include "vm/memory/cap.h"
 #include "vm/memory/collector.h"
@@ -208,13 +209,20 @@ void* FreeLists::refill_and_take(Contents contents, size_t size) {
     GC_generic_malloc_many(granules * granule, kind, &lists_[contents][granules]);
     return lists_[contents][granules];
   });
-  if (contents == Objects && counts_objects_) objects_supplied_ += length_of(lists_[Objects][granules]);
+  if (contents == Objects && counts_objects_) {
+    objects_supplied_ += length_of(lists_[Objects][granules]);
+    lengths_[granules] = {};
+  }
   return try_take(contents, size);
 }
 
-size_t FreeLists::unused_object_cells() const {
+size_t FreeLists::unused_object_cells() {
   size_t count = 0;
-  for (const void* list : lists_[Objects]) count += length_of(list);
+  for (auto&& [list, length] : std::views::zip(lists_[Objects], lengths_)) {
+    if (const uintptr_t head = ~reinterpret_cast<uintptr_t>(list); head != length.inverted_head)
+      length = {head, length_of(list)};
+    count += length.cells;
+  }
   return count;
 }
 

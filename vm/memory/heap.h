@@ -98,9 +98,15 @@ class FreeLists {
   static constexpr size_t granule = 16;
 
   void* refill_and_take(Contents contents, size_t size);
-  size_t unused_object_cells() const;
+  size_t unused_object_cells();
 
   void* lists_[2][largest_cell / granule + 1] = {};
+  // Of each list of objects when it was last counted, unless it has been refilled since.
+  struct Length {
+    uintptr_t inverted_head;  // So that it keeps no object alive.
+    size_t cells;
+  };
+  Length lengths_[largest_cell / granule + 1] = {};
   uint32_t refills_ = 0;
   bool counts_objects_ = false;
   size_t objects_supplied_ = 0;

@@ -185,3 +185,14 @@ it "finds the extremes of Integers wherever they and another number lie" do
     end
   end
 end
+
+it "reverses, fills and finds the extremes at every length" do
+  random = Random.new(1)
+  40.times do |size|
+    list = Array.new(size) { random.rand(-(2**61)..2**61) }
+    expected = Array.new(size) { |i| list[-1 - i] }
+    [list.reverse, list.dup.reverse!, list.to_h { [_1, 0] }.keys.reverse].should == [expected] * 3
+    list.dup.fill(:x, 1).should == list.first(1) + ([:x] * [size - 1, 0].max)
+    [list, list + [0.5], list + [2**70]].each { |each| each.minmax.should == each.sort.values_at(0, -1) }
+  end
+end

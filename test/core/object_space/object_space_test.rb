@@ -97,3 +97,8 @@ it "runs finalizers without being asked to collect" do
   Array.new(1000) { "x" * 100 } until finalized > 100 || GC.count > collections + 20
   finalized.should > 100
 end
+
+it "counts every object, however often it is asked" do
+  counts = Array.new(3000) { Object.new && GC.stat(:total_allocated_objects) }
+  counts.each_cons(2).drop(10).map { |before, after| after - before }.uniq.should == [1]
+end
