@@ -24,7 +24,7 @@ struct Unwind {
 struct Fiber : NativeObject<Fiber> {
   static constexpr std::string_view type_name = "fiber";
   // Runs on the fiber's own stacks, and returns the fiber to switch to at its end.
-  using Body = Fiber& (*)(Context& cx, Fiber& fiber) noexcept;
+  using Body = Fiber& (*)(Context & cx, Fiber& fiber) noexcept;
   enum class State : uint8_t { Created, Running, Suspended, Finished };
 
   // A thread's first fiber, which has no machine stack of its own.
