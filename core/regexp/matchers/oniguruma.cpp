@@ -60,8 +60,9 @@ class OnigurumaMatcher : public Matcher {
   OnigurumaMatcher(Pattern& pattern, const Alphabet& alphabet) : pattern_(pattern), alphabet_(alphabet) {}
 
   bool compile(bool has_callouts, std::string& error) {
-    const std::string text =
-        widen(print_for_oniguruma(pattern_.whole_tree(), alphabet_, has_callouts), alphabet_.encoding());
+    const std::string printed = print_for_oniguruma(pattern_.whole_tree(), alphabet_, has_callouts);
+    const std::string text = widen(printed, alphabet_.encoding());
+    looks_behind_ = printed.contains("(?<=") || printed.contains("(?<!");
     const std::lock_guard lock(library().mutex);
     OnigRegex program = nullptr;
     OnigErrorInfo details;
@@ -77,7 +78,7 @@ class OnigurumaMatcher : public Matcher {
     OnigRegion region{};
     const ScopeExit release([&] { onig_region_free(&region, 0); });
     int status = ONIGERR_RETRY_LIMIT_IN_SEARCH_OVER;
-    if (request.timeout == 0) status = run(*plain_, request, region, nullptr);
+    if (request.timeout == 0) status = run(*plain_, request, region, backtrack_budget, nullptr);
     if (status == ONIGERR_RETRY_LIMIT_IN_SEARCH_OVER) status = run_watched(cx, request, region);
     if (status == ONIG_MISMATCH) return false;
     if (status == ONIGERR_MEMORY) throw std::bad_alloc();
@@ -90,6 +91,7 @@ class OnigurumaMatcher : public Matcher {
 
  private:
   static constexpr unsigned long backtrack_budget = 2'000'000;
+  static constexpr unsigned long no_budget = 0;
   static constexpr unsigned callouts_between_checks = 1024;
 
   struct Watch {
@@ -110,16 +112,22 @@ class OnigurumaMatcher : public Matcher {
   int run_watched(Context& cx, const SearchRequest& request, OnigRegion& region) {
     if (std::string error; watched_ == nullptr && !compile(true, error)) raise(cx, Builtin::RegexpError, error);
     Watch watch{cx, {cx, request.timeout}};
-    const int status = run(*watched_, request, region, &watch);
-    if (watch.was_stopped) throw Unwinding{};
-    return status;
+    // A look-behind can hold no callout, so a search that has one starts again, with twice the budget, after each
+    // check.
+    for (unsigned long budget = looks_behind_ ? backtrack_budget : no_budget;; budget *= 2) {
+      const int status = run(*watched_, request, region, budget, &watch);
+      if (watch.was_stopped) throw Unwinding{};
+      if (status != ONIGERR_RETRY_LIMIT_IN_SEARCH_OVER) return status;
+      watch.watchdog.check();
+    }
   }
 
-  static int run(OnigRegexType& program, const SearchRequest& request, OnigRegion& region, Watch* watch) {
+  static int run(OnigRegexType& program, const SearchRequest& request, OnigRegion& region, unsigned long budget,
+                 Watch* watch) {
     const std::unique_ptr<OnigMatchParam, decltype(&onig_free_match_param)> parameters(onig_new_match_param(),
                                                                                        onig_free_match_param);
     if (parameters == nullptr) return ONIGERR_MEMORY;
-    onig_set_retry_limit_in_search_of_match_param(parameters.get(), watch == nullptr ? backtrack_budget : 0);
+    onig_set_retry_limit_in_search_of_match_param(parameters.get(), budget);
     onig_set_progress_callout_of_match_param(parameters.get(), on_callout);
     onig_set_callout_user_data_of_match_param(parameters.get(), watch);
     const OnigUChar* start = bytes_of(request.text);
@@ -133,6 +141,7 @@ class OnigurumaMatcher : public Matcher {
 
   Pattern& pattern_;
   const Alphabet& alphabet_;
+  bool looks_behind_ = false;
   Program plain_{nullptr, onig_free};
   Program watched_{nullptr, onig_free};
 };

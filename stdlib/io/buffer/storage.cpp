@@ -20,6 +20,7 @@ struct Mapping : NativeObject<Mapping> {
 
   std::span<char> bytes;
   bool is_writable = false;
+  bool is_of_file = false;
 };
 
 std::string_view contents(Context& cx, Value storage) {
@@ -28,10 +29,19 @@ std::string_view contents(Context& cx, Value storage) {
                             : to_str(cx, storage).view();
 }
 
+// Touching a page that its file no longer has would end the process. A file loses its last pages first.
+void check_not_truncated(Context& cx, const char* last_byte) {
+  const uintptr_t page = reinterpret_cast<uintptr_t>(last_byte) / getpagesize() * getpagesize();
+  if (madvise(reinterpret_cast<void*>(page), 1, MADV_POPULATE_READ) != 0 && errno == EFAULT)
+    raise(cx, Builtin::IOError, "the mapped file was truncated");
+}
+
 std::string_view part(Context& cx, Value storage, size_t offset, size_t length) {
   const std::string_view all = contents(cx, storage);
   if (offset > all.size() || length > all.size() - offset)
     raise(cx, Builtin::ArgumentError, "beyond the buffer's memory");
+  if (length > 0 && storage.is<Mapping>() && storage.as<Mapping>().is_of_file)
+    check_not_truncated(cx, &all[offset + length - 1]);
   return all.substr(offset, length);
 }
 
@@ -65,6 +75,7 @@ Mapping& map(Context& cx, Value /*self*/, int64_t size, bool is_shared, bool is_
   if (start == MAP_FAILED) raise_system_error(cx, errno, "mmap");
   mapping.bytes = {static_cast<char*>(start), static_cast<size_t>(size)};
   mapping.is_writable = is_writable;
+  mapping.is_of_file = file != nullptr;
   heap::count_outside_bytes(size);
   return mapping;
 }

@@ -128,7 +128,8 @@ it "finds no malformed separator" do
 end
 
 it "stops a search that has many choices and no loop" do
-  { "#{'(?:a|a)' * 40}b(?~c)" => "#{'a' * 41}cb", "#{'(?~' * 30}ab#{')' * 30}x" => "#{'a' * 50}x" }.each do |source, text|
+  { "#{'(?:a|a)' * 40}b(?~c)" => "#{'a' * 41}cb", "#{'(?~' * 30}ab#{')' * 30}x" => "#{'a' * 50}x",
+    "(?<=#{'(?:a|a)' * 40}b)(?~c)" => "#{'a' * 41}cb" }.each do |source, text|
     -> { Regexp.new(source, timeout: 0.01).match?(text) }.should_raise Regexp::TimeoutError
   end
 end

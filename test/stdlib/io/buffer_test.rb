@@ -61,3 +61,16 @@ it "locks a String against other changes while a block has its buffer" do
   -> { IO::Buffer.for(text) { raise IndexError } }.should_raise IndexError
   (text << "e").should == "xbce"
 end
+
+# CRuby dies of a bus error.
+if RUBY_ENGINE == "carmine"
+  it "raises for the part of a mapping that its file has lost" do
+    in_folder_with("data" => "x" * 200_000) do
+      buffer = File.open("data", "r+") { |file| IO::Buffer.map(file) }
+      File.truncate("data", 10)
+      buffer.get_string(0, 3).should == "xxx"
+      -> { buffer.get_string }.should_raise IOError, "the mapped file was truncated"
+      -> { buffer.set_value(:U8, 100_000, 1) }.should_raise IOError
+    end
+  end
+end
