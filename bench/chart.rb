@@ -40,5 +40,6 @@ shapes = sections_of(ARGF.read).flat_map do |title, bars|
 end
 legend = %(Speed beside CRuby's interpreter: <tspan fill="#a50021">■ Carmine</tspan> <tspan fill="#9aa5b1">■</tspan> YJIT)
 puts %(<svg xmlns="http://www.w3.org/2000/svg" width="720" height="#{top + 10}" font-family="sans-serif" font-size="12">)
-puts '<rect width="100%" height="100%" fill="white"/>', text(10, 18, legend), TICKS.map { |speed| draw_tick(speed, top) }
+puts '<rect width="100%" height="100%" fill="white"/>', text(10, 18, legend)
+TICKS.each { |speed| puts draw_tick(speed, top) }
 puts shapes, "</svg>"
