@@ -348,7 +348,7 @@ Complex& Complex::create(Context& cx, Value real, Value imaginary) {
 }
 
 Complex& Complex::polar(Context& cx, Value magnitude, Value angle) {
-  if (magnitude == make_float(cx, 0) || is_exact_zero(cx, magnitude) || is_exact_zero(cx, angle))
+  if (magnitude == make_float(cx, 0) || is_exact_zero(cx, magnitude) || is_zero(cx, angle))
     return create(cx, magnitude, make_float(cx, 0));
   const double radians = to_double(cx, angle);
   if (radians == std::numbers::pi) return create(cx, number_negate(cx, magnitude), make_float(cx, 0));

@@ -56,12 +56,12 @@ bool has_suffix(Context& cx, String& string, String& suffix) {
 // The size of the line ending that `chomp` would remove.
 size_t chomped_size(Context& cx, String& string, String& separator) {
   size_t end = string.size();
-  if (end == 0) return 0;
+  if (end == 0 || separator.size() > end) return 0;
   if (separator.empty()) {
     while (before_newline(string, end) < end) end = before_newline(string, end);
   } else if (before(separator, separator.size(), '\n') == 0) {
     end = before(string, before(string, end, '\n'), '\r');
-  } else if (separator.size() <= end && has_suffix(cx, string, separator)) {
+  } else if (has_suffix(cx, string, separator)) {
     end -= separator.size();
   }
   return string.size() - end;

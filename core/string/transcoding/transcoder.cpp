@@ -43,8 +43,23 @@ size_t list_way_to_utf8(const Wire& wire, Encoding* way) {
 // Ruby converts between these without Unicode.
 bool are_siblings(Encoding left, Encoding right) {
   if (scheme_of(left) == Scheme::ShiftJis) std::swap(left, right);
-  if (scheme_of(left) != Scheme::EucJp) return false;
-  return name_of(right) == (name_of(left) == "EUC-JP" ? "Shift_JIS" : "Windows-31J") && name_of(left) != "EUC-JIS-2004";
+  return name_of(left) == "EUC-JP" && name_of(right) == "Shift_JIS";
+}
+
+// Both lay out one grid of 94 rows of 94 cells, so even a cell that Unicode's table leaves empty has a counterpart.
+std::optional<uint32_t> code_in_sibling(Encoding from, uint32_t code) {
+  const uint32_t lead = code >> 8;
+  const uint32_t trail = code & 0xff;
+  if (scheme_of(from) == Scheme::ShiftJis) {
+    if (lead < 0x81 || lead > 0xef) return std::nullopt;
+    const uint32_t cell = (lead - (lead < 0xe0 ? 0x81 : 0xc1)) * 188 + trail - (trail < 0x80 ? 0x40 : 0x41);
+    return (0xa1 + cell / 94) << 8 | (0xa1 + cell % 94);
+  }
+  if (lead < 0xa1 || lead > 0xfe) return std::nullopt;
+  const uint32_t cell = (lead - 0xa1) * 94 + trail - 0xa1;
+  const uint32_t row = cell / 188;
+  const uint32_t column = cell % 188;
+  return (row + (row < 31 ? 0x81 : 0xc1)) << 8 | (column + (column < 63 ? 0x40 : 0x41));
 }
 
 // Ruby's converters spell Windows' code pages in capitals.
@@ -179,7 +194,8 @@ bool Transcoder::convert_character(Context& cx, uint32_t code) {
   }
   const bool needs_unicode = decoder_ != encoder_;
   const std::optional<uint32_t> unicode = needs_unicode ? decoder_->to_unicode(code) : code;
-  const std::optional<uint32_t> converted = needs_unicode && unicode ? encoder_->from_unicode(*unicode) : unicode;
+  std::optional<uint32_t> converted = needs_unicode && unicode ? encoder_->from_unicode(*unicode) : unicode;
+  if (!converted && are_siblings(source_.base(), target_.base())) converted = code_in_sibling(source_.base(), code);
   if (converted && target_.write(cx, *output_, *converted)) [[likely]]
     return true;
   // Ruby blames the step that leaves the last encoding which has the character.

@@ -41,3 +41,7 @@ it "lets a huge power be interrupted" do
   Thread.pass
   worker.kill.value.should == nil
 end
+
+it "keeps the magnitude as it is at any angle of zero" do
+  [Complex.polar(70, -0.0), "70@0e0".to_c, Complex.polar(Float::INFINITY, 0.0)].map(&:to_s).should == %w[70+0.0i 70+0.0i Infinity+0.0i]
+end

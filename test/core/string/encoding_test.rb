@@ -66,3 +66,16 @@ it "tells a code that is too wide for an encoding from one that it lacks" do
   -> { +"" << 0xd800 }.should_raise RangeError, "invalid codepoint 0xD800 in UTF-8"
   -> { "".encode("Big5") << 0x1f600 }.should_raise RangeError, "128512 out of char range"
 end
+
+it "converts every cell of the grid between EUC-JP and Shift_JIS, assigned or not" do
+  grid = [*0xa1..0xfe].repeated_permutation(2).to_a.flatten.pack("C*").force_encoding("EUC-JP")
+  shifted = grid.encode("Shift_JIS")
+  [shifted.size, shifted.chars.uniq.size, shifted.encode("EUC-JP") == grid].should == [94 * 94, 94 * 94, true]
+  "\xAD\xA1".dup.force_encoding("EUC-JP").encode("Shift_JIS").bytes.should == [0x87, 0x40]
+  -> { "\xF0\x40".dup.force_encoding("Shift_JIS").encode("EUC-JP") }.should_raise Encoding::UndefinedConversionError
+  Encoding::Converter.search_convpath("Windows-31J", "eucJP-ms").size.should == 2
+end
+
+it "chomps nothing with a newline that is longer than the text" do
+  ["\r\n", "abc\r\n"].map { |text| text.chomp("\n".encode("UTF-32BE")) }.should == ["\r\n", "abc"]
+end
