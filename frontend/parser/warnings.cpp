@@ -54,7 +54,7 @@ void for_each_repeat(NodeList nodes, const Source& source, Each each) {
     if (const std::optional<Literal> literal = literal_of(node, source)) literals.push_back(*literal);
   std::ranges::sort(literals, [](const Literal& left, const Literal& right) {
     const auto order = left.identity() <=> right.identity();
-    return order != 0 ? order < 0 : left.node->range.begin < right.node->range.begin;
+    return std::is_neq(order) ? std::is_lt(order) : left.node->range.begin < right.node->range.begin;
   });
   for (size_t first = 0, i = 1; i < literals.size(); ++i) {
     if (literals[i].identity() != literals[first].identity()) {

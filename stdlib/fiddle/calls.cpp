@@ -27,7 +27,7 @@ struct Signature {
   Vector<CType> parameters;
   CType result = CType::Void;
   Vector<ffi_type*> layouts;
-  ffi_cif interface{};
+  ffi_cif interface{.abi = FFI_DEFAULT_ABI};
 };
 
 Signature& read_signature(Context& cx, Value parameters, Value result, std::optional<Value> convention) {

@@ -82,7 +82,7 @@ std::optional<int> compare_paths(Context& cx, Value self, Value other) {
   auto rank = [](char byte) { return byte == '/' ? 0 : static_cast<unsigned char>(byte); };
   const auto order = std::lexicographical_compare_three_way(left.begin(), left.end(), right.begin(), right.end(),
                                                             [&](char a, char b) { return rank(a) <=> rank(b); });
-  return order < 0 ? -1 : static_cast<int>(order > 0);
+  return std::is_lt(order) ? -1 : static_cast<int>(std::is_gt(order));
 }
 
 bool starts_at_root(Context& cx, Value self) { return is_absolute(text_of(cx, self).view()); }

@@ -149,7 +149,7 @@ module KnownDifferences
   rule "CRuby's `tr` gives raw bytes for a code in a range that the encoding lacks", source: /\.tr/, cruby: RESULT, carmine: /invalid codepoint/
   rule("CRuby's `tr_s` takes its replacement's encoding even if it replaces nothing", source: /\.tr_s/) { differs_only_in(/:[\w-]+|Array \[.*?, |\(the same.*|String "[^"]*"|\]/, _1) && !_1.actual.match?(/\\x[89A-F]/) }
   rule("CRuby notices malformed text at another point, or not at all") { has_encoding_error(_1) && is_malformed(_1) }
-  rule("CRuby splits malformed text into characters in several ways", source: /\.(?:chop|casecmp|grapheme_clusters|lines|succ|rindex|<<)|(?:16|32).E"\)(?:\.|\) .* s\.)(?:\[\]|gsub|scan|split|slice)/) do
+  rule("CRuby splits malformed text into characters in several ways", source: /\.(?:chop|casecmp|grapheme_clusters|lines|succ|upto|rindex|<<)|(?:16|32).E"\)(?:\.|\) .* s\.)(?:\[\]|gsub|scan|split|slice)/) do
     is_malformed(_1)
   end
   rule "CRuby takes some UTF-32 past U+10FFFF for valid", cruby: /\A(?!.*(?:broken|incomplete))/, carmine: /UTF-32.E broken|incomplete.*on UTF-32/

@@ -164,7 +164,7 @@ std::string hexadecimal_digits(double magnitude, std::optional<size_t> precision
 // `%#g` keeps its trailing zeros.
 std::string padded_general_digits(double magnitude, size_t precision) {
   std::string scientific = float_digits(magnitude, 'e', precision - 1);
-  const int64_t exponent = std::atoi(scientific.c_str() + scientific.find('e') + 1);
+  const int64_t exponent = std::stoi(scientific.substr(scientific.find('e') + 1));
   if (exponent < -4 || exponent >= static_cast<int64_t>(precision)) return scientific;
   return float_digits(magnitude, 'f', precision - 1 - exponent);
 }
