@@ -111,10 +111,11 @@ int kind() {
   return number;
 }
 
-// With much live data, the shelves are not worth a collection.
+// With much live data, the shelves are not worth a collection, unless that data is text and needs no marking.
 void collect_if_cheap() {
+  constexpr std::chrono::milliseconds brief(4);
   const std::optional<Collection> latest = past_collection(collection_count());
-  if (latest && latest->heap_bytes - latest->free_bytes < budget) GC_gcollect();
+  if (latest && (latest->heap_bytes - latest->free_bytes < budget || latest->duration < brief)) GC_gcollect();
 }
 
 // The collector settles on the size that serves a request when it first meets one like it. Until then this is 0.
