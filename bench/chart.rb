@@ -5,7 +5,7 @@
 # Draws the speeds in a page's tables from bench/compare, on a logarithmic scale on which CRuby's interpreter is 1.
 Bar = Struct.new(:label, :carmine, :yjit)
 
-LEFT = 170
+LEFT = 270
 DOUBLING = 90
 ROW = 20
 TICKS = [1, 2, 4, 8, 16, 32].freeze
@@ -39,7 +39,7 @@ shapes = sections_of(ARGF.read).flat_map do |title, bars|
   [text(10, (top += ROW + 4) - 8, title, 'font-weight="bold"'), bars.map { |row| draw_row((top += ROW) - ROW, row) }]
 end
 legend = %(Speed beside CRuby's interpreter: <tspan fill="#a50021">■ Carmine</tspan> <tspan fill="#9aa5b1">■</tspan> YJIT)
-puts %(<svg xmlns="http://www.w3.org/2000/svg" width="720" height="#{top + 10}" font-family="sans-serif" font-size="12">)
+puts %(<svg xmlns="http://www.w3.org/2000/svg" width="760" height="#{top + 10}" font-family="sans-serif" font-size="12">)
 puts '<rect width="100%" height="100%" fill="white"/>', text(10, 18, legend)
 TICKS.each { |speed| puts draw_tick(speed, top) }
 puts shapes, "</svg>"
