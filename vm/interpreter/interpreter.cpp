@@ -1,4 +1,4 @@
-// The loop, and the handlers of all instructions but calls and those that fusion.cpp covers.
+// The way in, and the handlers of all instructions but calls and those that fusion.cpp covers.
 #include "vm/interpreter/interpreter.h"
 #include "vm/concurrency/isolation.h"
 
